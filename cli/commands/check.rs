@@ -1,0 +1,98 @@
+//! `check`.
+
+use cardwright_engine::Diagnostic;
+use cardwright_engine::internal::{self, Player, check, plural};
+use serde_json::json;
+
+use crate::args::{Check, Setup};
+use crate::failure::{Done, Failure};
+use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
+
+pub fn run(args: &Check) -> Done {
+    let packs = args.listing.sources.packs()?;
+    let games = args.game.clone().map_or_else(|| internal::games(&packs), |game| vec![game]);
+    let mut all = if args.game.is_none() { internal::stray_folders(&packs) } else { Vec::new() };
+    let (mut results, mut shown) = (Vec::new(), 0);
+    for game in games {
+        let (played, faults) = check_game(args, &game)?;
+        let errors = faults.iter().filter(|fault| !fault.is_warning()).count();
+        let warnings = faults.len() - errors;
+        // A game that extends another meets its faults again.
+        let is_known = |fault: &Diagnostic, all: &[Diagnostic]| {
+            all.iter().any(|known| {
+                (known.file(), known.line(), known.message()) == (fault.file(), fault.line(), fault.message())
+            })
+        };
+        let earlier = all.len();
+        for fault in faults {
+            all.extend((!is_known(&fault, &all[..earlier])).then_some(fault));
+        }
+        results.push(json!({ "game": game, "games_played": played, "errors": errors, "warnings": warnings }));
+        if !args.listing.json {
+            output::faults(&all[shown..]);
+            shown = all.len();
+            let verdict = match (errors, warnings) {
+                (0, 0) => paint(GOOD, "no faults"),
+                (0, _) => paint(NOTICE, &plural(warnings, "warning")),
+                (_, 0) => paint(BAD, &plural(errors, "error")),
+                _ => paint(BAD, &format!("{}, {}", plural(errors, "error"), plural(warnings, "warning"))),
+            };
+            let effort = if played == 0 {
+                "by reading; no game was played".to_owned()
+            } else {
+                format!("by reading and in {}", plural(played, "game"))
+            };
+            output::say(format!("{}: {verdict}, {effort}", paint(BOLD, &game)))?;
+        }
+    }
+    let is_ok = all.iter().all(Diagnostic::is_warning);
+    if args.listing.json {
+        output::json(&json!({ "ok": is_ok, "games": results, "diagnostics": all }))?;
+    }
+    if is_ok { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// How many games were played, and every fault found.
+fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
+    let setup = Setup {
+        game: game.to_owned(),
+        tweaks: args.tweaks.clone(),
+        seed: None,
+        sources: args.listing.sources.clone(),
+    };
+    let load = |setup: &Setup| setup.subject().and_then(|subject| Ok(subject.load()?));
+    let rules = match load(&setup) {
+        Err(Failure::Content(faults)) => return Ok((0, faults)),
+        loaded => loaded?,
+    };
+    let (mut played, mut faults) = (0, Vec::new());
+    // The usual table first; then the other sizes, for errors only.
+    let others = (rules.definition.min_seats..=rules.definition.seats.len())
+        .filter(|&seats| seats != rules.seats && args.tweaks.players.is_empty());
+    for seats in [rules.seats].into_iter().chain(others) {
+        let mut setup = setup.clone();
+        setup.tweaks.players = vec![Player::Random; seats];
+        let is_usual = seats == rules.seats;
+        let checked = if is_usual {
+            check::play(&rules, args.seed, args.games)
+        } else {
+            check::play(&load(&setup)?, args.seed, args.games.div_ceil(5))
+        };
+        played += checked.games;
+        for (fault, seed) in checked.faults {
+            let is_new = || {
+                !faults
+                    .iter()
+                    .any(|known: &Diagnostic| (known.file(), known.line()) == (fault.file(), fault.line()))
+            };
+            if is_usual || seed.is_some() && is_new() {
+                faults.push(if let Some(seed) = seed {
+                    setup.reproducible(fault, &setup.tweaks.players, seed)
+                } else {
+                    fault
+                });
+            }
+        }
+    }
+    Ok((played, faults))
+}

@@ -1,0 +1,158 @@
+//! `games` and `cards`.
+
+use std::rc::Rc;
+
+use cardwright_engine::internal::{self, Bundle, Domain, Role, Ruleset, Settings, plain_item};
+use cardwright_engine::{Error, Pack};
+use serde_json::{Value as Json, json};
+
+use crate::args::{Cards, Games};
+use crate::failure::{Done, Failure};
+use crate::output::{self, BOLD, DIM, paint};
+
+pub fn load(packs: &[Pack], game: &str) -> Result<Rc<Ruleset>, Error> {
+    Ruleset::load(Bundle::gather(packs, game)?, Settings::default()).map(Rc::new)
+}
+
+pub fn describe_game(rules: &Ruleset) -> Json {
+    let definition = &rules.definition;
+    let options = definition.options.iter().map(|option| {
+        let one_of: Vec<_> = option.one_of.iter().map(|&choice| plain_item(rules, choice)).collect();
+        let default = plain_item(rules, option.default);
+        json!({ "name": option.name, "about": option.about, "default": default, "min": option.min, "max": option.max, "one_of": one_of })
+    });
+    json!({
+        "id": definition.id,
+        "name": definition.name,
+        "about": definition.about,
+        "help": definition.help,
+        "seats": definition.seats,
+        "min_seats": definition.min_seats,
+        "players": definition.players,
+        "options": options.collect::<Vec<_>>(),
+    })
+}
+
+pub fn games(args: &Games) -> Done {
+    let packs = args.sources.packs()?;
+    let (mut described, mut faults) = (Vec::new(), Vec::new());
+    for game in internal::games(&packs) {
+        match load(&packs, &game) {
+            Ok(rules) if args.json => described.push(describe_game(&rules)),
+            Ok(rules) => output::say(game_text(&rules))?,
+            Err(Error::Content(found)) => {
+                if !args.json {
+                    output::say(format!("{}  {}\n", paint(BOLD, &game), paint(output::BAD, "has faults")))?;
+                }
+                let new: Vec<_> = found.into_iter().filter(|fault| !faults.contains(fault)).collect();
+                faults.extend(new);
+            }
+            Err(other) => return Err(other.into()),
+        }
+    }
+    if args.json {
+        output::json(&json!({ "games": described }))?;
+    }
+    if faults.is_empty() { Ok(()) } else { Err(Failure::Content(faults)) }
+}
+
+fn game_text(rules: &Ruleset) -> String {
+    let (definition, show) = (&rules.definition, |value| rules.definition.texts.show(value));
+    let (least, most) = (definition.min_seats, definition.seats.len());
+    let seats =
+        if least == most { internal::plural(most, "seat") } else { format!("{least} to {most} seats") };
+    let mut text = format!(
+        "{}  {}\n",
+        paint(BOLD, &definition.id),
+        paint(DIM, &format!("{}, {seats}", definition.name))
+    );
+    text.extend(
+        (!definition.about.is_empty()).then(|| format!("  {}\n", internal::inert(&definition.about))),
+    );
+    for option in &definition.options {
+        let allowed = match (option.min, option.max) {
+            _ if !option.one_of.is_empty() => format!(
+                " ({})",
+                option.one_of.iter().map(|&choice| show(choice)).collect::<Vec<_>>().join(", ")
+            ),
+            (Some(min), Some(max)) => format!(" ({min} to {max})"),
+            (Some(min), None) => format!(" ({min} or more)"),
+            (None, Some(max)) => format!(" (at most {max})"),
+            (None, None) => String::new(),
+        };
+        let setting =
+            internal::inert(&format!("--set {}={}", option.name, show(option.default))).into_owned();
+        text += &format!("    {setting:24} {}\n", paint(DIM, &format!("{}{allowed}", option.about)));
+    }
+    text
+}
+
+pub fn cards(args: &Cards) -> Done {
+    let rules = load(&args.listing.sources.packs()?, &args.game)?;
+    output::faults(&rules.warnings);
+    let (texts, roles) = (
+        &rules.definition.texts,
+        [Role::Card, Role::CardScript, Role::Art].map(|role| rules.bundle.parts(role)),
+    );
+    let file = |part: &internal::Part| {
+        let hidden = part
+            .file
+            .replaces
+            .iter()
+            .map(|pack| format!("the one from: {pack}"))
+            .chain(part.inherited.iter().map(|path| (*path).to_owned()));
+        let replaces: Vec<String> = hidden.collect();
+        let replaced = if replaces.is_empty() {
+            String::new()
+        } else {
+            format!("; replaces {}", internal::series(&replaces, "and"))
+        };
+        let line = format!(
+            "    {}\n",
+            paint(DIM, &format!("{} ({}{replaced})", part.file.source.name, part.file.pack))
+        );
+        (
+            json!({ "path": part.path, "pack": part.file.pack, "replaces": part.file.replaces, "overrides": part.inherited }),
+            line,
+        )
+    };
+    let (mut described, mut text) = (Vec::new(), String::new());
+    for card_type in &rules.definition.types {
+        let own = roles.iter().filter_map(|parts| {
+            parts.binary_search_by(|part| part.name.cmp(&card_type.id)).ok().map(|at| &parts[at])
+        });
+        let (files, lines): (Vec<Json>, String) = own.map(file).unzip();
+        let [label, about] =
+            [&card_type.label, &card_type.about].map(|template| template.fill(|name| format!("{{{name}}}")));
+        let params = card_type.params.iter().map(|param| match &param.domain {
+            Domain::Range(min, max) => (
+                (texts.string(param.name), json!({ "min": min, "max": max })),
+                format!("; {} {min} to {max}", texts.get(param.name)),
+            ),
+            Domain::List(values) => {
+                let items: Vec<_> = values.iter().map(|&value| plain_item(&rules, value)).collect();
+                let listed = items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+                ((texts.string(param.name), json!(items)), format!("; {} {listed}", texts.get(param.name)))
+            }
+        });
+        let (params, listed): (serde_json::Map<String, Json>, String) = params.unzip();
+        text += &format!(
+            "{}  {}\n",
+            paint(BOLD, &card_type.id),
+            internal::inert(&format!("\"{label}\"; weight {}{listed}", card_type.weight))
+        );
+        text.extend((!about.is_empty()).then(|| format!("    {}\n", internal::inert(&about))));
+        text += &lines;
+        let pack = files[0]["pack"].clone();
+        described.push(json!({ "type": card_type.id, "label": label, "about": about, "weight": card_type.weight, "params": params, "pack": pack, "files": files }));
+    }
+    let (rules_files, lines): (Vec<Json>, String) = [Role::Game, Role::Rules]
+        .iter()
+        .flat_map(|&role| rules.bundle.parts(role))
+        .map(|part| file(&part))
+        .unzip();
+    if args.listing.json {
+        return output::json(&json!({ "game": args.game, "cards": described, "rules": rules_files }));
+    }
+    output::write(&format!("{text}\nThe rules:\n{lines}"))
+}

@@ -1,0 +1,197 @@
+//! `simulate`, `balance` and `diff`: runs of many games between bots.
+
+use std::io::IsTerminal;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use cardwright_engine::internal::balance::Balance;
+use cardwright_engine::internal::batch::{self, Plan, Progress, Study, Subject};
+use cardwright_engine::internal::simulate::Simulation;
+use cardwright_engine::internal::{
+    Player, Ruleset, changed_files, diff, game_seed, grouped, plain_item, plural,
+};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::args::{Diff, Run, Setup};
+use crate::failure::{Done, Failure};
+use crate::output;
+use crate::report::{Change, Conditions, Measured, Tally, Version};
+use crate::workspace::fresh_seed;
+
+/// Plays well enough to judge cards, and fast enough for thousands of games.
+const COMPETENT: Player = Player::Search(100);
+
+/// One version of a game, known to load and to start.
+struct Ready {
+    setup: Setup,
+    subject: Subject,
+    rules: Rc<Ruleset>,
+}
+
+struct Job<'a> {
+    args: &'a Run,
+    versions: Vec<Ready>,
+    players: Vec<Player>,
+    plan: Plan,
+}
+
+pub fn simulate(args: &Run) -> Done {
+    let job = Job::new(args, vec![args.setup.clone()], 10_000, Player::Random)?;
+    let tally = job.run(&Simulation { players: job.players.clone() })?;
+    job.report(Tally::Simulate(tally), None)
+}
+
+pub fn balance(args: &Run) -> Done {
+    let job = Job::new(args, vec![args.setup.clone()], 2_000, COMPETENT)?;
+    let tally = job.run(&Balance { players: job.players.clone() })?;
+    job.report(Tally::Balance(tally), None)
+}
+
+pub fn diff(args: &Diff) -> Done {
+    let (mut before, mut after) = (args.run.setup.clone(), args.run.setup.clone());
+    after.sources.packs.extend(args.change_pack.iter().cloned());
+    after.tweaks.options.extend(args.change_set.iter().cloned());
+    if args.since.is_some() {
+        before.sources.rev.clone_from(&args.since);
+    } else if args.change_pack.is_empty() && args.change_set.is_empty() {
+        (before.sources.no_local, before.sources.rev) = (true, None);
+        if before.subject().is_err() && after.subject().is_ok() {
+            let advice = "name the change with --since GIT_REV, --change-pack DIR or --change-set NAME=VALUE";
+            return Err(Failure::Usage(format!(
+                "{} is not built in, so there is nothing to compare it with; {advice}",
+                after.game
+            )));
+        }
+    }
+    let job = Job::new(&args.run, vec![before, after], 1_000, COMPETENT)?;
+    let (before, after) = (&job.versions[0], &job.versions[1]);
+    if before.rules.seat_names() != after.rules.seat_names() {
+        return Err(Failure::Usage(
+            "the change alters the seats, so the two games cannot be compared".to_owned(),
+        ));
+    }
+    let [old_types, new_types] = [before, after].map(|ready| ready.rules.definition.type_ids());
+    let change = Change {
+        after: version(&after.rules),
+        files: changed_files(&before.subject.bundle.texts(), &after.subject.bundle.texts())
+            .into_iter()
+            .map(|(path, change)| (path, change.to_owned()))
+            .collect(),
+        new_types: new_types.into_iter().filter(|id| !old_types.contains(id)).map(str::to_owned).collect(),
+        commands: [before, after].map(|ready| ready.setup.play_command(&job.players)),
+    };
+    let tally = job.run(&diff::Diff { players: job.players.clone() })?;
+    job.report(Tally::Diff(Box::new(tally)), Some(change))
+}
+
+fn version(rules: &Ruleset) -> Version {
+    let options = rules.definition.options.iter().zip(&rules.options);
+    Version {
+        content: rules.bundle.fingerprint(),
+        options: options.map(|(option, &value)| (option.name.clone(), plain_item(rules, value))).collect(),
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(args: &'a Run, setups: Vec<Setup>, usual_games: u64, usual_player: Player) -> Done<Self> {
+        let named = &args.setup.tweaks.players;
+        if named.contains(&Player::Human) {
+            return Err(Failure::Usage(
+                "these games are between bots; use random, easy, strong or search:ITERATIONS".to_owned(),
+            ));
+        }
+        let prepare = |setup: Setup| -> Done<Ready> {
+            let mut subject = setup.subject()?;
+            subject.settings.cache_bytes = args.no_cache.then_some(0);
+            Ok(Ready { rules: subject.load()?, setup, subject })
+        };
+        let versions = setups.into_iter().map(prepare).collect::<Done<Vec<Ready>>>()?;
+        let players =
+            if named.is_empty() { vec![usual_player; versions[0].rules.seats] } else { named.clone() };
+        let jobs = args
+            .jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let plan = Plan {
+            seed: args.setup.seed.unwrap_or_else(fresh_seed),
+            games: args.games.unwrap_or(usual_games),
+            shard: args.shard,
+            jobs,
+        };
+        for ready in &versions {
+            output::faults(&ready.rules.warnings);
+            ready.setup.start(&ready.rules, &players, game_seed(plan.seed, 0))?;
+        }
+        if let Some(page) = &args.format.html {
+            // A long run should not end in finding that its page cannot be written.
+            let opened = std::fs::OpenOptions::new().create(true).append(true).open(page);
+            opened.map_err(|error| Failure::file("write", page, &error))?;
+        }
+        Ok(Self { args, versions, players, plan })
+    }
+
+    fn run<S: Study>(&self, study: &S) -> Done<S::Tally> {
+        let progress = Arc::new(Progress::default());
+        let watched = progress.clone();
+        // Without the handler Ctrl-C just ends the run, as a second one does.
+        let _optional = ctrlc::set_handler(move || {
+            if watched.should_stop.swap(true, Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        let (subjects, plan, started): (Vec<&Subject>, _, _) =
+            (self.versions.iter().map(|ready| &ready.subject).collect(), self.plan, Instant::now());
+        let result = std::thread::scope(|scope| {
+            let (finished, wait) = mpsc::channel::<()>();
+            if std::io::stderr().is_terminal() {
+                scope.spawn(|| show_progress(&progress, plan.own_games(), wait));
+            }
+            let result = batch::run(study, &subjects, plan, &progress);
+            drop(finished);
+            result
+        });
+        let tally = result.map_err(|failure| match failure {
+            batch::Failure::Load(error) => Failure::from(error),
+            batch::Failure::Game { seed, subject, fault } => {
+                self.versions[subject].setup.reproducible(fault, &self.players, seed).into()
+            }
+        })?;
+        let (done, seconds) = (progress.done.load(Relaxed), started.elapsed().as_secs_f64());
+        let speed = done as f64 / seconds;
+        let speed = if speed < 100.0 { format!("{speed:.1}") } else { grouped(speed as u64) };
+        output::aside(format!(
+            "{} in {seconds:.2} s: {speed} games/s on {}",
+            plural(done, "game"),
+            plural(plan.jobs, "thread")
+        ));
+        Ok(tally)
+    }
+
+    fn report(&self, tally: Tally, change: Option<Change>) -> Done {
+        let rules = &self.versions[0].rules;
+        let conditions = Conditions {
+            engine: env!("CARGO_PKG_VERSION").to_owned(),
+            game: rules.definition.id.clone(),
+            seed: self.plan.seed,
+            games: self.plan.games,
+            seats: rules.seat_names().to_vec(),
+            players: self.players.iter().map(Player::to_string).collect(),
+            without: rules.settings.without.clone(),
+            version: version(rules),
+            change,
+        };
+        Measured { run: conditions, shard: self.plan.shard, tally }.present(&self.args.format)
+    }
+}
+
+fn show_progress(progress: &Progress, total: u64, wait: mpsc::Receiver<()>) {
+    let style = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} games, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(total).with_style(style);
+    while wait.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+        bar.set_position(progress.done.load(Relaxed));
+    }
+    bar.finish_and_clear();
+}

@@ -1,0 +1,42 @@
+//! One module for each command, or family of commands.
+
+mod check;
+mod listing;
+mod measure;
+mod merge;
+mod new;
+mod play;
+mod print;
+mod replay;
+mod test;
+
+use clap::CommandFactory;
+pub use listing::describe_game;
+
+use crate::args::{Cli, Command, New};
+use crate::failure::Done;
+
+pub fn run(command: Command) -> Done {
+    match command {
+        Command::Play(args) => play::play(args),
+        Command::Resume(args) => play::resume(args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Games(args) => listing::games(&args),
+        Command::Cards(args) => listing::cards(&args),
+        Command::New(New::Card { game, id, sources }) => new::card(&game, &id, &sources),
+        Command::New(New::Game { name, from, sources }) => new::game(&name, from.as_deref(), &sources),
+        Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Simulate(args) => measure::simulate(&args),
+        Command::Balance(args) => measure::balance(&args),
+        Command::Diff(args) => measure::diff(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Serve(args) => crate::serve::run(&args),
+        Command::Print(args) => print::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cardwright", &mut script);
+            crate::output::write(&String::from_utf8_lossy(&script))
+        }
+    }
+}

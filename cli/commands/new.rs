@@ -1,0 +1,224 @@
+//! `new card` and `new game`.
+
+use std::path::Path;
+
+use cardwright_engine::internal::{
+    self, Bundle, Definition, Event, Role, Ruleset, Visibility, as_id, is_id, plain_item, scenario,
+};
+use cardwright_engine::{Item, Pack};
+
+use super::listing::load;
+use crate::args::Sources;
+use crate::failure::{Done, Failure};
+use crate::output::{self, BOLD, GOOD, paint};
+
+const GAME_TEMPLATE: [(&str, &str); 5] = [
+    ("content/GAME/game.toml", include_str!("../templates/game.toml")),
+    ("content/GAME/cards/coin.toml", include_str!("../templates/coin.toml")),
+    ("content/GAME/tests/a_coin_scores.toml", include_str!("../templates/a_coin_scores.toml")),
+    ("scripts/GAME/rules.rhai", include_str!("../templates/rules.rhai")),
+    ("scripts/GAME/cards/coin.rhai", include_str!("../templates/coin.rhai")),
+];
+
+type Files = Vec<(String, String)>;
+
+fn require_id(id: &str, what: &str) -> Done {
+    if is_id(id) && id.len() <= 100 {
+        return Ok(());
+    }
+    Err(Failure::Usage(format!(
+        "`{id}` cannot name {what}: ids are lower case, with digits, `-` and `_`; try `{}`",
+        as_id(id)
+    )))
+}
+
+/// "power_plus" becomes "Power Plus".
+fn title(id: &str) -> String {
+    let words = id
+        .split(['-', '_'])
+        .filter(|word| !word.is_empty())
+        .map(|word| word[..1].to_uppercase() + &word[1..]);
+    Some(words.collect::<Vec<_>>().join(" "))
+        .filter(|title| !title.is_empty())
+        .unwrap_or_else(|| id.to_owned())
+}
+
+/// Writes every file, or none if one is already there.
+fn write_all(files: &Files, next: &[(String, &str)]) -> Done {
+    if let Some((path, _)) = files.iter().find(|(path, _)| Path::new(path).symlink_metadata().is_ok()) {
+        return Err(Failure::Usage(format!("{path} already exists, so nothing was written")));
+    }
+    files.iter().try_for_each(|(path, text)| output::save(Path::new(path), text))?;
+    files.iter().try_for_each(|(path, _)| output::say(format!("{} {path}", paint(GOOD, "wrote"))))?;
+    output::say("\nEdit them, then:")?;
+    let width = next.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
+    next.iter().try_for_each(|(command, why)| {
+        output::say(format!("  {}  {why}", paint(BOLD, &format!("{command:width$}"))))
+    })
+}
+
+fn next_steps(game: &str) -> [(String, &'static str); 4] {
+    [
+        (format!("cardwright check {game}"), "finds mistakes"),
+        (format!("cardwright test {game}"), "runs the scenarios; --update pins their logs"),
+        (format!("cardwright play {game}"), "plays it"),
+        (format!("cardwright balance {game}"), "says how strong each card is"),
+    ]
+}
+
+pub fn game(name: &str, from: Option<&str>, sources: &Sources) -> Done {
+    require_id(name, "a game")?;
+    let packs = sources.packs()?;
+    // Copying a game onto its own name is how a built-in one is taken over whole.
+    if from != Some(name) && internal::games(&packs).iter().any(|game| game == name) {
+        return Err(Failure::Usage(format!("there is already a game `{name}`, so nothing was written")));
+    }
+    let files = match from {
+        Some(model) => copy_of(&packs, model, name)?,
+        None => GAME_TEMPLATE
+            .map(|(path, text)| (path.replace("GAME", name), text.replace("TITLE", &title(name))))
+            .into(),
+    };
+    write_all(&files, &next_steps(name))
+}
+
+fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
+    let rules = load(packs, model)?;
+    let mut files = Files::new();
+    for (path, mut text) in rules.bundle.texts() {
+        let [root, game, rest] = path.splitn(3, '/').collect::<Vec<_>>()[..] else { continue };
+        if rest == "game.toml" && name != model {
+            let renamed = |line: &str| {
+                if line.starts_with("name =") {
+                    format!("name = \"{}\"\n", title(name))
+                } else {
+                    format!("{line}\n")
+                }
+            };
+            let top = text.find("\n[").unwrap_or(text.len());
+            text =
+                text[..top].split('\n').map(renamed).collect::<String>() + text.get(top + 1..).unwrap_or("");
+        }
+        files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text)));
+    }
+    for found in scenario::find(packs, model) {
+        let path = format!("content/{name}/tests/{}", found.name);
+        files.extend(found.text().map(|text| (format!("{path}.toml"), text.to_owned())));
+        files.extend(found.snapshot.map(|log| (format!("{path}.snap"), scenario::snapshot_file(&log))));
+    }
+    Ok(files)
+}
+
+pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
+    require_id(id, "a card type")?;
+    let mut packs = sources.packs()?;
+    let rules = load(&packs, game)?;
+    if rules.definition.type_named(id).is_some() {
+        return Err(Failure::Usage(format!("{game} already has a card type `{id}`, so nothing was written")));
+    }
+    let (toml, script, given_params) = if needs_common_params(&rules.definition) {
+        like_the_others(&rules, id)
+    } else {
+        with_an_amount(&rules, id)
+    };
+    let mut files = vec![
+        (format!("content/{game}/cards/{id}.toml"), toml),
+        (format!("scripts/{game}/cards/{id}.rhai"), script),
+    ];
+    packs.push(Pack::from_files("new", files.clone()));
+    let path = format!("content/{game}/tests/{id}.toml");
+    let scenario = scenario_for(
+        &packs,
+        &load(&packs, game)?,
+        &path,
+        id,
+        &format!("[{{ type = \"{id}\"{given_params} }}]"),
+    );
+    files.extend(scenario.map(|text| (path, text)));
+    write_all(&files, &next_steps(game))
+}
+
+/// Whether the rules may count on every card having certain params, as a suit and a rank.
+fn needs_common_params(definition: &Definition) -> bool {
+    let Some(first) = definition.types.first() else { return false };
+    first.params.iter().any(|param| definition.types.iter().all(|other| other.slot(param.name).is_some()))
+}
+
+fn with_an_amount(rules: &Ruleset, id: &str) -> (String, String, String) {
+    let definition = &rules.definition;
+    let counter =
+        definition.card_values.iter().find(|field| matches!(plain_item(rules, field.start), Item::Int(_)));
+    let (about, effect) = match counter.map(|field| definition.texts.get(field.name)) {
+        Some(value) => {
+            (format!("Has {{amount}} {value} once played."), format!("card.{value} = card.amount;"))
+        }
+        None => ("Does nothing yet.".to_owned(), "note(`${card} does nothing yet`);".to_owned()),
+    };
+    let toml = include_str!("../templates/card.toml").replace("TITLE", &title(id)).replace("ABOUT", &about);
+    (
+        toml,
+        format!("// Runs when this card is played.\nfn on_play(card) {{\n    {effect}\n}}\n"),
+        ", amount = 2".to_owned(),
+    )
+}
+
+fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
+    let (model, texts) = (&rules.definition.types[0], &rules.definition.texts);
+    let source = |bundle: &Bundle, role| {
+        bundle.parts(role).iter().find(|part| part.name == model.id).map(|part| part.file.source.text.clone())
+    };
+    let mut toml =
+        format!("label = \"{}\"\nabout = \"Plays like any other card, for now.\"\n\n[params]\n", title(id));
+    for param in &model.params {
+        toml += &format!(
+            "{} = {}\n",
+            texts.get(param.name),
+            serde_json::json!(plain_item(rules, param.domain.nth(0)))
+        );
+    }
+    if let Some(values) = source(&rules.bundle, Role::Card)
+        .and_then(|text| Some(text.split_once("\n[values]")?.1.split("\n[").next()?.to_owned()))
+    {
+        toml += &format!("\n[values]{values}");
+    }
+    let script = source(&rules.bundle, Role::CardScript)
+        .unwrap_or_else(|| "// Its hooks go here, such as `fn on_play(card) { ... }`.\n".to_owned());
+    (toml, script, String::new())
+}
+
+/// A scenario that passes now: the card played from a hand if the game allows that, else only laid out.
+fn scenario_for(
+    packs: &[Pack],
+    rules: &std::rc::Rc<Ruleset>,
+    path: &str,
+    id: &str,
+    cards: &str,
+) -> Option<String> {
+    let definition = &rules.definition;
+    let outcome = |text: &str| {
+        let packs = [packs, &[Pack::from_files("new", [(path, text)])]].concat();
+        let played =
+            scenario::find(&packs, &definition.id).into_iter().find(|found| found.name == id)?.play(rules);
+        played.faults.is_empty().then_some(played.events)
+    };
+    let (seat, about) = (rules.seat_name(0), format!("about = \"What {} does\"\n", title(id)));
+    if let Some(hand) = definition.zones.iter().find(|zone| zone.visible == Visibility::Owner) {
+        let text = format!(
+            "{about}answers = [1]  # a position, or a label in quotes\nturns = 1\n\n[given]\n{seat}.{} = {cards}\n",
+            hand.name
+        );
+        if let Some(Event::State { scores, .. }) =
+            outcome(&text).into_iter().flatten().rfind(|event| matches!(event, Event::State { .. }))
+        {
+            let expected: String =
+                scores.iter().map(|(seat, score)| format!("{seat}.score = {score}\n")).collect();
+            return Some(format!("{text}\n[expect]\n{seat}.{} = 0\n{expected}", hand.name));
+        }
+    }
+    let in_zone = |zone: &internal::ZoneKind| {
+        let place = if zone.per_seat { format!("{seat}.{}", zone.name) } else { zone.name.clone() };
+        Some(format!("{about}turns = 0\n\n[given]\n{place} = {cards}\n\n[expect]\n{place} = {cards}\n"))
+            .filter(|text| outcome(text).is_some())
+    };
+    definition.zones.iter().find_map(in_zone)
+}

@@ -1,0 +1,66 @@
+//! Why a command did not succeed, and the exit status for it.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use cardwright_engine::{Diagnostic, Error};
+
+use crate::output;
+
+pub type Done<T = ()> = Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("faulty content")]
+    Content(Vec<Diagnostic>),
+    /// The rules turned down the options that were set.
+    #[error("{}", .0.message())]
+    Refused(Diagnostic),
+    #[error("{0}")]
+    Usage(String),
+    /// A failed test, check or replay, which has already said why.
+    #[error("failed")]
+    Reported,
+    #[error("the input ended before the game did")]
+    InputEnded,
+    /// Whoever read the output has gone, as `head` does.
+    #[error("the output was closed")]
+    OutputClosed,
+}
+
+impl Failure {
+    pub fn file(action: &str, path: &Path, error: &io::Error) -> Self {
+        Self::Usage(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Self::Content(faults) => output::faults(faults),
+            Self::Refused(fault) => output::faults(std::slice::from_ref(fault)),
+            Self::Usage(_) | Self::InputEnded => output::error(&self.to_string()),
+            Self::Reported | Self::OutputClosed => {}
+        }
+        ExitCode::from(match self {
+            Self::OutputClosed => 0,
+            Self::Content(_) | Self::Reported => 1,
+            Self::Usage(_) | Self::Refused(_) => 2,
+            Self::InputEnded => 3,
+        })
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Content(faults) => Self::Content(faults),
+            other => Self::Usage(other.to_string()),
+        }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Content(vec![fault])
+    }
+}

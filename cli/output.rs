@@ -1,0 +1,132 @@
+//! Everything that reaches a terminal. Text from content goes through `paint` or `plain`, which make it inert.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use cardwright_engine::Diagnostic;
+use cardwright_engine::internal::{inert, render};
+use unicode_width::UnicodeWidthStr;
+
+use crate::failure::{Done, Failure};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default();
+/// More faults than this are counted, not shown.
+const MOST_FAULTS: usize = 200;
+
+pub fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+/// Several lines, each made inert.
+pub fn plain(text: &str) -> String {
+    text.lines().map(inert).collect::<Vec<_>>().join("\n")
+}
+
+/// Writes to standard output. Styles are dropped for pipes and under `NO_COLOR`.
+pub fn write(text: &str) -> Done {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+        _ => Failure::Usage(format!("cannot write the output: {error}")),
+    })
+}
+
+pub fn say(line: impl AsRef<str>) -> Done {
+    write(&format!("{}\n", line.as_ref()))
+}
+
+pub fn json(value: &impl serde::Serialize) -> Done {
+    let text = serde_json::to_string_pretty(value).map_err(|error| Failure::Usage(error.to_string()))?;
+    // JSON may leave these control characters bare, and some terminals obey them.
+    let escape = |c: char| {
+        if ('\u{7f}'..='\u{9f}').contains(&c) { format!("\\u{:04x}", c as u32) } else { c.to_string() }
+    };
+    say(if text.is_ascii() && !text.contains('\u{7f}') { text } else { text.chars().map(escape).collect() })
+}
+
+fn to_stderr(line: &str) {
+    // There is nowhere left to report a failure to.
+    let _unreported = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Progress, timings and advice.
+pub fn aside(line: impl AsRef<str>) {
+    to_stderr(&paint(DIM, line.as_ref()));
+}
+
+pub fn error(message: &str) {
+    to_stderr(&format!("{}: {}", paint(BAD.bold(), "error"), plain(message)));
+}
+
+pub fn faults(faults: &[Diagnostic]) {
+    for fault in faults.iter().take(MOST_FAULTS) {
+        to_stderr(&format!("{}\n", render(fault, true)));
+    }
+    if faults.len() > MOST_FAULTS {
+        aside(format!("and {} more", faults.len() - MOST_FAULTS));
+    }
+}
+
+pub fn save(path: &Path, text: &str) -> Done {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| std::fs::write(path, text)).map_err(|error| Failure::file("write", path, &error))
+}
+
+pub fn terminal_width() -> usize {
+    let from_terminal = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    from_terminal.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(100).max(10)
+}
+
+/// A paragraph that fits the terminal.
+pub fn wrapped(text: &str) -> String {
+    textwrap::fill(&plain(text.trim()), terminal_width().min(100))
+}
+
+/// `text` cut or padded to exactly `width` columns.
+pub fn fitted(text: &str, width: usize) -> String {
+    let mut text = inert(text).into_owned();
+    if text.width() > width {
+        text.truncate(text.floor_char_boundary(8 * width));
+        while !text.is_empty() && text.width() >= width {
+            text.pop();
+        }
+        text.push('…');
+    }
+    let padding = width.saturating_sub(text.width());
+    text + &*" ".repeat(padding)
+}
+
+/// Columns under a heading. A heading that starts with `>` is for numbers, which line up on the right.
+pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
+    let titles: Vec<String> =
+        headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect();
+    let width = |column: usize| {
+        rows.iter().chain([&titles]).map(|row| inert(&row[column]).width()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..headings.len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).zip(headings).map(|((cell, &width), heading)| {
+            let (cell, is_number) = (inert(cell), heading.starts_with('>'));
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            if is_number { format!("{padding}{cell}") } else { format!("{cell}{padding}") }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    [paint(DIM, &line(&titles))].into_iter().chain(rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// A word as it must be typed into a shell.
+pub fn quoted(word: &str) -> String {
+    let is_bare = |c: char| c.is_alphanumeric() || "-_./:=,@+\\".contains(c);
+    match word {
+        _ if !word.is_empty() && word.chars().all(is_bare) => word.to_owned(),
+        _ if !word.contains(['"', '$', '`', '!']) => format!("\"{word}\""),
+        _ => format!("'{}'", word.replace('\'', "'\\''")),
+    }
+}

@@ -1,0 +1,106 @@
+//! A run's results as JSON.
+
+use cardwright_engine::internal::diff::Changes;
+use cardwright_engine::internal::simulate::Summary;
+use cardwright_engine::internal::statistics::Interval;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::{Measured, Tally};
+
+#[derive(Serialize)]
+pub struct SeatChange {
+    pub name: String,
+    pub before: f64,
+    pub after: f64,
+    pub change: f64,
+    pub ci95: Interval,
+}
+
+/// The mean of something other than a win, before and after.
+#[derive(Serialize)]
+pub struct FigureChange {
+    pub name: String,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+}
+
+pub fn seat_changes(changes: &Changes, [before, after]: &[Summary; 2]) -> Vec<SeatChange> {
+    let seats = before.seats.iter().zip(&after.seats).zip(&changes.seats);
+    let change = seats.map(|((before, after), pairs)| SeatChange {
+        name: before.name.clone(),
+        before: before.win_rate,
+        after: after.win_rate,
+        change: pairs.change(),
+        // With every game the same there is no change to be unsure of.
+        ci95: if changes.changed_games == 0 { [0.0; 2] } else { pairs.interval() },
+    });
+    change.collect()
+}
+
+pub fn figure_changes(summaries: &[Summary; 2]) -> Vec<FigureChange> {
+    let figure = |name: String, read: &dyn Fn(&Summary) -> Option<f64>| FigureChange {
+        name,
+        before: read(&summaries[0]),
+        after: read(&summaries[1]),
+    };
+    let mut figures = vec![
+        figure("turns".to_owned(), &|summary| Some(summary.mean_turns)),
+        figure("decisions".to_owned(), &|summary| {
+            Some(summary.decisions as f64 / summary.games.max(1) as f64)
+        }),
+    ];
+    let seats = summaries[0].seats.iter().enumerate();
+    figures.extend(seats.map(|(index, seat)| {
+        figure(format!("{}'s score", seat.name), &|summary| Some(summary.seats[index].mean_score))
+    }));
+    let tracked: std::collections::BTreeSet<&String> =
+        summaries.iter().flat_map(|summary| summary.tracked.keys()).collect();
+    figures.extend(
+        tracked
+            .into_iter()
+            .map(|name| figure(name.clone(), &|summary| Some(summary.tracked.get(name)?.mean))),
+    );
+    figures
+}
+
+pub fn json(measured: &Measured) -> Json {
+    let Measured { run, shard, tally } = measured;
+    let summary = tally.outcomes().summary(&run.seats);
+    let results = match tally {
+        Tally::Simulate(_) => vec![json!(summary)],
+        Tally::Balance(findings) => vec![json!(summary), json!({ "cards": findings.cards() })],
+        Tally::Diff(changes) => {
+            let summaries = [summary, changes.after.summary(&run.seats)];
+            let first_difference = changes.first_difference.as_ref().zip(run.change.as_ref()).map(|(found, change)| {
+                let [before, after] = change.commands.each_ref().map(|command| format!("{command} --seed {}", found.seed));
+                json!({ "seed": found.seed, "turn": found.turn, "before": found.before, "after": found.after, "replay_before": before, "replay_after": after })
+            });
+            let files = run
+                .change
+                .iter()
+                .flat_map(|change| &change.files)
+                .map(|(path, change)| json!({ "path": path, "change": change }));
+            vec![json!({
+                "games": summaries[0].games,
+                "changed_games": changes.changed_games,
+                "redealt_games": changes.redealt_games,
+                "changed_files": files.collect::<Vec<_>>(),
+                "seats": seat_changes(changes, &summaries),
+                "figures": figure_changes(&summaries),
+                "first_difference": first_difference,
+                "before": summaries[0],
+                "after": summaries[1],
+            })]
+        }
+    };
+    let heading = json!({ "game": run.game, "seed": run.seed, "interrupted": measured.is_interrupted() });
+    let for_merge = shard.map(|shard| json!({ "shard": shard, "tally": tally }));
+    let parts = [heading].into_iter().chain(results).chain([json!({ "run": run })]).chain(for_merge);
+    Json::Object(
+        parts
+            .filter_map(|part| if let Json::Object(fields) = part { Some(fields) } else { None })
+            .flatten()
+            .collect(),
+    )
+}

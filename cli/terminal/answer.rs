@@ -1,0 +1,130 @@
+//! What a person types at a prompt.
+
+use cardwright_engine::Question;
+use cardwright_engine::internal::{nearest, plural};
+
+#[derive(Debug, PartialEq)]
+pub enum Typed {
+    Picks(Vec<usize>),
+    Hint,
+    Undo,
+    Help,
+    Quit,
+}
+
+pub struct Menu<'a> {
+    question: &'a Question,
+    labels: Vec<String>,
+    /// Options that are themselves numbers are lettered, so that "3" can only mean one thing.
+    is_lettered: bool,
+}
+
+fn folded(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+impl<'a> Menu<'a> {
+    pub fn new(question: &'a Question) -> Self {
+        let labels: Vec<String> = question.options.iter().map(|option| folded(&option.to_string())).collect();
+        Self { question, is_lettered: labels.iter().any(|label| label.parse::<i64>().is_ok()), labels }
+    }
+
+    /// What to type for the option at `position`.
+    pub fn key(&self, position: usize) -> String {
+        if !self.is_lettered {
+            return (position + 1).to_string();
+        }
+        // A letter that is also some option's label, such as an ace's, is passed over.
+        let free = (0..).map(letters).filter(|key| !self.labels.contains(key));
+        free.take(position + 1).last().unwrap_or_default()
+    }
+
+    /// "1-5", or "3 of 1-12".
+    pub fn form(&self) -> String {
+        let Question { min, max, .. } = *self.question;
+        let keys = match self.labels.len() {
+            1 => self.key(0),
+            count => format!("{}-{}", self.key(0), self.key(count - 1)),
+        };
+        match (min, max) {
+            (1, 1) => keys,
+            (0, _) => format!("up to {max} of {keys}, or none"),
+            _ if min == max => format!("{max} of {keys}"),
+            _ => format!("{min} to {max} of {keys}"),
+        }
+    }
+
+    pub fn parse(&self, line: &str) -> Result<Typed, String> {
+        let line = folded(line.trim_start_matches('\u{feff}'));
+        let picks = match line.as_str() {
+            "hint" => return Ok(Typed::Hint),
+            "undo" => return Ok(Typed::Undo),
+            "help" => return Ok(Typed::Help),
+            "quit" => return Ok(Typed::Quit),
+            _ if self.labels.contains(&line) => vec![self.position(&line, &[])?],
+            "?" => return Ok(Typed::Help),
+            "exit" => return Ok(Typed::Quit),
+            "" => return Err(format!("type {}, or `help`", self.form())),
+            "none" if self.question.min == 0 => Vec::new(),
+            _ => self.several(&line)?,
+        };
+        if let Some(twice) = picks.iter().enumerate().find(|(at, pick)| picks[..*at].contains(pick)) {
+            return Err(format!("you named {} twice", self.key(*twice.1)));
+        }
+        if !(self.question.min..=self.question.max).contains(&picks.len()) {
+            let wanted = if self.question.max == 1 && self.question.min == 1 {
+                format!("one of {}", self.form())
+            } else {
+                self.form()
+            };
+            return Err(format!("that is {}; pick {wanted}", plural(picks.len(), "option")));
+        }
+        Ok(Typed::Picks(picks))
+    }
+
+    fn several(&self, line: &str) -> Result<Vec<usize>, String> {
+        let mut picks = Vec::new();
+        for part in line.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
+            let is_list = !self.labels.iter().any(|label| label == part)
+                && part
+                    .split(' ')
+                    .all(|word| word.parse::<i64>().is_ok() || self.position(word, &[]).is_ok());
+            for word in if is_list { part.split(' ').collect() } else { vec![part] } {
+                picks.push(self.position(word, &picks)?);
+                if picks.len() > self.labels.len() + 1 {
+                    return Ok(picks);
+                }
+            }
+        }
+        Ok(picks)
+    }
+
+    /// Of options with one label, the first that is not `taken`.
+    fn position(&self, word: &str, taken: &[usize]) -> Result<usize, String> {
+        let positions = || 0..self.labels.len();
+        let by_label = positions().filter(|&at| self.labels[at] == word).min_by_key(|at| taken.contains(at));
+        let by_key = || match self.is_lettered {
+            true => (0..)
+                .map(letters)
+                .filter(|key| !self.labels.contains(key))
+                .take(self.labels.len())
+                .position(|key| key == word),
+            false => word.parse::<usize>().ok()?.checked_sub(1).filter(|at| positions().contains(at)),
+        };
+        by_label.or_else(by_key).ok_or_else(|| {
+            let shown: String = word.chars().take(40).collect();
+            let commands = ["hint", "undo", "help", "quit"].map(str::to_owned);
+            match nearest(word, self.labels.iter().chain(&commands)).filter(|_| word.parse::<i64>().is_err())
+            {
+                Some(near) => format!("there is no option `{shown}`; did you mean `{near}`?"),
+                None => format!("there is no option `{shown}`; type {}", self.form()),
+            }
+        })
+    }
+}
+
+/// a to z, then aa, ab and so on.
+fn letters(index: usize) -> String {
+    let last = char::from(b'a' + (index % 26) as u8);
+    if index < 26 { last.to_string() } else { format!("{}{last}", letters(index / 26 - 1)) }
+}

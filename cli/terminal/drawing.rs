@@ -1,0 +1,135 @@
+//! Cards drawn with box characters.
+
+use anstyle::{Ansi256Color, Style};
+use cardwright_engine::internal::{Face, Fill, inert};
+use unicode_width::UnicodeWidthStr;
+
+use crate::art::palette;
+use crate::output::{BOLD, DIM, PLAIN, fitted, paint};
+
+pub const NARROWEST: usize = 18;
+const WIDEST: usize = 26;
+const MOST_TEXT_ROWS: usize = 6;
+
+pub struct Tile<'a> {
+    /// What to type to pick it.
+    pub key: String,
+    pub label: String,
+    pub face: Face<'a>,
+    /// Leaves out the rules text.
+    pub is_brief: bool,
+}
+
+impl Tile<'_> {
+    fn ink(&self) -> Style {
+        palette::terminal_color(&self.face.color).map_or(PLAIN, |color| Ansi256Color(color).on_default())
+    }
+
+    /// The symbol's rows, repeated across, if the card is all picture and a terminal can show it.
+    fn picture(&self) -> Option<Vec<String>> {
+        let face = &self.face;
+        let rows = &face
+            .symbol
+            .filter(|symbol| face.title.is_empty() && face.about.is_empty() && !symbol.text.is_empty())?
+            .text;
+        let fill = match face.fill {
+            Fill::Solid => "█",
+            Fill::Striped => "░",
+            Fill::Outline => " ",
+        };
+        let width = rows.iter().map(|row| row.width()).max().unwrap_or(0);
+        let (count, lead) =
+            if face.value.is_empty() { (face.count, String::new()) } else { (1, format!("{} ", face.value)) };
+        let row = |(index, row): (usize, &String)| {
+            let lead = if index == rows.len() / 2 { lead.clone() } else { " ".repeat(lead.width()) };
+            lead + &*vec![fitted(&row.replace('#', fill), width); count].join(" ")
+        };
+        Some(rows.iter().enumerate().map(row).collect::<Vec<String>>())
+            .filter(|rows| rows[0].width() <= 2 * WIDEST)
+    }
+
+    fn footer(&self) -> String {
+        let caption = Some(self.face.caption.clone()).filter(|caption| !caption.is_empty());
+        caption.into_iter().chain(self.face.stats.iter().cloned()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn heading(&self) -> String {
+        let glyph = self
+            .face
+            .symbol
+            .and_then(|symbol| symbol.text.first().filter(|row| symbol.text.len() == 1 && row.width() <= 2));
+        glyph.map_or_else(|| self.label.clone(), |glyph| format!("{glyph} {}", self.label))
+    }
+
+    /// The width that shows it whole, borders included.
+    fn wanted_width(&self) -> usize {
+        let body = match self.picture() {
+            Some(rows) => rows[0].width().max(5) + 4,
+            None if self.is_brief || self.face.about.is_empty() => self.heading().width().min(WIDEST) + 4,
+            None => (self.heading().width() + 4).clamp(NARROWEST + self.face.about.width() / 12, WIDEST + 4),
+        };
+        body.max((self.footer().width() + 5).min(WIDEST + 4)).max(self.key.len() + 6)
+    }
+
+    fn body(&self, inner: usize) -> Vec<String> {
+        if let Some(rows) = self.picture().filter(|rows| rows[0].width() <= inner) {
+            let centred = |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row), inner);
+            return rows.iter().map(|row| paint(self.ink(), &***centred(row))).collect();
+        }
+        let about = if self.is_brief { "" } else { &self.face.about };
+        let rows = |text: &str, style| {
+            let text = inert(text);
+            let lines =
+                textwrap::wrap(&text, inner).into_iter().filter(|line| !line.is_empty()).take(MOST_TEXT_ROWS);
+            lines.map(|line| paint(style, &fitted(&line, inner))).collect::<Vec<_>>()
+        };
+        [rows(&self.heading(), self.ink().bold()), rows(about, PLAIN)].concat()
+    }
+
+    fn lines(&self, width: usize, body: Vec<String>, height: usize) -> Vec<String> {
+        let edge = |[left, right]: [&str; 2], text: &str, style| {
+            let text = if text.is_empty() {
+                String::new()
+            } else {
+                format!(" {} ", fitted(text, width - 4).trim_end())
+            };
+            let rule = "─".repeat((width - 2).saturating_sub(text.width()));
+            format!("{}{}{}", paint(DIM, left), paint(style, &text), paint(DIM, &format!("{rule}{right}")))
+        };
+        let side = paint(DIM, "│");
+        let rows = body.into_iter().chain(std::iter::repeat(" ".repeat(width - 4))).take(height);
+        let middle = rows.map(|row| format!("{side} {row} {side}"));
+        [edge(["╭", "╮"], &self.key, BOLD)]
+            .into_iter()
+            .chain(middle)
+            .chain([edge(["╰", "╯"], &self.footer(), self.ink())])
+            .collect()
+    }
+}
+
+/// Rows of cards that fit `columns`. With `is_steady`, a row's length does not depend on how many there are.
+pub fn grid(tiles: &[Tile], columns: usize, is_steady: bool) -> String {
+    let wanted = tiles.iter().map(Tile::wanted_width).max().unwrap_or(NARROWEST);
+    // Cards give up a little width where that fits one more in a row.
+    let is_text = tiles.iter().any(|tile| !tile.is_brief && tile.picture().is_none());
+    let least = if is_text { wanted.saturating_sub(3).max(NARROWEST) } else { wanted };
+    let fitting = ((columns + 1) / (least + 1)).max(1);
+    let width = ((columns + 1) / fitting - 1).min(wanted + if is_text { 2 } else { 0 }).max(8);
+    let across = if is_steady {
+        fitting.min(4)
+    } else {
+        tiles.len().div_ceil(tiles.len().div_ceil(fitting).max(1)).max(1)
+    };
+    let mut lines = Vec::new();
+    for row in tiles.chunks(across) {
+        let bodies: Vec<Vec<String>> = row.iter().map(|tile| tile.body(width - 4)).collect();
+        let height = bodies.iter().map(Vec::len).max().unwrap_or(1);
+        let cards: Vec<Vec<String>> =
+            row.iter().zip(bodies).map(|(tile, body)| tile.lines(width, body, height)).collect();
+        lines.extend(
+            (0..height + 2)
+                .map(|line| cards.iter().map(|card| card[line].as_str()).collect::<Vec<_>>().join(" ")),
+        );
+    }
+    lines.join("\n")
+}

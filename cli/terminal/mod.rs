@@ -1,0 +1,8 @@
+//! Playing in a terminal.
+
+mod answer;
+mod drawing;
+mod screen;
+mod sitting;
+
+pub use sitting::{Hints, Sitting};

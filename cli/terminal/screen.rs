@@ -1,0 +1,208 @@
+//! What a seat sees in a terminal: the log so far, the table and the open question.
+
+use cardwright_engine::internal::{Line, LineKind, Ruleset, Visibility, ZoneKind, plural};
+use cardwright_engine::{Card, Fields, Item, Question, View, ZoneView};
+
+use super::answer::Menu;
+use super::drawing::{NARROWEST, Tile, grid};
+use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
+
+pub struct Screen<'a> {
+    pub rules: &'a Ruleset,
+    /// Lists with no drawing, colour or wrapping.
+    pub is_plain: bool,
+}
+
+impl Screen<'_> {
+    pub fn paint(&self, style: anstyle::Style, text: &str) -> String {
+        paint(if self.is_plain { PLAIN } else { style }, text)
+    }
+
+    fn draws(&self) -> bool {
+        !self.is_plain && output::terminal_width() >= NARROWEST
+    }
+
+    /// A line that is too long goes on under itself.
+    pub fn line(&self, indent: &str, style: anstyle::Style, text: &str) -> String {
+        if self.is_plain {
+            return format!("{indent}{}\n", self.paint(style, text));
+        }
+        let hanging = format!("{indent}  ");
+        let options = textwrap::Options::new(output::terminal_width())
+            .initial_indent(indent)
+            .subsequent_indent(&hanging);
+        textwrap::wrap(text, options).iter().map(|line| self.paint(style, line) + "\n").collect()
+    }
+
+    pub fn log(&self, lines: &[Line]) -> String {
+        let is_drawn_instead = |line: &&Line| {
+            self.draws()
+                && line.kind == LineKind::Zone
+                && !line.text.split(':').next().unwrap_or("").contains("'s ")
+        };
+        let line = |line: &Line| match line.kind {
+            LineKind::Heading | LineKind::Result => format!("\n{}", self.line("", BOLD, &line.text)),
+            LineKind::Zone | LineKind::Detail => self.line(line.indent(), DIM, &line.text),
+            _ => self.line(line.indent(), PLAIN, &line.text),
+        };
+        lines.iter().filter(|line| !is_drawn_instead(line)).map(line).collect()
+    }
+
+    fn kind(&self, zone: &ZoneView) -> Option<&ZoneKind> {
+        self.rules.definition.zones.iter().find(|kind| kind.name == zone.name)
+    }
+
+    fn tile(&self, key: String, card: &Card, is_brief: bool) -> Tile<'_> {
+        Tile { key, label: card.label.clone(), face: self.rules.definition.face(card), is_brief }
+    }
+
+    /// The table, then the question's options.
+    pub fn question(&self, view: &View, question: &Question) -> String {
+        let offered: Vec<usize> = question
+            .options
+            .iter()
+            .filter_map(|option| if let Item::Card(card) = option { Some(card.id) } else { None })
+            .collect();
+        let mut text = String::from("\n");
+        let rank =
+            |zone: &&ZoneView| zone.owner.as_ref().map_or(1, |owner| if *owner == view.seat { 2 } else { 0 });
+        let mut zones: Vec<&ZoneView> = view.zones.iter().collect();
+        zones.sort_by_key(|zone| {
+            (
+                rank(zone),
+                self.kind(zone).is_some_and(|kind| kind.visible == Visibility::Owner) == (rank(zone) == 2),
+            )
+        });
+        text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
+        text += &self.line("", PLAIN, &self.status(view));
+        let menu = Menu::new(question);
+        let tiles = question.options.iter().enumerate().filter_map(|(position, option)| match option {
+            Item::Card(card) if self.draws() => Some(self.tile(menu.key(position), card, false)),
+            _ => None,
+        });
+        let tiles: Vec<Tile> = tiles.collect();
+        if !tiles.is_empty() {
+            text += &(grid(&tiles, output::terminal_width(), question.groups.is_some()) + "\n");
+        }
+        for (position, option) in question.options.iter().enumerate() {
+            let details = match option {
+                Item::Card(_) if self.draws() => continue,
+                Item::Card(card) => {
+                    let face = self.rules.definition.face(card);
+                    stats(&face.stats)
+                        + &*if face.about.is_empty() { String::new() } else { format!(": {}", face.about) }
+                }
+                _ => String::new(),
+            };
+            text += &self.line("  ", PLAIN, &format!("{}. {option}{details}", menu.key(position)));
+        }
+        text
+    }
+
+    pub fn prompt(&self, question: &Question) -> String {
+        let asked = format!(
+            "{} {}",
+            self.paint(BOLD, &question.prompt),
+            self.paint(DIM, &format!("[{}]", Menu::new(question).form()))
+        );
+        if self.is_plain { format!("{asked}\n") } else { format!("{asked} > ") }
+    }
+
+    pub fn remark(&self, text: &str) -> String {
+        self.line("", NOTICE, text)
+    }
+
+    /// A zone's cards that the seat knows and is not being offered.
+    fn zone(&self, view: &View, zone: &ZoneView, offered: &[usize]) -> Option<String> {
+        let kind = self.kind(zone)?;
+        let mut cards: Vec<&Card> = zone.cards.iter().flatten().collect();
+        let mut title = match &zone.owner {
+            Some(owner) if *owner == view.seat => format!("Your {}", zone.name),
+            Some(owner) => format!("{owner}'s {}", zone.name),
+            None => zone.name.clone(),
+        };
+        if kind.stacked {
+            cards.drain(..if zone.owner.is_some() { cards.len() } else { cards.len().saturating_sub(1) });
+            title += &format!(" ({})", plural(zone.cards.len(), "card"));
+        }
+        cards.retain(|card| !offered.contains(&card.id));
+        let hidden = zone.cards.iter().filter(|card| card.is_none()).count();
+        if cards.is_empty() || zone.owner.is_none() && kind.visible == Visibility::None && cards.len() > 6 {
+            return None;
+        } else if hidden > 0 && !kind.stacked {
+            title += &format!(" (and {hidden} hidden)");
+        }
+        if !self.draws() {
+            let listed: Vec<String> = cards
+                .iter()
+                .map(|card| card.label.clone() + &*stats(&self.rules.definition.face(card).stats))
+                .collect();
+            return Some(self.line("", PLAIN, &format!("{title}: {}", listed.join(", "))));
+        }
+        let tiles: Vec<Tile> = cards.into_iter().map(|card| self.tile(String::new(), card, true)).collect();
+        Some(format!("{}{}\n", self.line("", DIM, &title), grid(&tiles, output::terminal_width(), false)))
+    }
+
+    /// Scores, values, and the sizes of zones whose cards are not laid out.
+    fn status(&self, view: &View) -> String {
+        let sizes = |owner: Option<&String>| {
+            let own = view.zones.iter().filter(|zone| zone.owner.as_ref() == owner && !zone.cards.is_empty());
+            let is_counted = |zone: &&ZoneView| {
+                self.kind(zone).is_some_and(|kind| {
+                    kind.stacked && owner.is_some()
+                        || kind.visible != Visibility::All && owner != Some(&view.seat)
+                })
+            };
+            own.filter(is_counted)
+                .map(|zone| format!("{} {}", zone.name, zone.cards.len()))
+                .collect::<Vec<_>>()
+        };
+        let seats = view.seats.iter().map(|seat| {
+            let name = if seat.name == view.seat && view.seats.len() > 1 {
+                format!("{} (you)", seat.name)
+            } else {
+                seat.name.clone()
+            };
+            format!(
+                "{name}: {}",
+                [vec![format!("score {}", seat.score)], values(&seat.values), sizes(Some(&seat.name))]
+                    .concat()
+                    .join(", ")
+            )
+        });
+        let shared =
+            Some([values(&view.values), sizes(None)].concat().join(", ")).filter(|shared| !shared.is_empty());
+        seats.chain(shared).collect::<Vec<_>>().join("  |  ")
+    }
+
+    /// The game's own explanation, its card types, and what can be typed.
+    pub fn help(&self) -> String {
+        let definition = &self.rules.definition;
+        let paragraphs = [format!("{}: {}", definition.name, definition.about), definition.help.clone()];
+        let mut text: String = paragraphs
+            .iter()
+            .filter(|text| !text.is_empty())
+            .map(|text| format!("\n{}\n", output::wrapped(text)))
+            .collect();
+        text += "\n";
+        for card_type in definition.types.iter().take(40) {
+            let placeholder = |name: &str| name.to_uppercase();
+            let about = card_type.about.fill(placeholder);
+            text.extend(
+                (!about.is_empty()).then(|| {
+                    self.line("  ", PLAIN, &format!("{}: {about}", card_type.label.fill(placeholder)))
+                }),
+            );
+        }
+        let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
+        format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
+    }
+}
+
+fn stats(stats: &[String]) -> String {
+    if stats.is_empty() { String::new() } else { format!(" ({})", stats.join(", ")) }
+}
+
+fn values(fields: &Fields) -> Vec<String> {
+    fields.iter().filter_map(|(name, value)| cardwright_engine::internal::stat(name, value)).collect()
+}

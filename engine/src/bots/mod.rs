@@ -1,0 +1,50 @@
+//! Bots, which choose from what their seat knows.
+
+pub mod disguise;
+pub mod random;
+mod rehearsal;
+mod search;
+mod tree;
+
+use crate::game::question::Picks;
+use crate::game::session::Session;
+use crate::player::Player;
+use search::Budget;
+
+const EASY: Budget = Budget { iterations: 30, work: 3_000_000 };
+const STRONG: Budget = Budget { iterations: 15_000, work: 90_000_000 };
+/// `search:N` runs all its iterations unless a game is far costlier than this to play out.
+const WORK_AN_ITERATION: u64 = 300_000;
+
+/// What `player` answers to the open question, if there is one. A person gets `strong`'s advice.
+///
+/// The bot's randomness depends on the game's seed, its seat and how often that seat has answered,
+/// so stopping, undoing and resuming change nothing.
+pub fn choose(session: &Session, player: Player) -> Option<Picks> {
+    choose_with_seed(session, player, session.seed)
+}
+
+pub fn choose_with_seed(session: &Session, player: Player, seed: u64) -> Option<Picks> {
+    let ask = session.ask()?;
+    let word = random::word(seed, &session.now, ask.seat);
+    let budget = match player {
+        Player::Random => return Some(random::pick(ask, word)),
+        Player::Easy => EASY,
+        Player::Strong | Player::Human => STRONG,
+        Player::Search(iterations) => {
+            Budget { iterations, work: STRONG.work + u64::from(iterations) * WORK_AN_ITERATION }
+        }
+    };
+    Some(crate::limits::with_deep_stack(|| search::choose(session, ask, budget, word)))
+}
+
+/// Answers for the bots among `players` until a person is asked or the game stops.
+pub fn play_on(session: &mut Session, players: &[Player]) {
+    while let Some(player) =
+        session.ask().map(|ask| players[ask.seat]).filter(|&player| player != Player::Human)
+    {
+        if choose(session, player).is_none_or(|picks| session.answer(&picks).is_err()) {
+            break;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Uniformly random answers.
+
+use crate::chance::{Chance, mix, scale};
+use crate::game::question::{Ask, Driver, Form, Picks};
+use crate::operation::Outcome;
+use crate::state::State;
+use crate::value::Seat;
+
+/// Keeps the bots' randomness apart from the game's.
+const BOT_STREAM: u64 = 0xB075 << 48;
+
+#[inline]
+pub fn word(seed: u64, state: &State, seat: Seat) -> u64 {
+    mix(seed, BOT_STREAM | (seat as u64) << 32 | u64::from(state.course.answered[seat]))
+}
+
+/// Of several sizes, each is as likely as another.
+#[inline]
+pub fn pick(ask: &Ask, word: u64) -> Picks {
+    match ask.form {
+        Form::One => Picks::from_buf_and_len([scale(word, ask.options.len() as u64) as usize, 0, 0, 0], 1),
+        Form::Group(_) => ask.groups.get(scale(word, ask.groups.len() as u64) as usize).into(),
+        Form::Many => {
+            let mut chance = Chance::new(word);
+            let mut positions: Picks = (0..ask.options.len()).collect();
+            chance.shuffle(&mut positions);
+            positions.truncate(ask.least + chance.below(ask.most - ask.least + 1));
+            positions
+        }
+    }
+}
+
+/// Every seat plays as `random` would in a game with this seed.
+pub struct AllRandom {
+    pub seed: u64,
+}
+
+impl Driver for AllRandom {
+    fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
+        Ok(pick(ask, word(self.seed, state, ask.seat)))
+    }
+}

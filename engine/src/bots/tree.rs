@@ -1,0 +1,348 @@
+//! What a search has learnt, and the choices that it makes from that.
+//!
+//! A node is a question as the asked seat sees it, so no seat in a playout acts on more than it
+//! knows. Beyond the tree, choices lean towards what has done well for the same prompt anywhere.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::chance::{Chance, mix};
+use crate::content::definition::Goal;
+use crate::game::machine::Ending;
+use crate::game::question::{Ask, Form, Picks};
+use crate::limits;
+use crate::rules::{Ruleset, Seats};
+use crate::state::{State, stable_bits};
+use crate::value::{Seat, Value};
+
+const ROOT: u64 = 0;
+/// The move that ends a `choose_many` early.
+const ENOUGH: u64 = 1;
+const HABITS: usize = 2048;
+const MOST_EDGES: usize = 2_000_000;
+/// How much of a result is its margin: little, so that it only decides between equal chances.
+const MARGIN_SHARE: f32 = 0.12;
+/// Habits are learnt from few playouts, and a margin tells them more than a win does.
+const HABIT_MARGIN_SHARE: f32 = 0.7;
+const EXPLORATION: f32 = 1.0;
+/// A habit counts for this many visits of an edge.
+const HABIT_VISITS: f32 = 8.0;
+/// Out of 256 choices beyond the tree, how many follow habit.
+const HABIT_CHANCE: usize = 170;
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: f32,
+    sum: f32,
+}
+
+impl Tally {
+    fn add(&mut self, reward: f32) {
+        (self.count, self.sum) = (self.count + 1.0, self.sum + reward);
+    }
+
+    /// The mean, with `weight` more samples at `prior`.
+    fn mean(self, prior: f32, weight: f32) -> f32 {
+        (self.sum + prior * weight) / (self.count + weight)
+    }
+}
+
+struct Node {
+    edges: Range<usize>,
+    tally: Tally,
+    squares: f32,
+}
+
+struct Edge {
+    key: u64,
+    tally: Tally,
+}
+
+pub struct Tree<'a> {
+    rules: &'a Ruleset,
+    root: &'a Ask,
+    root_keys: Vec<u64>,
+    index: FxHashMap<u64, usize>,
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// By prompt and move: how much better than usual a seat did after making it.
+    habits: Vec<Tally>,
+    usual: [Tally; limits::SEATS],
+    margins: Tally,
+    /// Positive where winners tend to have the high score, negative where the low.
+    direction: i32,
+    chance: Chance,
+    is_final: bool,
+    /// This playout's choices; and the seats that have left the tree in it.
+    path: Vec<(Seat, usize, usize)>,
+    moves: Vec<(Seat, usize)>,
+    beyond: Seats,
+    keys: Vec<u64>,
+    prompts: Vec<(Value, u64)>,
+    work: u64,
+}
+
+/// Cards that are alike and in one zone are one move.
+fn move_key(rules: &Ruleset, state: &State, option: Value) -> u64 {
+    match option {
+        Value::Card(card) => {
+            let zone = &rules.zones[state.cards[card].zone];
+            state.mark(rules, card).wrapping_add((zone.kind as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                ^ zone.owner.unwrap_or(0) as u64
+        }
+        other => mix(stable_bits(rules, other), 2),
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(rules: &'a Ruleset, state: &State, root: &'a Ask, seed: u64) -> Self {
+        Self {
+            rules,
+            root,
+            root_keys: root.options.iter().map(|&option| move_key(rules, state, option)).collect(),
+            index: FxHashMap::default(),
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            habits: vec![Tally::default(); HABITS],
+            usual: Default::default(),
+            margins: Tally::default(),
+            direction: 0,
+            chance: Chance::new(seed),
+            is_final: false,
+            path: Vec::new(),
+            moves: Vec::new(),
+            beyond: 0,
+            keys: Vec::new(),
+            prompts: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub fn is_forced(&self) -> bool {
+        match self.root.form {
+            Form::One => self.root_keys.iter().all(|&key| key == self.root_keys[0]),
+            Form::Many => self.root.options.len() == 1 && self.root.least == 1,
+            Form::Group(_) => self.root.groups.len() == 1,
+        }
+    }
+
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
+    }
+
+    pub fn answer_at_root(&mut self) -> Picks {
+        self.keys.clone_from(&self.root_keys);
+        self.decide(self.root, Some(ROOT))
+    }
+
+    pub fn into_best_answer(mut self) -> Picks {
+        self.is_final = true;
+        self.answer_at_root()
+    }
+
+    pub fn answer(&mut self, state: &State, ask: &Ask) -> Picks {
+        if ask.form == Form::One && ask.options.len() == 1 {
+            return Picks::from_slice(&[0]);
+        }
+        self.keys.clear();
+        self.keys.extend(ask.options.iter().map(|&option| move_key(self.rules, state, option)));
+        let situation = (self.beyond >> ask.seat & 1 == 0).then(|| {
+            self.work += 200 + 4 * state.cards.len() as u64;
+            let prompt = self.prompt_key(ask);
+            let offer = self.keys.iter().fold(prompt, |sum, &key| sum.wrapping_add(key));
+            mix(
+                state.digest(self.rules, ask.seat, false) ^ ask.seat as u64,
+                offer ^ u64::from(state.course.answered[ask.seat]),
+            )
+        });
+        self.decide(ask, situation)
+    }
+
+    fn prompt_key(&mut self, ask: &Ask) -> u64 {
+        if let Some(&(_, key)) = self.prompts.iter().find(|(prompt, _)| *prompt == ask.prompt) {
+            return key;
+        }
+        let key = mix(stable_bits(self.rules, ask.prompt), 3);
+        if self.prompts.len() < 16 {
+            self.prompts.push((ask.prompt, key));
+        }
+        key
+    }
+
+    /// `keys` holds the key of each option.
+    fn decide(&mut self, ask: &Ask, situation: Option<u64>) -> Picks {
+        let prompt = self.prompt_key(ask);
+        match ask.form {
+            Form::One => Picks::from_slice(&[self.select(ask.seat, prompt, situation)]),
+            Form::Group(_) => {
+                let key = |group: &[usize]| {
+                    mix(group.iter().fold(0, |sum: u64, &position| sum.wrapping_add(self.keys[position])), 4)
+                };
+                self.keys = ask.groups.iter().map(key).collect();
+                ask.groups.get(self.select(ask.seat, prompt, situation)).into()
+            }
+            Form::Many => self.decide_one_by_one(ask, prompt, situation),
+        }
+    }
+
+    fn decide_one_by_one(&mut self, ask: &Ask, prompt: u64, mut situation: Option<u64>) -> Picks {
+        let (mut picks, mut positions): (Picks, Vec<usize>) =
+            (Picks::new(), (0..ask.options.len()).collect());
+        while picks.len() < ask.most {
+            if picks.len() == ask.least {
+                self.keys.push(ENOUGH);
+            }
+            let chosen =
+                self.select(ask.seat, prompt, situation.filter(|_| self.beyond >> ask.seat & 1 == 0));
+            if chosen == positions.len() {
+                break;
+            }
+            picks.push(positions.remove(chosen));
+            let key = self.keys.remove(chosen);
+            situation = situation.map(|before| mix(before, key));
+        }
+        picks
+    }
+
+    /// The position in `keys` of the move to make.
+    fn select(&mut self, seat: Seat, prompt: u64, situation: Option<u64>) -> usize {
+        self.work += 30 + 4 * self.keys.len() as u64;
+        let chosen = situation
+            .and_then(|situation| self.select_in_tree(seat, prompt, situation))
+            .unwrap_or_else(|| {
+                let count = self.keys.len();
+                let start = self.chance.below(count);
+                if !self.is_final && self.chance.below(256) >= HABIT_CHANCE {
+                    return start;
+                }
+                best((start..count).chain(0..start), |position| self.habit(prompt, self.keys[position]))
+            });
+        self.moves.push((seat, habit_slot(prompt, self.keys[chosen])));
+        chosen
+    }
+
+    fn habit(&self, prompt: u64, key: u64) -> f32 {
+        self.habits[habit_slot(prompt, key)].mean(0.0, 2.0)
+    }
+
+    /// A seat adds one node a playout, and is beyond the tree from there on.
+    fn select_in_tree(&mut self, seat: Seat, prompt: u64, situation: u64) -> Option<usize> {
+        let node_index = match self.index.get(&situation) {
+            Some(&known) => known,
+            None => {
+                self.beyond |= 1 << seat;
+                self.add_node(situation)?
+            }
+        };
+        let node = &self.nodes[node_index];
+        let average = node.tally.mean(0.0, f32::EPSILON);
+        let spread = (node.squares / node.tally.count.max(1.0) - average * average).max(0.0).sqrt();
+        // Until a node has seen a few results, their spread says little.
+        let spread = spread + self.usual_spread() / (1.0 + node.tally.count).sqrt();
+        // The float's own bits give a logarithm that is the same on every machine.
+        let log =
+            ((node.tally.count + 2.0).to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2;
+        let boldness = if self.is_final { -0.5 * spread } else { EXPLORATION * spread * log.sqrt() };
+        let trust = (spread / self.usual_spread()).min(1.0);
+        let edge = best(node.edges.clone(), |edge| {
+            let Edge { key, tally } = self.edges[edge];
+            let hoped = average + trust * self.habit(prompt, key);
+            if tally.count == 0.0 && !self.is_final && node.edges.len() as f32 <= node.tally.count {
+                return f32::MAX;
+            }
+            tally.mean(hoped, HABIT_VISITS / (1.0 + tally.count / 32.0))
+                + boldness / (tally.count + 0.5).sqrt()
+        });
+        self.work += 8 * node.edges.len() as u64;
+        let position = self.keys.iter().position(|&key| key == self.edges[edge].key)?;
+        self.path.push((seat, node_index, edge));
+        Some(position)
+    }
+
+    fn add_node(&mut self, situation: u64) -> Option<usize> {
+        if self.edges.len() > MOST_EDGES || self.is_final {
+            return None;
+        }
+        let (start, mut keys) = (self.edges.len(), smallvec::SmallVec::<[u64; 24]>::from_slice(&self.keys));
+        keys.sort_unstable();
+        keys.dedup();
+        self.chance.shuffle(&mut keys);
+        self.edges.extend(keys.into_iter().map(|key| Edge { key, tally: Tally::default() }));
+        self.nodes.push(Node { edges: start..self.edges.len(), tally: Tally::default(), squares: 0.0 });
+        self.index.insert(situation, self.nodes.len() - 1);
+        Some(self.nodes.len() - 1)
+    }
+
+    /// The scale of rewards.
+    fn usual_spread(&self) -> f32 {
+        if self.rules.definition.goal == Goal::Win { 0.5 } else { self.margins.mean(1.0, 1.0) }
+    }
+
+    /// Ends a playout. One that failed is bad for everybody.
+    pub fn learn(&mut self, ending: Option<&Ending>) {
+        let mut rewards = [(0.0, 0.0); limits::SEATS];
+        if let Some(ending) = ending {
+            for (seat, (reward, advantage)) in rewards.iter_mut().enumerate().take(self.rules.seats) {
+                let for_habits;
+                (*reward, for_habits) = self.rewards(ending, seat);
+                self.usual[seat].add(for_habits);
+                *advantage = for_habits - self.usual[seat].mean(0.0, 0.0);
+            }
+        }
+        for (seat, node, edge) in self.path.drain(..) {
+            let reward = rewards[seat].0;
+            self.edges[edge].tally.add(reward);
+            self.nodes[node].tally.add(reward);
+            self.nodes[node].squares += reward * reward;
+        }
+        for (seat, slot) in self.moves.drain(..) {
+            self.habits[slot].add(rewards[seat].1);
+        }
+        self.beyond = 0;
+    }
+
+    /// What an ending is worth to a seat: for the tree, and for habits.
+    fn rewards(&mut self, ending: &Ending, seat: Seat) -> (f32, f32) {
+        let score = ending.scores[seat] as f32;
+        if self.rules.definition.goal == Goal::Score {
+            self.margins.add((score - self.usual[seat].mean(score, 1.0)).abs());
+            return (score, score);
+        }
+        let others = || {
+            ending
+                .scores
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != seat)
+                .map(|(_, &score)| score as f32)
+        };
+        let (highest, lowest) =
+            (others().reduce(f32::max).unwrap_or(0.0), others().reduce(f32::min).unwrap_or(0.0));
+        if ending.winner() == Some(seat) {
+            self.direction += i32::from(score > highest) - i32::from(score < lowest);
+        }
+        let margin = if self.direction >= 0 { score - highest } else { lowest - score };
+        self.margins.add(margin.abs());
+        let margin = 0.5 + 0.5 * margin / (margin.abs() + self.margins.mean(1.0, 1.0));
+        let result = match ending.winners.count_ones() {
+            0 => 0.5 * f32::from(self.rules.seats > 1),
+            winners => f32::from(ending.winners >> seat & 1) / winners as f32,
+        };
+        (result + MARGIN_SHARE * (margin - result), result + HABIT_MARGIN_SHARE * (margin - result))
+    }
+}
+
+/// The low bits of a key are left out, since they hold the zone's owner: both seats learn from each other.
+fn habit_slot(prompt: u64, key: u64) -> usize {
+    ((prompt ^ key) >> 20) as usize % HABITS
+}
+
+/// The first of the candidates with the highest value.
+fn best(candidates: impl Iterator<Item = usize>, value: impl Fn(usize) -> f32) -> usize {
+    let higher = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    candidates
+        .map(|candidate| (candidate, value(candidate)))
+        .reduce(higher)
+        .map_or(0, |(candidate, _)| candidate)
+}

@@ -1,0 +1,255 @@
+//! The files in force for one game, after packs are stacked and `extends` is followed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub use super::layout::Role;
+use super::layout::{self, identify};
+use super::pack::Pack;
+use super::table::{self, Data};
+use crate::chance::mix;
+use crate::diagnostic::{Diagnostic, Place, Source, tidy};
+use crate::error::Error;
+use crate::limits;
+use crate::wording::suggestion;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub source: Arc<Source>,
+    /// The number of the pack that first had a file at this path, and of the one in force.
+    pub layers: (usize, usize),
+    pub pack: String,
+    /// The earlier packs whose file at this path it hides.
+    pub replaces: Vec<String>,
+}
+
+/// Everything needed to load one game. It can be sent to another thread or stored in a record.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    pub game: String,
+    /// The game's ancestors, oldest first, then the game itself.
+    pub lineage: Vec<String>,
+    pub files: BTreeMap<String, File>,
+    /// What was wrong with the files' names, places or encodings.
+    pub faults: Vec<Diagnostic>,
+}
+
+/// A file in force, with what the loader needs to know of its place.
+pub struct Part<'a> {
+    pub name: &'a str,
+    pub path: &'a str,
+    pub file: &'a File,
+    /// Generation in the lineage, then pack: the higher rank overrides the lower.
+    pub rank: (usize, usize),
+    /// The same, for the first file of this name: a replacement keeps its turn among the rules.
+    pub order: (usize, usize),
+    /// The ancestors' files of the same name.
+    pub inherited: Vec<&'a str>,
+}
+
+/// Every game that some pack has a `game.toml` for.
+pub fn games(packs: &[Pack]) -> Vec<String> {
+    let supplied = |pack: &Pack| {
+        let names = pack.game_folders().into_iter().map(|(_, name)| name);
+        names.filter(|name| pack.supplies(name)).collect::<Vec<_>>()
+    };
+    packs.iter().flat_map(supplied).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Warnings about folders that belong to no game.
+pub fn stray_folders(packs: &[Pack]) -> Vec<Diagnostic> {
+    let games = games(packs);
+    packs.iter().flat_map(|pack| layout::strays(pack, &games, None)).collect()
+}
+
+/// For each of `game`'s paths, the packs that have it, in order.
+pub fn stack(packs: &[Pack], game: &str, faults: &mut Vec<Diagnostic>) -> BTreeMap<String, Vec<usize>> {
+    let supplier = packs.iter().rposition(|pack| pack.supplies(game)).unwrap_or(0);
+    let mut holders = BTreeMap::<String, Vec<usize>>::new();
+    for (layer, pack) in packs.iter().enumerate().skip(supplier) {
+        for path in layout::survey(pack, game, faults) {
+            holders.entry(path).or_default().push(layer);
+        }
+    }
+    holders
+}
+
+pub fn role_and_name(path: &str) -> Option<(Role, &str)> {
+    identify(path).map(|(_, role, name)| (role, name))
+}
+
+impl Bundle {
+    pub fn gather(packs: &[Pack], game: &str) -> Result<Self, Error> {
+        let known = games(packs);
+        let mut faults: Vec<_> =
+            packs.iter().flat_map(|pack| layout::strays(pack, &known, Some(game))).collect();
+        if !known.iter().any(|name| name == game) {
+            return Err(unknown_game(packs, game, &known));
+        }
+        let mut files = BTreeMap::new();
+        let lineage = trace_lineage(game, &known, |ancestor| {
+            read_files(packs, ancestor, &mut files, &mut faults);
+            files.get(&format!("content/{ancestor}/game.toml")).map(|file| file.source.clone())
+        });
+        Self::assemble(game, lineage, files, faults)
+    }
+
+    /// The bundle that a record carries, under the same limits as a pack.
+    pub fn stored(
+        game: &str,
+        texts: &BTreeMap<String, String>,
+        layers: &BTreeMap<String, (usize, usize)>,
+    ) -> Result<Self, Error> {
+        let pack =
+            Pack::from_files("the record", texts.iter().map(|(path, text)| (path.as_str(), text.as_str())));
+        let mut bundle = Self::gather(&[pack], game)?;
+        for (path, file) in &mut bundle.files {
+            file.layers = layers.get(path).copied().unwrap_or_default();
+        }
+        Ok(bundle)
+    }
+
+    fn assemble(
+        game: &str,
+        lineage: Result<Vec<String>, Option<Diagnostic>>,
+        files: BTreeMap<String, File>,
+        mut faults: Vec<Diagnostic>,
+    ) -> Result<Self, Error> {
+        match lineage {
+            Ok(lineage) => Ok(Self { game: game.to_owned(), lineage, files, faults }),
+            Err(fault) => {
+                faults.extend(fault);
+                tidy(&mut faults);
+                Err(Error::Content(faults))
+            }
+        }
+    }
+
+    /// The files of one role that are in force, by name.
+    pub fn parts(&self, wanted: Role) -> Vec<Part<'_>> {
+        let mut parts = BTreeMap::<&str, Part>::new();
+        for (generation, ancestor) in self.lineage.iter().enumerate() {
+            for (path, file) in &self.files {
+                let Some((_, _, name)) =
+                    identify(path).filter(|found| (found.0, found.1) == (ancestor, wanted))
+                else {
+                    continue;
+                };
+                let (order, inherited) = match parts.remove(name) {
+                    Some(parent) => (parent.order, [parent.inherited, vec![parent.path]].concat()),
+                    None => ((generation, file.layers.0), Vec::new()),
+                };
+                parts.insert(
+                    name,
+                    Part { name, path, file, rank: (generation, file.layers.1), order, inherited },
+                );
+            }
+        }
+        parts.into_values().collect()
+    }
+
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        self.files.iter().map(|(path, file)| (path.clone(), file.source.text.clone())).collect()
+    }
+
+    /// The same for the same files, wherever they were read from.
+    pub fn fingerprint(&self) -> String {
+        let bytes = self
+            .files
+            .iter()
+            .flat_map(|(path, file)| path.bytes().chain([0]).chain(file.source.text.bytes()));
+        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+    }
+}
+
+/// The paths whose text differs, each with "added", "removed" or "changed".
+pub fn changed_files(
+    before: &BTreeMap<String, String>,
+    after: &BTreeMap<String, String>,
+) -> Vec<(String, &'static str)> {
+    let paths: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let change = |path: &String| match (before.get(path), after.get(path)) {
+        (None, _) => Some("added"),
+        (_, None) => Some("removed"),
+        (old, new) => (old != new).then_some("changed"),
+    };
+    paths.into_iter().filter_map(|path| Some((path.clone(), change(path)?))).collect()
+}
+
+fn unknown_game(packs: &[Pack], game: &str, known: &[String]) -> Error {
+    let mut faults = Vec::new();
+    if packs.iter().any(|pack| pack.game_folders().iter().any(|(_, name)| name == game)) {
+        // Its game.toml may be there under a wrong name.
+        stack(packs, game, &mut faults);
+    }
+    if faults.is_empty() {
+        Error::Request(format!("there is no game `{game}`; {}", suggestion(game, known)))
+    } else {
+        Error::Content(faults)
+    }
+}
+
+fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, faults: &mut Vec<Diagnostic>) {
+    let mut bytes: usize = files.values().map(|file| file.source.text.len()).sum();
+    for (path, layers) in stack(packs, game, faults) {
+        let (Some(&first), Some(&last)) = (layers.first(), layers.last()) else { continue };
+        let role = identify(&path).map(|(_, role, _)| role);
+        if role == Some(Role::Scenario) {
+            continue;
+        }
+        let source = match packs[last].read(&path) {
+            Ok(source) => source,
+            Err(fault) => {
+                faults.push(fault);
+                continue;
+            }
+        };
+        bytes += source.text.len();
+        if bytes > limits::GAME_BYTES {
+            let message = format!("a game's files may hold at most {} MiB in all", limits::GAME_BYTES >> 20);
+            return faults.push(Place::file(&source.name).error(message));
+        }
+        let had_it = |pack: &&Pack| {
+            let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+            pack.supplies(game)
+                && pack.entries(folder).is_ok_and(|names| names.contains(&(name.to_owned(), false)))
+        };
+        let hidden = packs[..first]
+            .iter()
+            .filter(had_it)
+            .chain(layers[..layers.len() - 1].iter().map(|&at| &packs[at]));
+        let replaces = hidden.map(|pack| pack.name().to_owned()).collect();
+        files.insert(
+            path,
+            File { source, layers: (first, last), pack: packs[last].name().to_owned(), replaces },
+        );
+    }
+}
+
+/// Follows `extends`. It fails with no fault of its own where a `game.toml` could not be read.
+fn trace_lineage(
+    game: &str,
+    known: &[String],
+    mut game_file: impl FnMut(&str) -> Option<Arc<Source>>,
+) -> Result<Vec<String>, Option<Diagnostic>> {
+    let mut lineage = vec![game.to_owned()];
+    loop {
+        let source = game_file(&lineage[0]).ok_or(None)?;
+        // Syntax is reported when the definition is read.
+        let root = table::parse(&source, &mut Vec::new());
+        let Some(node) = root.as_ref().and_then(|root| root.get("extends")) else { return Ok(lineage) };
+        let Data::Text(parent) = &node.data else { return Ok(lineage) };
+        let fault = if lineage.contains(parent) {
+            let chain: Vec<&str> = lineage.iter().rev().chain([parent]).map(String::as_str).collect();
+            node.place.error(format!("these games extend each other in a cycle: {}", chain.join(" → ")))
+        } else if !known.contains(parent) {
+            node.place.error(format!("there is no game `{parent}` to extend")).suggest(parent, known)
+        } else if lineage.len() > limits::EXTENDS_DEPTH {
+            node.place.error(format!("`extends` may go at most {} games deep", limits::EXTENDS_DEPTH))
+        } else {
+            lineage.insert(0, parent.clone());
+            continue;
+        };
+        return Err(Some(fault));
+    }
+}

@@ -1,0 +1,179 @@
+//! Reads the TOML of each card type.
+
+use super::bundle::{Bundle, Part, Role};
+use super::definition::{CardType, Definition, Domain, Field, Param, same_kind};
+use super::game_file::read_fields;
+use super::look::Look;
+use super::names;
+use super::table::{self, Data, Entry, Node, Reader};
+use super::template::Template;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::limits;
+use crate::value::Value;
+
+const KEYS: &[&str] = &[
+    "label",
+    "about",
+    "weight",
+    "at_least",
+    "copies",
+    "tags",
+    "params",
+    "values",
+    "active_in",
+    "priority",
+    "look",
+];
+
+pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<Diagnostic>) {
+    for part in bundle.parts(Role::Card) {
+        match table::parse(&part.file.source, faults) {
+            Some(root) => {
+                let card_type =
+                    read(&mut Reader { faults, texts: &definition.texts }, &part, &root, definition);
+                definition.types.push(card_type);
+            }
+            None => definition.unreadable_types.push(part.name.to_owned()),
+        }
+    }
+    for art in bundle.parts(Role::Art) {
+        let place = Place::file(&art.file.source.name);
+        match definition.type_named(art.name) {
+            Some(_) if !art.file.source.text.contains("<svg") => {
+                faults.push(place.error("this file is not an SVG picture"))
+            }
+            Some(card_type) => definition.types[card_type].art = Some(art.file.source.clone()),
+            None => {
+                let fault = place
+                    .warning(format!("this picture is for card type `{}`, which does not exist", art.name));
+                faults.push(fault.suggest_near(art.name, definition.type_ids()));
+            }
+        }
+    }
+}
+
+fn read(reader: &mut Reader, part: &Part, root: &Node, game: &Definition) -> CardType {
+    reader.allow_only(root, KEYS);
+    let params = read_params(reader, root.get("params"), game);
+    let values = read_values(reader, root.get("values"), &params, game);
+    let slots: Vec<_> =
+        params.iter().map(|param| param.name).chain(values.iter().map(|value| value.name)).collect();
+    let fields: Vec<String> = slots.iter().map(|&name| game.texts.string(name)).collect();
+    match root.get("label") {
+        None => {
+            let fault = root.place.error(format!("card `{}` has no `label`", part.name));
+            reader.faults.push(fault.hint(format!("add `label = \"{}\"` at the top", part.name)));
+        }
+        Some(Node { data: Data::Text(label), place }) if label.trim().is_empty() => {
+            reader.faults.push(place.error("a label cannot be empty"));
+        }
+        Some(_) => {}
+    }
+    let weight = reader.count(root.get("weight"), 0..=1_000_000_000).unwrap_or(1);
+    let tags = reader.texts(root.get("tags")).unwrap_or_default();
+    CardType {
+        id: part.name.to_owned(),
+        name: game.texts.intern(part.name),
+        label: Template::read(reader, root.get("label"), &fields)
+            .unwrap_or_else(|| Template::literal(part.name)),
+        about: Template::read(reader, root.get("about"), &fields).unwrap_or_default(),
+        weight,
+        at_least: reader.count(root.get("at_least"), 0..=limits::CARDS).unwrap_or(weight.min(1)),
+        copies: reader.count(root.get("copies"), 0..=limits::CARDS).unwrap_or(1),
+        priority: reader.int(root.get("priority")).unwrap_or(0),
+        tags: tags.iter().map(|(tag, _)| game.texts.intern(tag)).collect(),
+        active_in: read_active_in(reader, root.get("active_in"), game),
+        look: Look::read(reader, root.get("look"), game, &fields, &params),
+        art: None,
+        place: root.get("label").map_or(&root.place, |label| &label.place).clone(),
+        params,
+        values,
+        slots,
+    }
+}
+
+fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> Vec<Param> {
+    let entries = reader.entries(table);
+    if let Some(extra) = entries.get(limits::FIELDS) {
+        reader.faults.push(extra.place.error(format!("a card may have at most {} params", limits::FIELDS)));
+    }
+    let read = |entry: &Entry| {
+        let name = game.texts.intern(&entry.key);
+        let fault = names::field_fault(&entry.key, "a param", names::CARD_PROPERTIES, &entry.place);
+        reader.faults.extend(misplaced_key(entry, "params", fault));
+        if game.card_values.iter().any(|value| value.name == name) {
+            let fault =
+                entry.place.error(format!("`{}` is already a value of every card in this game", entry.key));
+            reader
+                .faults
+                .push(fault.hint("rename the param, or give the value another start under [values]"));
+        }
+        Param { name, domain: read_domain(reader, &entry.node).unwrap_or(Domain::Range(0, 0)) }
+    };
+    entries.iter().take(limits::FIELDS).map(read).collect()
+}
+
+/// A key of the type itself, written below a header, lands in that table.
+fn misplaced_key(entry: &Entry, table: &str, fault: Option<Diagnostic>) -> Option<Diagnostic> {
+    if !KEYS.contains(&entry.key.as_str()) || entry.node.is_table() {
+        return fault;
+    }
+    let message = format!("`{}` is under [{table}], so it is read as one of the card's {table}", entry.key);
+    Some(
+        fault.unwrap_or_else(|| entry.place.warning(message)).hint(format!("move this line above [{table}]")),
+    )
+}
+
+fn read_domain(reader: &mut Reader, node: &Node) -> Option<Domain> {
+    match &node.data {
+        Data::Table(_) => {
+            let known_faults = reader.faults.len();
+            reader.allow_only(node, &["min", "max"]);
+            match (reader.int(node.get("min")), reader.int(node.get("max"))) {
+                (Some(min), Some(max)) if min <= max => Some(Domain::Range(min, max)),
+                (Some(min), Some(max)) => reader.reject(
+                    node.place.error(format!("this range is impossible: `min` {min} is above `max` {max}")),
+                ),
+                _ if reader.faults.len() > known_faults => None,
+                _ => reader.reject(node.place.error("a range needs both `min` and `max`")),
+            }
+        }
+        Data::List(items) if items.is_empty() => {
+            reader.reject(node.place.error("a param needs at least one value"))
+        }
+        Data::List(items) => {
+            items.iter().map(|item| reader.scalar(item)).collect::<Option<Vec<Value>>>().map(Domain::List)
+        }
+        _ => Some(Domain::List(vec![reader.scalar(node)?])),
+    }
+}
+
+/// The game's card values, with this type's own starts and additions.
+fn read_values(reader: &mut Reader, table: Option<&Node>, params: &[Param], game: &Definition) -> Vec<Field> {
+    let mut values = game.card_values.clone();
+    let own = read_fields(reader, table, names::CARD_PROPERTIES);
+    let entries = table.filter(|table| table.is_table());
+    for (field, entry) in own.into_iter().zip(reader.entries(entries)) {
+        reader.faults.extend(misplaced_key(entry, "values", None));
+        if params.iter().any(|param| param.name == field.name) {
+            reader.faults.push(entry.place.error(format!("`{}` is both a param and a value", entry.key)));
+        }
+        match values.iter_mut().find(|value| value.name == field.name) {
+            Some(shared) if same_kind(shared.sample, field.sample) => *shared = field,
+            Some(shared) => {
+                let fault = entry.node.mismatch(shared.sample.kind_name());
+                reader.faults.push(fault.note(format!("game.toml declares `{}` for every card", entry.key)));
+            }
+            None => values.push(field),
+        }
+    }
+    values
+}
+
+fn read_active_in(reader: &mut Reader, node: Option<&Node>, game: &Definition) -> Vec<bool> {
+    let Some(items) = reader.list(node) else { return game.zones.iter().map(|zone| zone.active).collect() };
+    let names: Vec<&str> = game.zones.iter().map(|zone| zone.name.as_str()).collect();
+    let listed: Vec<usize> =
+        items.iter().filter_map(|item| reader.one_of(Some(item), "zone", &names)).collect();
+    (0..names.len()).map(|zone| listed.contains(&zone)).collect()
+}

@@ -1,0 +1,259 @@
+//! A game as its TOML declares it, after checking.
+
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::look::{Look, Symbol};
+use super::template::Template;
+use crate::chance::{Chance, scale};
+use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::value::{Text, Texts, TypeId, Value};
+use crate::wording::suggestion;
+
+#[derive(Default)]
+pub struct Definition {
+    pub id: String,
+    pub name: String,
+    pub about: String,
+    pub help: String,
+    pub seats: Vec<String>,
+    pub min_seats: usize,
+    pub players: Vec<String>,
+    pub goal: Goal,
+    pub options: Vec<GameOption>,
+    pub zones: Vec<ZoneKind>,
+    pub card_values: Vec<Field>,
+    pub seat_values: Vec<Field>,
+    pub game_values: Vec<Field>,
+    /// Sorted by id.
+    pub types: Vec<CardType>,
+    pub symbols: Vec<Symbol>,
+    /// Ids of the types whose TOML could not be read.
+    pub unreadable_types: Vec<String>,
+    pub texts: Texts,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Goal {
+    #[default]
+    Win,
+    Score,
+}
+
+pub struct GameOption {
+    pub name: String,
+    pub about: String,
+    pub default: Value,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+    pub one_of: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Visibility {
+    None,
+    Owner,
+    All,
+}
+
+pub struct ZoneKind {
+    pub name: String,
+    pub per_seat: bool,
+    pub visible: Visibility,
+    pub active: bool,
+    pub keep_places: bool,
+    /// Shown as its last card and a count.
+    pub stacked: bool,
+    /// Listed in the text log after every turn.
+    pub logged: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: Text,
+    pub start: Value,
+    /// A value of the kind that it holds.
+    pub sample: Value,
+}
+
+pub struct Param {
+    pub name: Text,
+    pub domain: Domain,
+}
+
+pub enum Domain {
+    Range(i64, i64),
+    List(Vec<Value>),
+}
+
+pub struct CardType {
+    pub id: String,
+    pub name: Text,
+    pub label: Template,
+    pub about: Template,
+    pub weight: usize,
+    pub at_least: usize,
+    pub copies: usize,
+    pub priority: i64,
+    pub tags: Vec<Text>,
+    pub params: Vec<Param>,
+    pub values: Vec<Field>,
+    /// The names of a card's slots: its params, then its values.
+    pub slots: Vec<Text>,
+    /// For each kind of zone, whether cards of this type hear events there.
+    pub active_in: Vec<bool>,
+    pub look: Look,
+    pub art: Option<Arc<Source>>,
+    pub place: Place,
+}
+
+pub fn same_kind(one: Value, other: Value) -> bool {
+    discriminant(&one) == discriminant(&other) || one.as_bool().is_some() && other.as_bool().is_some()
+}
+
+impl Field {
+    #[inline]
+    pub fn accepts(&self, value: Value) -> bool {
+        same_kind(self.sample, value) || value == Value::None && self.start == Value::None
+    }
+}
+
+impl Domain {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Range(low, high) => high.abs_diff(*low).saturating_add(1),
+            Self::List(values) => values.len() as u64,
+        }
+    }
+
+    #[inline]
+    pub fn nth(&self, index: u64) -> Value {
+        match self {
+            Self::Range(low, _) => Value::Int(low.wrapping_add_unsigned(index)),
+            Self::List(values) => values[index as usize],
+        }
+    }
+
+    #[inline]
+    pub fn roll(&self, chance: &mut Chance) -> Value {
+        self.nth(scale(chance.word(), self.len()))
+    }
+
+    /// Any integer will do where integers do, so that a script can make a card beyond the usual range.
+    pub fn accepts(&self, value: Value) -> bool {
+        match self {
+            Self::Range(..) => matches!(value, Value::Int(_)),
+            Self::List(values) if matches!(value, Value::Text(_)) => values.contains(&value),
+            Self::List(values) => values.iter().any(|&listed| same_kind(listed, value)),
+        }
+    }
+}
+
+impl CardType {
+    #[inline]
+    pub fn slot(&self, name: Text) -> Option<usize> {
+        self.slots.iter().position(|&slot| slot == name)
+    }
+
+    pub fn slot_names(&self, texts: &Texts) -> Vec<String> {
+        self.slots.iter().map(|&name| texts.string(name)).collect()
+    }
+
+    pub fn no_such_slot(&self, name: &str, texts: &Texts) -> Diagnostic {
+        let fault = Diagnostic::error(format!("card `{}` has no param or value `{name}`", self.id));
+        let own = self.slot_names(texts);
+        let all = own.iter().map(String::as_str).chain(super::names::CARD_PROPERTIES.iter().copied());
+        fault.suggest(name, &own).suggest_near(name, all)
+    }
+
+    /// Why `value` cannot go in `slot`, if it cannot.
+    pub fn objection(&self, slot: usize, value: Value, texts: &Texts) -> Option<Diagnostic> {
+        let name = || texts.get(self.slots[slot]);
+        let wrong_kind = |what: &str, sample: Value| {
+            let (wanted, given) = (sample.kind_name(), value.kind_name());
+            Diagnostic::error(format!(
+                "{what} `{}` of card `{}` holds {wanted}, not {given}",
+                name(),
+                self.id
+            ))
+        };
+        let Some(param) = self.params.get(slot) else {
+            let field = self.values[slot - self.params.len()];
+            return (!field.accepts(value)).then(|| wrong_kind("value", field.sample));
+        };
+        match &param.domain {
+            domain if domain.accepts(value) => None,
+            Domain::List(values) if matches!((value, values[0]), (Value::Text(_), Value::Text(_))) => {
+                let given = texts.show(value);
+                let fault = Diagnostic::error(format!(
+                    "param `{}` of card `{}` cannot be \"{given}\"",
+                    name(),
+                    self.id
+                ));
+                Some(fault.suggest(&given, values.iter().map(|&listed| texts.show(listed))))
+            }
+            domain => Some(wrong_kind("param", domain.nth(0))),
+        }
+    }
+}
+
+impl GameOption {
+    /// Why the option cannot take `value`, if it cannot.
+    pub fn objection(&self, value: Value, texts: &Texts) -> Option<String> {
+        let shown = texts.show(value);
+        let reason = match (value, self.min, self.max) {
+            _ if !same_kind(value, self.default) => format!("it takes {}", self.default.kind_name()),
+            (Value::Int(number), Some(min), _) if number < min => format!("the least is {min}"),
+            (Value::Int(number), _, Some(max)) if number > max => format!("the most is {max}"),
+            _ if self.one_of.is_empty() || self.one_of.contains(&value) => return None,
+            _ => suggestion(&shown, self.one_of.iter().map(|&choice| texts.show(choice))),
+        };
+        Some(format!("option `{}` cannot be `{shown}`: {reason}", self.name))
+    }
+
+    /// Reads a value as it is typed on a command line.
+    pub fn parse(&self, typed: &str, texts: &Texts) -> Result<Value, String> {
+        let parsed = match self.default {
+            Value::Int(_) => typed.trim().parse().ok().map(Value::Int),
+            Value::True | Value::False => typed.trim().parse::<bool>().ok().map(Value::from),
+            _ => None,
+        };
+        let value = parsed.unwrap_or_else(|| Value::Text(texts.intern(typed)));
+        self.objection(value, texts).map_or(Ok(value), Err)
+    }
+}
+
+impl Definition {
+    pub fn type_named(&self, id: &str) -> Option<TypeId> {
+        self.types.binary_search_by(|card_type| card_type.id.as_str().cmp(id)).ok()
+    }
+
+    pub fn type_ids(&self) -> Vec<&str> {
+        self.types.iter().map(|card_type| card_type.id.as_str()).collect()
+    }
+
+    pub fn no_such_type(&self, id: &str) -> Diagnostic {
+        Diagnostic::error(format!("there is no card type `{id}`")).suggest(id, self.type_ids())
+    }
+
+    pub fn option_names(&self) -> Vec<&str> {
+        self.options.iter().map(|option| option.name.as_str()).collect()
+    }
+
+    pub fn no_such_option(&self, name: &str) -> Diagnostic {
+        Diagnostic::error(format!("there is no option `{name}`")).suggest(name, self.option_names())
+    }
+
+    pub fn field_names(&self, fields: &[Field]) -> Vec<String> {
+        fields.iter().map(|field| self.texts.string(field.name)).collect()
+    }
+
+    /// Every param and value that some card has.
+    pub fn card_field_names(&self) -> std::collections::BTreeSet<String> {
+        let own = self.types.iter().flat_map(|card_type| card_type.slot_names(&self.texts));
+        own.chain(self.field_names(&self.card_values)).collect()
+    }
+}

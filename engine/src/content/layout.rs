@@ -1,0 +1,165 @@
+//! What a file is, judged by its place in a pack, and what to say of one that is out of place.
+
+use super::names;
+use super::pack::{Pack, ROOTS};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::limits;
+use crate::wording::nearest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Game,
+    Card,
+    Art,
+    Rules,
+    CardScript,
+    Scenario,
+}
+
+/// The game, role and name (without its ending) of the file at `path`.
+pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
+    let (stem, ending) = path.rsplit_once('.')?;
+    match (stem.split('/').collect::<Vec<_>>().as_slice(), ending) {
+        (&["content", game, name @ "game"], "toml") => Some((game, Role::Game, name)),
+        (&["content", game, "cards", name], "toml") => Some((game, Role::Card, name)),
+        (&["content", game, "cards", name], "svg") => Some((game, Role::Art, name)),
+        (&["content", game, "tests", name], "toml") => Some((game, Role::Scenario, name)),
+        (&["scripts", game, name], "rhai") => Some((game, Role::Rules, name)),
+        (&["scripts", game, "cards", name], "rhai") => Some((game, Role::CardScript, name)),
+        _ => None,
+    }
+}
+
+/// The paths of `game`'s files in `pack`. A file that was meant to count, and would not, is a fault.
+pub fn survey(pack: &Pack, game: &str, faults: &mut Vec<Diagnostic>) -> Vec<String> {
+    let mut paths = Vec::new();
+    let mut folders: Vec<String> = ROOTS.iter().map(|root| format!("{root}/{game}")).collect();
+    let mut visited = 0;
+    while let Some(folder) = folders.pop() {
+        let here = Place::file(&pack.shown(&folder));
+        let entries = pack.entries(&folder).unwrap_or_else(|error| {
+            faults.push(here.error(format!("cannot read this folder: {error}")));
+            Default::default()
+        });
+        visited += entries.len();
+        if visited > limits::GAME_FILES {
+            faults.push(here.error(format!("a game may have at most {} files", limits::GAME_FILES)));
+            return Vec::new();
+        }
+        for (name, is_folder) in entries.into_iter().filter(|(name, _)| !is_litter(name)) {
+            let path = format!("{folder}/{name}");
+            if is_folder {
+                folders.extend((path.matches('/').count() < 5).then_some(path));
+            } else if let Some(fault) = objection(pack, &path, game) {
+                faults.push(fault);
+            } else if identify(&path).is_some() {
+                paths.push(path);
+            }
+        }
+    }
+    paths
+}
+
+/// What editors, file managers and merges leave behind.
+fn is_litter(name: &str) -> bool {
+    const ENDINGS: [&str; 10] =
+        ["~", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", ".old", ".save", "___"];
+    name.starts_with(['.', '#', '~']) || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+fn objection(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
+    let place = Place::file(&pack.shown(path));
+    let (folder, file) = path.rsplit_once('/')?;
+    let lower = file.to_lowercase();
+    let (stem, endings) = lower.split_once('.').unwrap_or((&lower, ""));
+    let id = names::as_id(stem);
+    match identify(path) {
+        Some((_, Role::Card | Role::CardScript | Role::Art, name)) if !names::is_id(name) => {
+            let ending = endings.rsplit('.').next()?;
+            return Some(
+                place
+                    .error(format!(
+                        "`{name}` cannot be a card type's id: ids are lower case, with digits, `-` and `_`"
+                    ))
+                    .hint(format!("rename the file to `{id}.{ending}`")),
+            );
+        }
+        Some(_) => return None,
+        None => {}
+    }
+    let ending = match endings.split('.').find(|ending| ["toml", "rhai"].contains(ending)) {
+        Some(ending) => ending.to_owned(),
+        None if endings.is_empty() && folder.ends_with("/cards") && stem != "readme" => {
+            return Some(
+                place.warning("this file has no ending, so it is ignored").hint("add `.toml` or `.rhai`"),
+            );
+        }
+        None if matches!(endings, "png" | "jpg" | "jpeg") && folder.ends_with("/cards") => {
+            return Some(place.warning("this picture is ignored").hint("a card's art is an `.svg` file"));
+        }
+        None if matches!(endings, "txt" | "rs" | "rh" | "json" | "yaml")
+            && folder.ends_with("/cards")
+            && stem != "readme" =>
+        {
+            return Some(place.warning("this file is ignored").hint("card files end in `.toml` or `.rhai`"));
+        }
+        None => nearest(endings, ["toml", "rhai"]).filter(|_| endings != "html")?,
+    };
+    let renamed = format!("{id}.{ending}");
+    if identify(&format!("{folder}/{renamed}")).is_some() {
+        let message =
+            format!("`{file}` would be ignored: its name must be lower case and end in `.{ending}`");
+        return Some(place.error(message).hint(format!("rename it to `{renamed}`")));
+    }
+    let home = match ending.as_str() {
+        "rhai" if folder == format!("content/{game}") => {
+            format!("scripts/{game}/ (rules) or scripts/{game}/cards/")
+        }
+        "rhai" => format!("scripts/{game}/cards/{renamed}"),
+        _ if stem == "game" => format!("content/{game}/game.toml"),
+        _ if folder.contains("/test") => format!("content/{game}/tests/{renamed}"),
+        _ => format!("content/{game}/cards/{renamed}"),
+    };
+    Some(
+        place
+            .error(format!("`{file}` is in the wrong folder, where it would be ignored"))
+            .hint(format!("move it to {home}")),
+    )
+}
+
+/// Files and folders that belong to no game. With `near`, only those that were probably meant for it.
+pub fn strays(pack: &Pack, games: &[String], near: Option<&str>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    for (root, name) in pack.game_folders() {
+        let meant = nearest(&name, games);
+        let has_cards = pack.entries(&format!("{root}/{name}")).is_ok_and(|entries| {
+            entries
+                .iter()
+                .any(|(entry, _)| entry == "cards" || entry.ends_with(".rhai") || entry.contains(".toml"))
+        });
+        if !games.contains(&name) && has_cards && (near.is_none() || near == meant.as_deref()) {
+            let place = Place::file(&pack.shown(&format!("{root}/{name}")));
+            let fault =
+                place.warning(format!("this folder is ignored: no pack has content/{name}/game.toml"));
+            faults.push(fault.suggest_near(&name, games));
+        }
+    }
+    let Some(game) = near else { return faults };
+    let folders = ["content", "scripts"].map(str::to_owned).into_iter();
+    for folder in folders.chain(["script", "contents"].map(|root| format!("{root}/{game}/cards"))) {
+        for (name, _) in pack.entries(&folder).unwrap_or_default() {
+            if !is_litter(&name)
+                && (name.ends_with(".rhai") || folder != "scripts" && name.ends_with(".toml"))
+            {
+                faults.push(
+                    Place::file(&pack.shown(&format!("{folder}/{name}")))
+                        .warning(format!("`{name}` is in the wrong folder, so it is ignored"))
+                        .hint(format!(
+                            "a card's files go in content/{game}/cards/ and scripts/{game}/cards/"
+                        )),
+                );
+            }
+        }
+    }
+    faults
+}

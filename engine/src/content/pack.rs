@@ -1,0 +1,134 @@
+//! A pack: a folder, or files in memory, laid out as `content/<game>/` and `scripts/<game>/`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::encoding::decode;
+use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::limits;
+
+pub(crate) const ROOTS: [&str; 2] = ["content", "scripts"];
+
+/// Content for one or more games. Its files are read when a game is loaded.
+#[derive(Clone, Debug)]
+pub struct Pack {
+    name: String,
+    store: Store,
+}
+
+#[derive(Clone, Debug)]
+enum Store {
+    Folder(PathBuf),
+    Memory(Arc<BTreeMap<String, Vec<u8>>>),
+}
+
+impl Pack {
+    /// The pack in a folder that holds `content/`, `scripts/` or both.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.display().to_string(), store: Store::Folder(path) }
+    }
+
+    /// A pack in memory, from paths such as `content/duel/game.toml` and their contents.
+    pub fn from_files<P, B>(name: &str, files: impl IntoIterator<Item = (P, B)>) -> Self
+    where
+        P: Into<String>,
+        B: Into<Vec<u8>>,
+    {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect();
+        Self { name: name.to_owned(), store: Store::Memory(Arc::new(files)) }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        if self.name == "." { "current folder" } else { &self.name }
+    }
+
+    /// Where `path` is on disk, if this pack is.
+    pub(crate) fn location(&self, path: &str) -> Option<PathBuf> {
+        match &self.store {
+            Store::Folder(folder) if folder == Path::new(".") => Some(path.into()),
+            Store::Folder(folder) => Some(folder.join(path)),
+            Store::Memory(_) => None,
+        }
+    }
+
+    /// How messages name one of its files.
+    pub(crate) fn shown(&self, path: &str) -> String {
+        self.location(path).map_or_else(|| path.to_owned(), |location| location.display().to_string())
+    }
+
+    /// The names directly inside `folder`, each with whether it is a folder itself.
+    pub(crate) fn entries(&self, folder: &str) -> io::Result<BTreeSet<(String, bool)>> {
+        match &self.store {
+            Store::Folder(root) if !root.join(folder).is_dir() => Ok(BTreeSet::new()),
+            Store::Folder(root) => fs::read_dir(root.join(folder))?
+                .take(limits::GAME_FILES + 1)
+                .map(|entry| {
+                    entry.map(|entry| (entry.file_name().to_string_lossy().into(), entry.path().is_dir()))
+                })
+                .collect(),
+            Store::Memory(files) => {
+                let prefix = format!("{folder}/");
+                let inside = files.keys().filter_map(|path| path.strip_prefix(&prefix));
+                Ok(inside
+                    .map(|rest| (rest.split('/').next().unwrap_or(rest).into(), rest.contains('/')))
+                    .collect())
+            }
+        }
+    }
+
+    /// Every folder under `content/` or `scripts/`, as that root and the folder's name.
+    pub(crate) fn game_folders(&self) -> Vec<(&'static str, String)> {
+        let under = |root| {
+            let entries = self.entries(root).unwrap_or_default().into_iter();
+            entries
+                .filter(|(name, is_folder)| *is_folder && !name.starts_with('.'))
+                .map(move |(name, _)| (root, name))
+        };
+        ROOTS.into_iter().flat_map(under).collect()
+    }
+
+    pub(crate) fn supplies(&self, game: &str) -> bool {
+        self.entries(&format!("content/{game}"))
+            .is_ok_and(|names| names.contains(&("game.toml".into(), false)))
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
+        let name = self.shown(path);
+        let bytes = self.bytes(path, limits::FILE_BYTES);
+        let bytes =
+            bytes.map_err(|error| Place::file(&name).error(format!("cannot read this file: {error}")))?;
+        if bytes.len() > limits::FILE_BYTES {
+            let message = format!("this file is larger than the limit of {} KiB", limits::FILE_BYTES >> 10);
+            return Err(Place::file(&name).error(message));
+        }
+        Ok(Arc::new(Source { text: decode(&name, &bytes)?, name }))
+    }
+
+    /// A pinned log may be far longer than a file of content.
+    pub(crate) fn read_snapshot(&self, path: &str) -> Option<String> {
+        let bytes = self.bytes(path, limits::LOG_BYTES).ok()?;
+        Some(decode(path, &bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    /// Reads at most one byte more than `limit` from disk.
+    fn bytes(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        match &self.store {
+            Store::Folder(root) => read_bounded(&root.join(path), limit),
+            Store::Memory(files) => files.get(path).cloned().ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    // A pipe or a device would never end.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

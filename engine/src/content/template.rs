@@ -1,0 +1,74 @@
+//! Text with `{name}` placeholders for a card's params and values. `{{` and `}}` are literal braces.
+
+use super::table::{Node, Reader};
+use crate::diagnostic::Place;
+
+#[derive(Clone, Debug, Default)]
+pub struct Template(Vec<Piece>);
+
+#[derive(Clone, Debug)]
+enum Piece {
+    Literal(String),
+    Field(String),
+}
+
+impl Template {
+    pub fn literal(text: &str) -> Self {
+        Self(vec![Piece::Literal(text.to_owned())])
+    }
+
+    pub fn read(reader: &mut Reader, node: Option<&Node>, fields: &[String]) -> Option<Self> {
+        let (mut rest, place) = (reader.text(node)?, &node?.place);
+        let mut pieces = Vec::new();
+        while let Some(brace) = rest.find(['{', '}']) {
+            pieces.push(Piece::Literal(rest[..brace].to_owned()));
+            rest = &rest[brace..];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                pieces.push(Piece::Literal(rest[..1].to_owned()));
+                rest = &rest[2..];
+                continue;
+            }
+            let Some((name, after)) = rest.strip_prefix('{').and_then(|open| open.split_once('}')) else {
+                let fault = place.error("a brace in this text has no partner");
+                return reader.reject(fault.hint("write `{name}` for a param, or `{{` for a brace"));
+            };
+            if !fields.iter().any(|field| field == name) {
+                let message = format!("`{{{name}}}` is not a param or value of this card");
+                reader
+                    .faults
+                    .push(narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields));
+            }
+            pieces.push(Piece::Field(name.to_owned()));
+            rest = after;
+        }
+        pieces.push(Piece::Literal(rest.to_owned()));
+        Some(Self(pieces))
+    }
+
+    /// The whole text, if it has no placeholder.
+    pub fn as_literal(&self) -> Option<&str> {
+        match self.0.as_slice() {
+            [Piece::Literal(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn fill(&self, mut field: impl FnMut(&str) -> String) -> String {
+        let mut text = String::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Literal(literal) => text += literal,
+                Piece::Field(name) => text += &field(name),
+            }
+            if text.len() > crate::limits::TEXT_BYTES {
+                break;
+            }
+        }
+        text
+    }
+}
+
+fn narrow(place: &Place, needle: &str) -> Place {
+    let found = place.source.text[place.span.clone()].find(needle).map(|offset| place.span.start + offset);
+    found.map_or_else(|| place.clone(), |start| Place::new(&place.source, start..start + needle.len()))
+}

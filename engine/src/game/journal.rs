@@ -1,0 +1,175 @@
+//! Turns what happens into events, when somebody will read them.
+
+use std::sync::Arc;
+
+use super::machine::{Ending, Machine};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::log::event::{Event, Mention, Shown};
+use crate::operation::Outcome;
+use crate::rules::Ruleset;
+use crate::value::{CardId, Text, Value};
+use crate::view::{Card, Fields, Item};
+
+const EVENT_BYTES: usize = 100;
+const MOST_PRINTS: usize = 1000;
+
+#[derive(Clone, Default)]
+pub struct Journal {
+    pub is_on: bool,
+    /// A step that is run again stays silent until this answer, the first new one. 0 means never.
+    pub starts_at_answer: usize,
+    pub events: Vec<Event>,
+    /// What scripts printed.
+    pub prints: Vec<String>,
+    /// The latest description of each card, shared by every event in which it is the same.
+    latest: Vec<Option<Arc<Card>>>,
+    bytes: usize,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn log(&mut self, describe: impl FnOnce(&mut Self) -> Outcome<Event>) -> Outcome<()> {
+        if self.journal.is_on { self.write(describe) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn write(&mut self, describe: impl FnOnce(&mut Self) -> Outcome<Event>) -> Outcome<()> {
+        let event = self.aside(describe)?;
+        self.count_bytes(if let Event::Note { text } = &event { text.len() } else { 0 })?;
+        self.journal.events.push(event);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn when_logging<T>(
+        &mut self,
+        look: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<Option<T>> {
+        if self.journal.is_on { self.aside(look).map(Some) } else { Ok(None) }
+    }
+
+    /// Looks at the game for a reader. The game is charged nothing, so it goes the same way unread.
+    #[cold]
+    pub(super) fn aside<T>(&mut self, look: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let saved = (self.effort, self.deadline, self.journal.is_on, self.heap.len());
+        (self.deadline, self.journal.is_on) = (self.effort + limits::STEP_WORK, false);
+        let frames = std::mem::take(&mut self.frames);
+        let result = look(self);
+        self.frames = frames;
+        (self.effort, self.deadline, self.journal.is_on) = (saved.0, saved.1, saved.2);
+        self.heap.truncate(saved.3);
+        result
+    }
+
+    fn count_bytes(&mut self, bytes: usize) -> Outcome<()> {
+        self.journal.bytes += EVENT_BYTES + bytes;
+        if self.journal.bytes <= limits::LOG_BYTES {
+            return Ok(());
+        }
+        let fault = Diagnostic::limit(format!(
+            "this game's record is larger than the limit of {} MiB",
+            limits::LOG_BYTES >> 20
+        ));
+        Err(fault.at(self.rules.program.functions[self.rules.entries.is_over].place.clone()).into())
+    }
+
+    pub(super) fn print(&mut self, text: Value) -> Outcome {
+        if self.journal.is_on && self.journal.prints.len() < MOST_PRINTS {
+            self.journal.prints.push(self.rules.definition.texts.show(text));
+        }
+        Ok(Value::None)
+    }
+
+    /// A card with its stored values.
+    pub(super) fn describe(&mut self, card: CardId) -> Outcome<Card> {
+        let label = self.label(card)?;
+        self.count_bytes(label.len())?;
+        Ok(self.describe_as(card, label, |machine, _, stored| machine.reference(stored)))
+    }
+
+    pub(super) fn describe_as(
+        &mut self,
+        card: CardId,
+        label: String,
+        mut item: impl FnMut(&mut Self, Text, Value) -> Item,
+    ) -> Card {
+        let definition = &self.rules.definition;
+        let card_type = &definition.types[self.state.cards[card].card_type];
+        let mut fields = |slots: std::ops::Range<usize>| -> Fields {
+            let field = |slot: usize| {
+                let (name, value) = (card_type.slots[slot], self.state.slot(card, slot));
+                (definition.texts.string(name), item(self, name, value))
+            };
+            Fields(slots.map(field).collect())
+        };
+        let (params, values) =
+            (fields(0..card_type.params.len()), fields(card_type.params.len()..card_type.slots.len()));
+        Card { id: card, card_type: card_type.id.clone(), label, params, values }
+    }
+
+    /// A card that a value holds is named without its own values, which could lead back to the holder.
+    fn reference(&mut self, value: Value) -> Item {
+        let Value::Card(card) = value else { return plain_item(self.rules, value) };
+        let mut held = self
+            .describe_as(card, self.plain_label(card), |machine, _, param| plain_item(machine.rules, param));
+        held.values = Fields::default();
+        Item::Card(Box::new(held))
+    }
+
+    pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
+        let described = self.describe(card)?;
+        let latest = &mut self.journal.latest;
+        latest.resize(latest.len().max(card + 1), None);
+        let shared =
+            latest[card].take().filter(|latest| **latest == described).unwrap_or_else(|| Arc::new(described));
+        latest[card] = Some(shared.clone());
+        Ok(Shown { card: shared, known_by: self.state.cards[card].known_by })
+    }
+
+    pub(super) fn item(&mut self, value: Value) -> Outcome<Item> {
+        Ok(if let Value::Card(card) = value {
+            Item::Card(Box::new(self.describe(card)?))
+        } else {
+            plain_item(self.rules, value)
+        })
+    }
+
+    pub(super) fn mention(&mut self, value: Value) -> Outcome<Mention> {
+        let known_by =
+            if let Value::Card(card) = value { self.state.cards[card].known_by } else { self.rules.everyone };
+        Ok(Mention { item: self.item(value)?, known_by })
+    }
+
+    pub(super) fn state_event(&mut self) -> Outcome<Event> {
+        let (rules, course) = (self.rules, &self.state.course);
+        let (turn, seat) = (course.turn, if course.turn == 0 { course.next_seat } else { course.seat });
+        let scores = (0..rules.seats)
+            .map(|seat| Ok((rules.seat_name(seat).to_owned(), self.score(seat)?)))
+            .collect::<Outcome<_>>()?;
+        let mut zones = indexmap::IndexMap::new();
+        for zone in 0..rules.limbo {
+            let cards = self.state.zones[zone].clone().into_iter().map(|card| self.shown(card));
+            zones.insert(rules.zone_path(zone), cards.collect::<Outcome<_>>()?);
+        }
+        Ok(Event::State { turn, seat: rules.seat_name(seat).to_owned(), scores, zones })
+    }
+
+    pub(super) fn log_ending(&mut self, ending: &Ending) -> Outcome<()> {
+        let names = self.rules.seat_names();
+        let scores = names.iter().cloned().zip(ending.scores.iter().copied());
+        self.log(|machine| {
+            Ok(Event::End { scores: scores.collect(), winners: machine.rules.names_of(ending.winners) })
+        })
+    }
+}
+
+pub fn plain_item(rules: &Ruleset, value: Value) -> Item {
+    match value {
+        Value::True | Value::False => Item::Bool(value == Value::True),
+        Value::Int(number) => Item::Int(number),
+        Value::Text(text) => Item::Text(rules.definition.texts.string(text)),
+        Value::Seat(seat) => Item::Text(rules.seat_name(seat).to_owned()),
+        _ => Item::None,
+    }
+}

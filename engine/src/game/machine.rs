@@ -1,0 +1,253 @@
+//! Runs one step of a game: its setup, or one turn.
+
+use super::events::Happening;
+use super::journal::Journal;
+use super::question::{Ask, Driver, Groups};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::log::event::Event;
+use crate::operation::{Halt, Outcome};
+use crate::rules::{Ruleset, Seats};
+use crate::script::FunctionId;
+use crate::state::{Phase, State};
+use crate::value::{CardId, Run, Seat, TypeId, Value, name};
+use crate::wording::{grouped, plural, series};
+
+/// A state, a driver that answers its questions, and working memory that is reused from step to step.
+pub struct Rig<'a, D: ?Sized> {
+    pub rules: &'a Ruleset,
+    pub state: State,
+    /// The last question asked.
+    pub ask: Ask,
+    pub journal: Journal,
+    /// Engine work since the rig was made.
+    pub(super) effort: u64,
+    /// The effort at which this step runs out; scripts' own work brings it closer.
+    pub(super) deadline: u64,
+    /// Arguments and results of the running calls, with every array written out.
+    pub(super) registers: Vec<Value>,
+    pub(super) heap: Vec<Value>,
+    /// The heap below this is held by an event.
+    pub(super) heap_floor: usize,
+    pub(super) happenings: Vec<Happening>,
+    pub(super) found: Groups,
+    pub(super) frames: Vec<Frame>,
+    /// The hook that only reads, if one is running.
+    pub(super) reader: Option<FunctionId>,
+    pub(super) is_modifying: bool,
+    pub(super) questions: usize,
+    pub driver: D,
+}
+
+pub type Machine<'a> = Rig<'a, dyn Driver + 'a>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub function: FunctionId,
+    pub card: Option<(CardId, TypeId)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ending {
+    pub scores: smallvec::SmallVec<[i64; 4]>,
+    pub winners: Seats,
+}
+
+impl Ending {
+    /// The seat that won outright.
+    pub fn winner(&self) -> Option<Seat> {
+        (self.winners.count_ones() == 1).then(|| self.winners.trailing_zeros() as Seat)
+    }
+}
+
+impl<'a, D: Driver + 'a> Rig<'a, D> {
+    pub fn new(rules: &'a Ruleset, state: State, driver: D) -> Self {
+        Self {
+            rules,
+            state,
+            ask: Ask::default(),
+            journal: Journal::default(),
+            effort: 0,
+            deadline: limits::STEP_WORK,
+            registers: Vec::new(),
+            heap: Vec::new(),
+            heap_floor: 0,
+            happenings: Vec::new(),
+            found: Groups::default(),
+            frames: Vec::new(),
+            reader: None,
+            is_modifying: false,
+            questions: 0,
+            driver,
+        }
+    }
+
+    pub fn machine(&mut self) -> &mut Machine<'a> {
+        self
+    }
+}
+
+impl Machine<'_> {
+    /// Runs steps until the game is over.
+    pub fn play_out(&mut self) -> Outcome<Ending> {
+        while self.state.course.phase != Phase::Over {
+            self.step()?;
+        }
+        self.ending()
+    }
+
+    /// After a halt the state is part-way through the step: good to look at, not to go on from.
+    pub fn step(&mut self) -> Outcome<()> {
+        let allowance = limits::STEP_WORK.min(limits::GAME_WORK.saturating_sub(self.state.course.work));
+        self.deadline = self.effort + allowance;
+        (self.heap_floor, self.questions) = (0, 0);
+        self.heap.clear();
+        self.happenings.clear();
+        match self.state.course.phase {
+            Phase::Setup => drop(self.call(self.rules.entries.setup, None, &[])?),
+            Phase::Turns => self.take_turn()?,
+            Phase::Given | Phase::Over => {}
+        }
+        self.state.course.phase = Phase::Turns;
+        self.state.close_gaps();
+        let is_over = self.rules.entries.is_over;
+        let verdict = self.read(is_over, None, &[])?;
+        if verdict.as_bool().ok_or_else(|| self.wrong_result(is_over, "`true` or `false`", verdict))? {
+            self.state.course.phase = Phase::Over;
+            self.announce(name::FINISH, &[], |_| Ok(()))?;
+            self.state.close_gaps();
+        }
+        self.state.course.work += allowance - self.deadline.saturating_sub(self.effort);
+        self.log(Self::state_event)
+    }
+
+    fn take_turn(&mut self) -> Outcome<()> {
+        let rules = self.rules;
+        if self.state.course.turn >= limits::TURNS {
+            return Err(self.endless_game().into());
+        }
+        let course = &mut self.state.course;
+        let seat = course.next_seat;
+        (course.turn, course.seat) = (course.turn + 1, seat);
+        course.next_seat = if seat + 1 == rules.seats { 0 } else { seat + 1 };
+        self.log(|machine| {
+            Ok(Event::Turn { turn: machine.state.course.turn, seat: rules.seat_name(seat).to_owned() })
+        })?;
+        let turn =
+            |machine: &mut Self| machine.call(rules.entries.turn, None, &[Value::Seat(seat)]).map(drop);
+        if !rules.hears_turns {
+            return turn(self);
+        }
+        self.announce(name::TURN, &[(name::SEAT, Value::Seat(seat))], turn)
+    }
+
+    #[cold]
+    fn endless_game(&self) -> Diagnostic {
+        let rules = self.rules;
+        let message =
+            format!("the game is still not over after the limit of {} turns", grouped(limits::TURNS.into()));
+        let place = rules.program.functions[rules.entries.is_over].place.clone();
+        let mut fault = Diagnostic::limit(message).at(place).hint("this never became true");
+        for zone in (0..rules.limbo)
+            .filter(|&zone| rules.zone_kind(zone).logged && !self.state.zones[zone].is_empty())
+        {
+            let cards = &self.state.zones[zone];
+            let types = cards
+                .iter()
+                .map(|&card| format!("`{}`", rules.definition.types[self.state.cards[card].card_type].id));
+            let types: Vec<String> =
+                types.collect::<std::collections::BTreeSet<_>>().into_iter().take(6).collect();
+            fault = fault.note(format!(
+                "{} still holds {}: {}",
+                rules.zone_path(zone),
+                plural(cards.len(), "card"),
+                series(&types, "and")
+            ));
+        }
+        fault
+    }
+
+    pub fn score(&mut self, seat: Seat) -> Outcome<i64> {
+        let Some(function) = self.rules.entries.score else { return Ok(0) };
+        match self.read(function, None, &[Value::Seat(seat)])? {
+            Value::Int(score) => Ok(score),
+            other => Err(self.wrong_result(function, "an integer", other)),
+        }
+    }
+
+    pub fn ending(&mut self) -> Outcome<Ending> {
+        self.deadline = self.effort + limits::STEP_WORK;
+        let mut ending = Ending { scores: Default::default(), winners: 0 };
+        for seat in 0..self.rules.seats {
+            ending.scores.push(self.score(seat)?);
+        }
+        if let Some(function) = self.rules.entries.winners {
+            let named = self.read(function, None, &[])?;
+            for &winner in
+                if let Value::List(run) = named { self.items(run) } else { std::slice::from_ref(&named) }
+            {
+                match winner {
+                    Value::Seat(seat) => ending.winners |= 1 << seat,
+                    Value::None => {}
+                    other => return Err(self.wrong_result(function, "an array of seats", other)),
+                }
+            }
+        } else {
+            let best = ending.scores.iter().max();
+            ending.winners =
+                (0..self.rules.seats).map(|seat| Seats::from(ending.scores.get(seat) == best) << seat).sum();
+        }
+        Ok(ending)
+    }
+
+    #[cold]
+    pub(super) fn wrong_result(&self, function: FunctionId, wanted: &str, given: Value) -> Halt {
+        let function = &self.rules.program.functions[function];
+        let fault = function.place.error(format!(
+            "`{}` must give {wanted}, but gave {}",
+            function.name,
+            given.kind_name()
+        ));
+        let hint = "a function gives the value of its last expression, on every path through it";
+        if given == Value::None { fault.hint(hint).into() } else { fault.into() }
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, effort: usize) -> Outcome<()> {
+        self.effort += effort as u64;
+        if self.effort > self.deadline { Err(self.overworked().into()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn overworked(&self) -> Diagnostic {
+        let is_whole_game = self.state.course.work + limits::STEP_WORK > limits::GAME_WORK;
+        let span = if is_whole_game { "game" } else { "turn" };
+        Diagnostic::limit(format!("this {span} does too much work")).hint("does a loop here never end?")
+    }
+
+    #[inline]
+    pub(super) fn items(&self, run: Run) -> &[Value] {
+        &self.heap[run.indices()]
+    }
+
+    /// The items pushed on the heap since it was `start` long.
+    #[inline]
+    pub(super) fn run_from(&self, start: usize) -> Run {
+        Run::new(start, self.heap.len() - start)
+    }
+
+    pub(super) fn list(&mut self, items: impl IntoIterator<Item = Value>) -> Value {
+        let start = self.heap.len();
+        self.heap.extend(items);
+        Value::List(self.run_from(start))
+    }
+
+    /// Gives a watching bot its chance to redraw hidden cards before a script looks at any.
+    #[inline]
+    pub(super) fn before_reading_cards(&mut self) {
+        self.state.course.has_secrets |= self.state.course.has_shuffled;
+        if self.state.watch.is_stale {
+            self.driver.disguise(&mut self.state);
+        }
+    }
+}

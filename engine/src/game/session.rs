@@ -1,0 +1,232 @@
+//! A game in progress, which waits at each question.
+//!
+//! Rhai cannot suspend, so a session keeps the state from the start of the step and the answers so
+//! far. An unanswered question unwinds the step; its answer runs the step again.
+
+use std::rc::Rc;
+
+use super::groups::consult;
+use super::journal::Journal;
+pub use super::journal::plain_item;
+use super::machine::{Ending, Machine, Rig};
+use super::question::{Ask, Driver, Form, Picks};
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::limits;
+use crate::log::event::Event;
+use crate::operation::{Halt, Outcome};
+use crate::rules::Ruleset;
+use crate::state::{Phase, State};
+use crate::value::{Seat, Value};
+use crate::view::View;
+use crate::wording::plural;
+
+#[derive(Clone, Debug)]
+pub enum Status {
+    Asking(Ask),
+    /// Between two steps, at the turn that it was told to stop after.
+    Paused,
+    Over(Ending),
+    Failed(Diagnostic),
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub rules: Rc<Ruleset>,
+    pub seed: u64,
+    pub status: Status,
+    /// The state at the start of the step, and the answers given since.
+    pub(crate) base: State,
+    pub(crate) answers: Vec<Picks>,
+    /// The state as it stands at the open question.
+    pub(crate) now: State,
+    journal: Journal,
+    is_logged: bool,
+    last_turn: u32,
+}
+
+/// Gives the stored answers, then waits.
+struct Stored<'a>(std::slice::Iter<'a, Picks>);
+
+impl Driver for Stored<'_> {
+    fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
+        self.0.next().cloned().ok_or(Halt::Wait)
+    }
+}
+
+impl Session {
+    /// A new game that keeps its events.
+    pub fn start(rules: Rc<Ruleset>, seed: u64) -> Self {
+        let state = State::new(&rules, seed);
+        Self::from_state(rules, seed, state, true, u32::MAX)
+    }
+
+    /// Goes on from a state between steps, and pauses once `last_turn` has ended.
+    pub(crate) fn from_state(
+        rules: Rc<Ruleset>,
+        seed: u64,
+        base: State,
+        is_logged: bool,
+        last_turn: u32,
+    ) -> Self {
+        let (now, answers, journal) = (base.clone(), Vec::new(), Journal::default());
+        let mut session =
+            Self { rules, seed, status: Status::Paused, base, answers, now, journal, is_logged, last_turn };
+        session.advance();
+        session
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.journal.events
+    }
+
+    /// What scripts have printed since the last call.
+    pub fn take_prints(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.journal.prints)
+    }
+
+    pub fn ask(&self) -> Option<&Ask> {
+        if let Status::Asking(ask) = &self.status { Some(ask) } else { None }
+    }
+
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        if let Status::Failed(fault) = &self.status { Some(fault) } else { None }
+    }
+
+    pub fn view(&self, seat: Seat) -> View {
+        let winners = if let Status::Over(ending) = &self.status {
+            Some(self.rules.names_of(ending.winners))
+        } else {
+            None
+        };
+        self.inspect(|machine| machine.view(seat, self.ask(), winners))
+    }
+
+    pub(crate) fn label(&self, card: crate::value::CardId) -> String {
+        self.inspect(|machine| machine.label(card).unwrap_or_else(|_| machine.plain_label(card)))
+    }
+
+    /// Lends out a machine on a copy of the position.
+    pub(crate) fn inspect<T>(&self, look: impl FnOnce(&mut Machine) -> T) -> T {
+        let mut rig = Rig::new(&self.rules, self.now.clone(), Stored([].iter()));
+        limits::with_deep_stack(|| look(rig.machine()))
+    }
+
+    /// Takes positions from 0. A fault that the answer leads to is left in `status`.
+    pub fn answer(&mut self, picks: &[usize]) -> Result<(), Error> {
+        let Some(ask) = self.ask() else { return Err(Error::Answer("no question is open".to_owned())) };
+        if let Some(reason) = misfit(ask, picks) {
+            return Err(Error::Answer(reason));
+        }
+        if let Form::Group(predicate) = ask.form {
+            let mut sorted = Picks::from_slice(picks);
+            sorted.sort_unstable();
+            if !ask.groups.iter().any(|group| *group == *sorted) {
+                return Err(self.refuse(&ask.clone(), predicate, picks));
+            }
+        }
+        self.answers.push(picks.into());
+        self.advance();
+        Ok(())
+    }
+
+    fn refuse(&mut self, ask: &Ask, predicate: usize, picks: &[usize]) -> Error {
+        let described = self.inspect(|machine| {
+            let cards = picks.iter().map(|&pick| ask.options[pick].bits() as usize).collect();
+            let reason = match consult(machine.rules, &machine.state, predicate, cards)?.0 {
+                Some(Value::Text(reason)) => machine.rules.definition.texts.string(reason),
+                _ => "those cards do not go together".to_owned(),
+            };
+            machine.ask = ask.clone();
+            Ok((machine.describe_answer(picks)?, reason))
+        });
+        match described {
+            Ok(((seat, picked, positions), reason)) => {
+                self.journal.events.push(Event::Refused { seat, picked, positions, reason: reason.clone() });
+                Error::Answer(reason)
+            }
+            Err(Halt::Fault(fault)) => fault.into(),
+            Err(Halt::Wait) => Error::Answer("those cards do not go together".to_owned()),
+        }
+    }
+
+    /// The same game, just before the last answer of any of `seats`. Nothing is rerolled.
+    pub fn undone(&self, seats: &[Seat]) -> Option<Self> {
+        let is_theirs = |name: &String| seats.iter().any(|&seat| self.rules.seat_name(seat) == name);
+        let last = self
+            .events()
+            .iter()
+            .rposition(|event| matches!(event, Event::Choice { seat, .. } if is_theirs(seat)))?;
+        let mut earlier = Self::start(self.rules.clone(), self.seed);
+        for picks in self.events()[..last].iter().filter_map(Event::answer) {
+            // A refused answer is refused again, and logged again.
+            let _refused = earlier.answer(&picks);
+        }
+        earlier.take_prints();
+        Some(earlier)
+    }
+
+    /// Lets a paused game run on until `last_turn` has ended.
+    pub(crate) fn run_to(&mut self, last_turn: u32) {
+        self.last_turn = last_turn;
+        if matches!(self.status, Status::Paused) {
+            self.advance();
+        }
+    }
+
+    fn advance(&mut self) {
+        let (rules, answers) = (self.rules.clone(), std::mem::take(&mut self.answers));
+        let mut rig = Rig::new(&rules, self.base.clone(), Stored(answers.iter()));
+        rig.journal = std::mem::take(&mut self.journal);
+        rig.journal.is_on = self.is_logged && answers.is_empty();
+        rig.journal.starts_at_answer = if self.is_logged { answers.len() } else { 0 };
+        let mut is_same_step = true;
+        let result = limits::with_deep_stack(|| {
+            let machine = rig.machine();
+            while machine.state.course.phase != Phase::Over {
+                if machine.state.course.phase == Phase::Turns && machine.state.course.turn >= self.last_turn {
+                    return Ok(Status::Paused);
+                }
+                machine.step()?;
+                self.base.copy_from(&machine.state);
+                is_same_step = false;
+            }
+            let ending = machine.ending()?;
+            machine.log_ending(&ending)?;
+            Ok(Status::Over(ending))
+        });
+        let Rig { state, journal, ask, .. } = rig;
+        (self.journal, self.now) = (journal, state);
+        self.answers = if is_same_step { answers } else { Vec::new() };
+        self.status = result.unwrap_or_else(|halt| match halt {
+            Halt::Wait => Status::Asking(ask),
+            Halt::Fault(fault) => {
+                self.now.copy_from(&self.base);
+                Status::Failed(fault)
+            }
+        });
+    }
+}
+
+fn misfit(ask: &Ask, picks: &[usize]) -> Option<String> {
+    let mut is_picked = vec![false; ask.options.len()];
+    for &pick in picks {
+        match is_picked.get_mut(pick) {
+            None => {
+                return Some(format!(
+                    "there is no option {}; they go from 1 to {}",
+                    pick.saturating_add(1),
+                    ask.options.len()
+                ));
+            }
+            Some(true) => return Some(format!("option {} is named twice", pick + 1)),
+            Some(flag) => *flag = true,
+        }
+    }
+    let wanted = if ask.least == ask.most {
+        plural(ask.most, "option")
+    } else {
+        format!("{} to {} options", ask.least, ask.most)
+    };
+    (!(ask.least..=ask.most).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
+}

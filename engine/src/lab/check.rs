@@ -1,0 +1,113 @@
+//! Finds the faults that only show in play, by playing seeded games.
+
+use std::rc::Rc;
+
+use super::playout::{Table, logged};
+use crate::diagnostic::{Cause, Diagnostic, tidy};
+use crate::limits;
+use crate::player::Player;
+use crate::rules::Ruleset;
+use crate::wording::plural;
+
+pub const DEFAULT_GAMES: u64 = 500;
+/// Games played with a log too, which is what calls `label` and `score` in mid-game.
+const LOGGED_GAMES: u64 = 40;
+/// A limit takes long to reach, so meeting this much of them ends the check.
+const MOST_WASTED_WORK: u64 = 2 * limits::STEP_WORK;
+const MOST_WORK: u64 = 400_000_000;
+
+pub struct Checked {
+    pub games: u64,
+    /// Each with the seed of a game that shows it, if it took one.
+    pub faults: Vec<(Diagnostic, Option<u64>)>,
+}
+
+/// Plays seeds from `first_seed` on with random players. A costly game gets fewer than `games`.
+pub fn play(rules: &Rc<Ruleset>, first_seed: u64, games: u64) -> Checked {
+    let players = vec![Player::Random; rules.seats];
+    let mut table = Table::new(rules, &players);
+    let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
+    let mut appeared = vec![false; rules.definition.types.len()];
+    let (mut played, mut work, mut wasted) = (0, 0, 0);
+    while played < games && work < MOST_WORK && wasted < MOST_WASTED_WORK && failures.len() < 50 {
+        let seed = (first_seed + played) % crate::chance::SEED_LIMIT;
+        let fault = limits::with_deep_stack(|| match table.play(seed) {
+            Ok((_, state)) => {
+                state.cards.iter().for_each(|card| appeared[card.card_type] = true);
+                work += state.course.work;
+                let is_logged = played < LOGGED_GAMES && work < MOST_WORK / 16;
+                work +=
+                    if is_logged { 64 * state.cards.len() as u64 * u64::from(state.course.turn) } else { 0 };
+                is_logged.then(|| logged(rules, &players, seed).fault().cloned()).flatten()
+            }
+            Err(fault) => Some(fault),
+        });
+        played += 1;
+        let Some(fault) = fault else { continue };
+        wasted +=
+            if fault.0.cause == Cause::Limit { table.work_so_far().max(limits::STEP_WORK / 3) } else { 0 };
+        if !failures.iter().any(|(known, _)| known.0.place == fault.0.place) {
+            failures.push((fault, Some(seed)));
+        }
+    }
+    let mut warnings = rules.warnings.clone();
+    let is_unconfirmed =
+        |doubt: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == doubt.0.place);
+    warnings.extend(rules.program.doubts.iter().filter(is_unconfirmed).cloned());
+    if failures.is_empty() && played > 0 {
+        warnings.extend(unused(rules, &appeared, played));
+    }
+    tidy(&mut warnings);
+    Checked {
+        games: played,
+        faults: failures.into_iter().chain(warnings.into_iter().map(|warning| (warning, None))).collect(),
+    }
+}
+
+fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {
+    let (hooks, games) = (&rules.program.hooks, plural(games, "game"));
+    let plays_cards = rules.played.iter().any(std::cell::Cell::get);
+    let (mut warnings, mut silent_files) = (Vec::new(), Vec::new());
+    for (index, card_type) in rules.definition.types.iter().enumerate() {
+        // A token with no effect of its own may be made straight where it belongs.
+        let wants_playing = plays_cards && card_type.weight > 0 || hooks.on_play.of_type(index).is_some();
+        let is_left_out = rules.settings.without.contains(&card_type.id);
+        if is_left_out || !rules.played[index].get() && (wants_playing || !appeared[index]) {
+            silent_files.push(format!("{}.rhai", card_type.id));
+            let hint = if appeared[index] {
+                "it was in the game; does `can_play` ever agree?"
+            } else {
+                "no deck had it, and no script made it"
+            };
+            warnings.extend((!is_left_out).then(|| {
+                card_type
+                    .place
+                    .warning(format!("card `{}` was never played in {games}", card_type.id))
+                    .hint(hint)
+            }));
+        }
+    }
+    for function in hooks
+        .all()
+        .into_iter()
+        .map(|id| &rules.program.functions[id])
+        .filter(|function| !function.has_run.get())
+    {
+        let file = std::path::Path::new(&function.place.source.name)
+            .file_name()
+            .map(|name| name.to_string_lossy().into_owned());
+        if file.is_none_or(|file| !silent_files.contains(&file)) {
+            let hint = match function.name.split_once('_') {
+                Some(("modify", _)) => {
+                    "it runs when `current`, `sum`, `highest` or `lowest` reads that value"
+                }
+                Some(("before" | "after", _)) => "a card hears events only while it is in an active zone",
+                _ if function.name == "can_play" => "it runs only when the rules call `playable`",
+                _ => "no game got this far",
+            };
+            warnings
+                .push(function.place.warning(format!("`{}` never ran in {games}", function.name)).hint(hint));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,72 @@
+//! Whole games between bots, with no log and no views.
+
+use std::rc::Rc;
+
+use crate::bots::{self, random::AllRandom};
+use crate::chance::Chance;
+use crate::diagnostic::Diagnostic;
+use crate::game::machine::{Ending, Rig};
+use crate::game::session::{Session, Status};
+use crate::operation::Halt;
+use crate::player::Player;
+use crate::rules::Ruleset;
+use crate::state::State;
+
+pub struct Table<'a> {
+    rules: &'a Rc<Ruleset>,
+    players: &'a [Player],
+    fresh: State,
+    rig: Rig<'a, AllRandom>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(rules: &'a Rc<Ruleset>, players: &'a [Player]) -> Self {
+        let fresh = State::new(rules, 0);
+        Self { rules, players, rig: Rig::new(rules, fresh.clone(), AllRandom { seed: 0 }), fresh }
+    }
+
+    /// The game that `play --seed` gives: its ending and last position.
+    pub fn play(&mut self, seed: u64) -> Result<(Ending, &State), Diagnostic> {
+        self.rig.state.copy_from(&self.fresh);
+        self.rig.state.course.chance = Chance::new(seed);
+        let ending = if self.players.iter().all(|&player| player == Player::Random) {
+            // Random players answer on the spot, so no step is ever run twice.
+            self.rig.driver.seed = seed;
+            self.rig.machine().play_out().map_err(|halt| match halt {
+                Halt::Fault(fault) => fault,
+                Halt::Wait => unfinished(),
+            })?
+        } else {
+            let mut session =
+                Session::from_state(self.rules.clone(), seed, self.rig.state.clone(), false, u32::MAX);
+            bots::play_on(&mut session, self.players);
+            self.rig.state.copy_from(&session.now);
+            ending_of(&session)?
+        };
+        Ok((ending, &self.rig.state))
+    }
+
+    /// The work of the last game's finished steps.
+    pub fn work_so_far(&self) -> u64 {
+        self.rig.state.course.work
+    }
+}
+
+pub fn ending_of(session: &Session) -> Result<Ending, Diagnostic> {
+    match &session.status {
+        Status::Over(ending) => Ok(ending.clone()),
+        Status::Failed(fault) => Err(fault.clone()),
+        Status::Asking(_) | Status::Paused => Err(unfinished()),
+    }
+}
+
+fn unfinished() -> Diagnostic {
+    Diagnostic::error("the game stopped at a question that no bot could answer")
+}
+
+/// The same game with its events kept.
+pub fn logged(rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Session {
+    let mut session = Session::start(rules.clone(), seed);
+    bots::play_on(&mut session, players);
+    session
+}

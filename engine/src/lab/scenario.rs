@@ -1,0 +1,275 @@
+//! Scenarios: a position, some answers, and what should come of them.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::expectation::{Position, lay_out};
+use crate::bots;
+use crate::content::bundle::{self, Bundle, Role};
+use crate::content::pack::Pack;
+use crate::content::table::{self, Data, Node, Reader};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::error::Error;
+use crate::game::session::{Session, Status};
+use crate::limits;
+use crate::log::text::transcript;
+use crate::player::Player;
+use crate::rules::Ruleset;
+use crate::state::{Phase, State};
+use crate::value::Texts;
+use crate::view::Item;
+use crate::wording::series;
+
+const KEYS: &[&str] =
+    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types"];
+
+pub struct Scenario {
+    pub name: String,
+    /// How messages name its file.
+    pub file: String,
+    source: Result<Arc<Source>, Diagnostic>,
+    /// The pinned log, without its header.
+    pub snapshot: Option<String>,
+    /// Where the pinned log is or would be, unless the scenario is built in.
+    pub snapshot_path: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Played {
+    /// Missing if the game could not be started.
+    pub log: Option<String>,
+    pub faults: Vec<Diagnostic>,
+    pub has_expectations: bool,
+    pub events: Vec<crate::log::event::Event>,
+    pub prints: Vec<String>,
+}
+
+/// The game's own scenarios, by name.
+pub fn find(packs: &[Pack], game: &str) -> Vec<Scenario> {
+    let scenario = |(path, layers): (String, Vec<usize>)| {
+        let (_, name) = bundle::role_and_name(&path).filter(|(role, _)| *role == Role::Scenario)?;
+        let (layer, snapshot) = (*layers.last()?, format!("content/{game}/tests/{name}.snap"));
+        let read = |pack: &Pack| pack.read_snapshot(&snapshot).map(|text| snapshot_body(&text));
+        // A later pack may pin its own log for a scenario that it leaves as it is.
+        let holder = (layer..packs.len()).rfind(|&later| read(&packs[later]).is_some()).unwrap_or(layer);
+        let writable = packs[holder].location(&snapshot);
+        Some(Scenario {
+            name: name.to_owned(),
+            file: packs[layer].shown(&path),
+            source: packs[layer].read(&path),
+            snapshot: read(&packs[holder]),
+            snapshot_path: writable,
+        })
+    };
+    bundle::stack(packs, game, &mut Vec::new()).into_iter().filter_map(scenario).collect()
+}
+
+/// An insta snapshot is a header between two lines of `---`, then the text.
+fn snapshot_body(file: &str) -> String {
+    let body =
+        file.strip_prefix("---").and_then(|rest| rest.split_once("\n---\n")).map_or(file, |(_, body)| body);
+    body.trim_end().to_owned()
+}
+
+/// The snapshot file that pins `log`.
+pub fn snapshot_file(log: &str) -> String {
+    format!("---\nsource: tests/scenarios.rs\nexpression: log\n---\n{}\n", log.trim_end())
+}
+
+impl Scenario {
+    pub fn text(&self) -> Option<&str> {
+        self.source.as_ref().ok().map(|source| source.text.as_str())
+    }
+
+    /// `usual` is the game with no option set, which most scenarios can share.
+    pub fn play(&self, usual: &Rc<Ruleset>) -> Played {
+        let mut played = Played::default();
+        match &self.source {
+            Ok(source) => drop(
+                table::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played)),
+            ),
+            Err(fault) => played.faults.push(fault.clone()),
+        }
+        played
+    }
+}
+
+fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
+    let (rules, players) = load(root, usual, &mut played.faults)?;
+    let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
+    reader.text(root.get("about"));
+    let seed =
+        reader.count(root.get("seed"), 0..=(crate::chance::SEED_LIMIT - 1) as usize).unwrap_or(0) as u64;
+    let turns =
+        reader.count(root.get("turns"), 0..=limits::TURNS as usize).map_or(u32::MAX, |turns| turns as u32);
+    let next = reader.one_of(root.get("next"), "seat", rules.seat_names());
+    let answers = reader.list(root.get("answers")).unwrap_or_default();
+    let mut state = State::new(&rules, seed);
+    state.course.next_seat = next.unwrap_or(0);
+    if let Some(given) = root.get("given") {
+        (state.course.phase, state.course.seat) = (Phase::Given, state.course.next_seat);
+        lay_out(reader, &rules, given, &mut state);
+    }
+    if !reader.faults.is_empty() {
+        return None;
+    }
+    let mut session = Session::from_state(rules.clone(), seed, state, true, 0);
+    let mut answers = answers.iter();
+    let mut is_answered = answer_all(&mut session, &players, &mut answers, reader);
+    if let Some(seat) = next.filter(|_| matches!(session.status, Status::Paused)) {
+        session.base.course.next_seat = seat;
+    }
+    if is_answered {
+        session.run_to(turns);
+        is_answered = answer_all(&mut session, &players, &mut answers, reader);
+    }
+    if let Some(fault) = session.fault() {
+        reader.faults.push(fault.clone());
+    } else if let Some(unused) = answers.next().filter(|_| is_answered) {
+        let reason = if matches!(session.status, Status::Over(_)) {
+            "the game was over"
+        } else {
+            "the last of `turns` had ended"
+        };
+        reader.faults.push(
+            unused
+                .place
+                .error("this answer was never used")
+                .hint(format!("{reason} before a question needed it")),
+        );
+    }
+    if let Some(expect) = root.get("expect").filter(|_| reader.faults.is_empty()) {
+        Position { session: &session, reader }.check(expect);
+    }
+    played.has_expectations = root
+        .get("expect")
+        .is_some_and(|expect| !matches!(&expect.data, Data::Table(entries) if entries.is_empty()));
+    played.log = Some(transcript(&rules, session.events()));
+    (played.events, played.prints) = (session.events().to_vec(), session.take_prints());
+    Some(())
+}
+
+fn load(
+    root: &Node,
+    usual: &Rc<Ruleset>,
+    faults: &mut Vec<Diagnostic>,
+) -> Option<(Rc<Ruleset>, Vec<Player>)> {
+    let (definition, texts) = (&usual.definition, Texts::default());
+    let reader = &mut Reader { faults, texts: &texts };
+    reader.allow_only(root, KEYS);
+    let mut settings = usual.settings.clone();
+    for entry in reader.entries(root.get("options")) {
+        let Some(typed) = reader.scalar(&entry.node).map(|value| texts.show(value)) else { continue };
+        match definition
+            .options
+            .iter()
+            .find(|option| option.name == entry.key)
+            .map(|option| option.parse(&typed, &definition.texts))
+        {
+            Some(Ok(_)) => settings.options.push((entry.key.clone(), typed)),
+            Some(Err(reason)) => reader.faults.push(entry.node.place.error(reason)),
+            None => reader.faults.push(definition.no_such_option(&entry.key).at(entry.place.clone())),
+        }
+    }
+    if let Some(types) = reader.list(root.get("types")) {
+        let ids = definition.type_ids();
+        settings.only = Some(
+            types
+                .iter()
+                .filter_map(|id| Some(ids[reader.one_of(Some(id), "card type", &ids)?].to_owned()))
+                .collect(),
+        );
+    }
+    let players = read_players(reader, root.get("players"));
+    settings.seats = players
+        .as_ref()
+        .map(Vec::len)
+        .or(settings.seats)
+        .or((definition.players.len() < definition.seats.len()).then_some(definition.seats.len()));
+    if !reader.faults.is_empty() {
+        return None;
+    }
+    let load = |bundle: &Bundle| Ruleset::load(bundle.clone(), settings.clone()).map(Rc::new);
+    match if settings == usual.settings { Ok(usual.clone()) } else { load(&usual.bundle) } {
+        Ok(rules) => Some((rules.clone(), players.unwrap_or_else(|| vec![Player::Human; rules.seats]))),
+        Err(Error::Content(found)) => {
+            reader.faults.extend(found);
+            None
+        }
+        Err(other) => reader.reject(root.get("players").unwrap_or(root).place.error(other.to_string())),
+    }
+}
+
+/// A list, or one text with commas as on the command line.
+fn read_players(reader: &mut Reader, node: Option<&Node>) -> Option<Vec<Player>> {
+    let whole = node?;
+    let names = match &whole.data {
+        Data::Text(text) => text.split(',').map(|name| (name, &whole.place)).collect(),
+        _ => reader.texts(node)?,
+    };
+    names
+        .into_iter()
+        .map(|(name, place)| name.parse().map_err(|reason| reader.faults.push(place.error(reason))).ok())
+        .collect()
+}
+
+/// Plays until no question is open or no answer is left. Gives false if an answer did not fit.
+fn answer_all(
+    session: &mut Session,
+    players: &[Player],
+    answers: &mut std::slice::Iter<Node>,
+    reader: &mut Reader,
+) -> bool {
+    loop {
+        bots::play_on(session, players);
+        let Some(question) = session.ask().and_then(|ask| session.view(ask.seat).question) else {
+            return true;
+        };
+        let Some(answer) = answers.next() else { return true };
+        let events = session.events().len();
+        let fault = match picks(answer, &question.options).map(|picks| session.answer(&picks)) {
+            // A refused group is logged, and the question stands.
+            Ok(Err(Error::Answer(reason))) if session.events().len() == events => {
+                answer.place.error(format!("this answer does not fit: {reason}"))
+            }
+            Ok(Err(Error::Content(mut faults))) if !faults.is_empty() => faults.remove(0),
+            Ok(_) => continue,
+            Err(fault) => fault,
+        };
+        let offered: Vec<String> =
+            question.options.iter().take(30).map(|option| format!("\"{option}\"")).collect();
+        reader.faults.push(fault.note(format!(
+            "the question was \"{}\", with {}",
+            question.prompt,
+            series(&offered, "and")
+        )));
+        return false;
+    }
+}
+
+fn picks(answer: &Node, options: &[Item]) -> Result<Vec<usize>, Diagnostic> {
+    let labels: Vec<String> = options.iter().map(Item::to_string).collect();
+    let mut picks = Vec::new();
+    for part in
+        if let Data::List(parts) = &answer.data { parts.as_slice() } else { std::slice::from_ref(answer) }
+    {
+        let label = match &part.data {
+            Data::Int(position) => {
+                let index = usize::try_from(position.saturating_sub(1))
+                    .map_err(|_| part.place.error("positions count from 1"))?;
+                picks.push(index);
+                continue;
+            }
+            Data::Text(label) => label.clone(),
+            Data::Bool(flag) => flag.to_string(),
+            _ => return Err(part.mismatch("a label or a position")),
+        };
+        let found =
+            (0..labels.len()).find(|position| labels[*position] == label && !picks.contains(position));
+        picks.push(found.ok_or_else(|| {
+            part.place.error(format!("no option is labelled \"{label}\"")).suggest_near(&label, &labels)
+        })?);
+    }
+    Ok(picks)
+}

@@ -1,0 +1,135 @@
+//! Many games between bots, and what came of them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Failure, Study};
+use super::playout::Table;
+use super::statistics::{Histogram, Interval, ratio, wilson};
+use crate::game::machine::Ending;
+use crate::player::Player;
+use crate::rules::Ruleset;
+use crate::state::State;
+
+pub struct Simulation {
+    pub players: Vec<Player>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcomes {
+    pub games: u64,
+    decisions: u64,
+    turns: u64,
+    draws: u64,
+    /// For each seat, its outright wins and its scores.
+    seats: Vec<(u64, Histogram)>,
+    tracked: BTreeMap<String, Histogram>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub games: u64,
+    pub decisions: u64,
+    pub draws: u64,
+    pub mean_turns: f64,
+    pub seats: Vec<SeatSummary>,
+    pub tracked: BTreeMap<String, Figure>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SeatSummary {
+    pub name: String,
+    pub wins: u64,
+    pub win_rate: f64,
+    pub ci95: Interval,
+    pub mean_score: f64,
+    pub scores: Histogram,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Figure {
+    pub mean: f64,
+    pub counts: Histogram,
+}
+
+impl Outcomes {
+    pub(super) fn add(&mut self, rules: &Ruleset, ending: &Ending, state: &State) {
+        self.games += 1;
+        self.decisions += state.course.decisions;
+        self.turns += u64::from(state.course.turn);
+        self.draws += u64::from(ending.winner().is_none());
+        self.seats.resize_with(rules.seats, Default::default);
+        for (seat, (wins, scores)) in self.seats.iter_mut().enumerate() {
+            *wins += u64::from(ending.winner() == Some(seat));
+            scores.add(ending.scores[seat], 1);
+        }
+        for &(name, value) in &state.tracked {
+            self.tracked.entry(rules.definition.texts.string(name)).or_default().add(value, 1);
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        let counts = [&mut self.games, &mut self.decisions, &mut self.turns, &mut self.draws];
+        for (count, more) in counts.into_iter().zip([other.games, other.decisions, other.turns, other.draws])
+        {
+            *count = count.saturating_add(more);
+        }
+        self.seats.resize_with(self.seats.len().max(other.seats.len()), Default::default);
+        for ((wins, scores), (more_wins, more_scores)) in self.seats.iter_mut().zip(&other.seats) {
+            *wins = wins.saturating_add(*more_wins);
+            scores.absorb(more_scores);
+        }
+        for (name, counts) in other.tracked {
+            self.tracked.entry(name).or_default().absorb(&counts);
+        }
+    }
+
+    pub fn summary(&self, seat_names: &[String]) -> Summary {
+        let seat = |(index, name): (usize, &String)| {
+            let (wins, scores) = self.seats.get(index).cloned().unwrap_or_default();
+            let wins = wins.min(self.games);
+            let (win_rate, ci95) = (ratio(wins as f64, self.games), wilson(wins, self.games));
+            SeatSummary { name: name.clone(), wins, win_rate, ci95, mean_score: scores.mean(), scores }
+        };
+        let figure = |(name, counts): (&String, &Histogram)| {
+            (name.clone(), Figure { mean: counts.mean(), counts: counts.clone() })
+        };
+        Summary {
+            games: self.games,
+            decisions: self.decisions,
+            draws: self.draws,
+            mean_turns: ratio(self.turns as f64, self.games),
+            seats: seat_names.iter().enumerate().map(seat).collect(),
+            tracked: self.tracked.iter().map(figure).collect(),
+        }
+    }
+}
+
+/// Many random games to a chunk, but one where bots think, so that progress and Ctrl-C stay prompt.
+pub(super) fn chunk_for(players: &[Player]) -> u64 {
+    if players.iter().all(|&player| player == Player::Random) { 256 } else { 1 }
+}
+
+impl Study for Simulation {
+    type Tally = Outcomes;
+
+    fn chunk(&self) -> u64 {
+        chunk_for(&self.players)
+    }
+
+    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)], tally: &mut Outcomes) -> Result<(), Failure> {
+        let mut table = Table::new(&rules[0], &self.players);
+        for &(_, seed) in games {
+            let (ending, state) =
+                table.play(seed).map_err(|fault| Failure::Game { seed, subject: 0, fault })?;
+            tally.add(&rules[0], &ending, state);
+        }
+        Ok(())
+    }
+
+    fn absorb(total: &mut Outcomes, part: Outcomes) {
+        total.absorb(part);
+    }
+}

@@ -1,0 +1,41 @@
+//! Every limit on content, in one place. `docs/limits.md` explains them.
+
+pub const FILE_BYTES: usize = 256 << 10;
+pub const GAME_BYTES: usize = 16 << 20;
+pub const GAME_FILES: usize = 10_000;
+pub const EXTENDS_DEPTH: usize = 16;
+pub const SEATS: usize = 16;
+pub const ZONES: usize = 64;
+/// Params and values of one card type, or the values of a seat or of the game.
+pub const FIELDS: usize = 64;
+/// Cards made in one game, destroyed ones included.
+pub const CARDS: usize = 20_000;
+pub const TURNS: u32 = 10_000;
+pub const QUESTIONS_A_STEP: usize = 5_000;
+pub const GROUP_COMBINATIONS: u64 = 2_000_000;
+
+pub const NESTED_HOOKS: usize = 256;
+pub const CALL_DEPTH: usize = 128;
+pub const EXPRESSION_DEPTH: usize = 128;
+/// Arrays and maps inside each other, where they are printed or handed to the engine.
+pub const VALUE_DEPTH: usize = 16;
+pub const TEXT_BYTES: usize = 64 << 10;
+/// Items in the arrays that the running hooks have exchanged with the engine.
+pub const LIVE_ITEMS: usize = 2_000_000;
+
+/// Work is counted in Rhai operations; memory traffic and engine operations are converted to them.
+pub const CALL_WORK: u64 = 2_000_000;
+pub const STEP_WORK: u64 = 10_000_000;
+pub const GAME_WORK: u64 = 40_000_000;
+/// What one call of a predicate may use before it counts against the step.
+pub const FREE_PREDICATE_WORK: u64 = 2_000;
+pub const LOG_BYTES: usize = 256 << 20;
+
+pub const LIVE_BYTES: isize = 64 << 20;
+pub const BLOCK_BYTES: usize = 4 << 20;
+pub const CALL_STACK_BYTES: usize = 4 << 20;
+
+/// Runs `work` with enough stack for the deepest script that the limits allow.
+pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(64 << 20, 256 << 20, work)
+}

@@ -1,0 +1,181 @@
+//! The closed list of operations through which a script reaches the game.
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::value::{Text, Texts, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Zone(usize),
+    Get(Text),
+    Set(Text),
+    /// Rhai stores every link of a property chain again; that is no change unless the value is new.
+    WriteBack(Text),
+    Same,
+    Contains,
+    Show,
+    Print,
+    Cards,
+    First,
+    Last,
+    Seats,
+    Game,
+    Option,
+    Types,
+    Current,
+    Sum,
+    Highest,
+    Lowest,
+    Playable,
+    Groups,
+    HasGroup,
+    Fill,
+    Generate,
+    Create,
+    Transform,
+    Reset,
+    Destroy,
+    Move,
+    Deal,
+    Shuffle,
+    Play,
+    Resolve,
+    Emit,
+    Cancel,
+    SetNextSeat,
+    Reveal,
+    Note,
+    Track,
+    Choose,
+    ChooseMany,
+    ChooseGroup,
+    Random,
+}
+
+pub const MOST_ARGUMENTS: usize = 5;
+
+pub struct Function {
+    pub name: &'static str,
+    pub op: Op,
+    pub params: &'static [&'static str],
+}
+
+macro_rules! functions {
+    ($($op:ident $name:literal ($($param:ident),*);)*) => {
+        &[$(Function { name: $name, op: Op::$op, params: &[$(stringify!($param)),*] }),*]
+    };
+}
+
+/// Every function of the engine, as scripts call it.
+pub const FUNCTIONS: &[Function] = functions! {
+    Cards "cards" (zone);
+    First "first" (zone);
+    Last "last" (zone);
+    Seats "seats" ();
+    Game "game" ();
+    Option "option" (option);
+    Types "types" ();
+    Current "current" (target, name);
+    Sum "sum" (cards, name);
+    Highest "highest" (cards, name);
+    Lowest "lowest" (cards, name);
+    Playable "playable" (cards);
+    Groups "groups" (cards, size, predicate);
+    HasGroup "has_group" (cards, size, predicate);
+    Fill "fill" (zone);
+    Fill "fill" (zone, type);
+    Generate "generate" (zone, n);
+    Create "create" (type, params, zone);
+    Transform "transform" (card, type, params);
+    Reset "reset" (cards);
+    Destroy "destroy" (cards);
+    Move "move" (cards, zone);
+    Move "move" (cards, zone, index);
+    Deal "deal" (from, to, n);
+    Shuffle "shuffle" (zone);
+    Play "play" (card, zone);
+    Resolve "resolve" (card);
+    Emit "emit" (event, fields);
+    Cancel "cancel" (event);
+    SetNextSeat "set_next_seat" (seat);
+    Reveal "reveal" (cards, seat);
+    Note "note" (text);
+    Track "track" (figure, integer);
+    Choose "choose" (seat, options, prompt);
+    ChooseMany "choose_many" (seat, options, n, prompt);
+    ChooseGroup "choose_group" (seat, cards, size, predicate, prompt);
+    Random "random" (options);
+    Random "random" (low, high);
+};
+
+impl Function {
+    pub fn of(op: Op, arity: usize) -> Option<&'static Self> {
+        FUNCTIONS.iter().find(|function| function.op == op && function.params.len() == arity)
+    }
+
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, self.params.join(", "))
+    }
+}
+
+/// A value as a script holds it. Cards and events are opaque: a script knows only where in the
+/// running call's registers it was given one, which is what lets one trace serve every game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Plain(Value),
+    Card(usize),
+    Event(usize),
+    /// A whole array that the call was given.
+    Register(usize),
+    List(Vec<Term>),
+    Map(Vec<(Text, Term)>),
+}
+
+/// Where in the scripts an operation was called.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Site {
+    pub file: u32,
+    pub line: u16,
+    pub column: u16,
+}
+
+/// Why a script does not go on.
+#[derive(Debug)]
+pub enum Halt {
+    /// A question has no answer yet.
+    Wait,
+    Fault(Diagnostic),
+}
+
+pub type Outcome<T = Value> = Result<T, Halt>;
+
+impl From<Diagnostic> for Halt {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Halt {
+    pub fn amend(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        match self {
+            Self::Wait => self,
+            Self::Fault(fault) => Self::Fault(change(fault)),
+        }
+    }
+
+    pub fn at(self, place: impl FnOnce() -> Place) -> Self {
+        self.amend(|fault| fault.at(place()))
+    }
+}
+
+#[cold]
+pub fn fail<T>(message: impl Into<String>) -> Outcome<T> {
+    Err(Diagnostic::error(message).into())
+}
+
+/// The game, as the interpreter sees it during one call.
+pub trait Host {
+    fn texts(&self) -> &Texts;
+    fn perform(&mut self, op: Op, args: Vec<Term>, site: Site) -> Outcome<Term>;
+    /// From here on, gives the same results again from the first, and changes nothing.
+    fn rewind(&mut self) {}
+}

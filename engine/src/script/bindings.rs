@@ -1,0 +1,172 @@
+//! Gives scripts the engine's operations, their zones, each other's functions and their constants.
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Engine, ImmutableString, Module, NativeCallContext as Context, Position};
+
+use super::call::{self, RhaiResult, perform};
+use super::compile::Script;
+use super::handles::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle};
+use super::hooks::Linked;
+use crate::content::definition::Definition;
+use crate::diagnostic::Diagnostic;
+use crate::operation::{FUNCTIONS, Op};
+use crate::value::{Text, name};
+
+/// What an engine needs to know of one game.
+pub struct Links {
+    pub scripts: Rc<Vec<Script>>,
+    /// Name, arity and file of each function that other files can reach.
+    shared: Vec<(String, usize, usize)>,
+    zones: Vec<(String, bool)>,
+    properties: Vec<(String, Text)>,
+}
+
+impl Links {
+    pub fn new(scripts: Rc<Vec<Script>>, linked: &Linked, definition: &Definition) -> Self {
+        let rules = linked.hooks.rules.values().map(|&id| &linked.functions[id]);
+        let mut shared: Vec<_> =
+            rules.map(|function| (function.name.clone(), function.arity, function.file)).collect();
+        for (file, script) in scripts.iter().enumerate() {
+            // A closure is a function of the file that it was written in, wherever it is called.
+            let closures = script.ast.iter_functions().filter(|function| function.name.contains('$'));
+            shared.extend(closures.map(|closure| (closure.name.to_owned(), closure.params.len(), file)));
+        }
+        let used =
+            scripts.iter().flat_map(|script| &script.usage.properties).map(|property| property.name.as_str());
+        let properties = used.collect::<BTreeSet<_>>().into_iter();
+        Self {
+            properties: properties.map(|name| (name.to_owned(), definition.texts.intern(name))).collect(),
+            zones: definition.zones.iter().map(|zone| (zone.name.clone(), zone.per_seat)).collect(),
+            shared,
+            scripts,
+        }
+    }
+}
+
+pub fn install(engine: &mut Engine, links: &Links) {
+    for function in FUNCTIONS {
+        register_op(engine, function.name, function.params.len(), function.op);
+    }
+    for (kind, (name, per_seat)) in links.zones.iter().enumerate() {
+        register_op(engine, name, usize::from(*per_seat), Op::Zone(kind));
+    }
+    register_handle::<CardHandle>(engine, "card");
+    register_handle::<SeatHandle>(engine, "seat");
+    register_handle::<ZoneHandle>(engine, "zone");
+    register_handle::<EventHandle>(engine, "event");
+    register_handle::<GameHandle>(engine, "game");
+    register_zone_as_collection(engine);
+    for (name, text) in &links.properties {
+        register_property(engine, name, *text, links.scripts.clone());
+    }
+    for (name, arity, file) in links.shared.iter().cloned() {
+        let scripts = links.scripts.clone();
+        engine.register_raw_fn(name.clone(), any_types(arity), move |context, args| {
+            call::enter(
+                context.engine(),
+                &scripts,
+                file,
+                &name,
+                args.iter().map(|arg| (**arg).clone()).collect(),
+            )
+        });
+    }
+    serve_variables(engine, links.scripts.clone());
+}
+
+fn any_types(arity: usize) -> Vec<TypeId> {
+    vec![TypeId::of::<Dynamic>(); arity]
+}
+
+fn forward(op: Op, context: &Context, args: &[&mut Dynamic]) -> RhaiResult {
+    let args: smallvec::SmallVec<[&Dynamic; 5]> = args.iter().map(|arg| &**arg).collect();
+    perform(op, &args, context.call_position())
+}
+
+fn register_op(engine: &mut Engine, name: &str, arity: usize, op: Op) {
+    engine.register_raw_fn(name, any_types(arity), move |context, args| forward(op, &context, args));
+}
+
+fn register_property(engine: &mut Engine, name: &str, text: Text, scripts: Rc<Vec<Script>>) {
+    register_op(engine, &format!("get${name}"), 1, Op::Get(text));
+    engine.register_raw_fn(format!("set${name}"), any_types(2), move |context, args| {
+        if scripts[call::current_file()].usage.assigned.contains(&context.call_position()) {
+            forward(Op::Set(text), &context, args)
+        } else if args[1].is_variant() {
+            // A handle that a chain passed through cannot have been changed by it.
+            Ok(Dynamic::UNIT)
+        } else {
+            forward(Op::WriteBack(text), &context, args)
+        }
+    });
+}
+
+fn register_handle<T: Clone + 'static>(engine: &mut Engine, name: &str) {
+    let (this, any) = (TypeId::of::<T>(), TypeId::of::<Dynamic>());
+    engine.register_type_with_name::<T>(name);
+    for (operator, when_same) in [("==", true), ("!=", false)] {
+        engine.register_raw_fn(operator, [this, this], move |context, args| {
+            Ok(forward(Op::Same, &context, args)?.as_bool() == Ok(when_same))
+        });
+        engine.register_raw_fn(operator, [this, any], move |_, _| Ok(!when_same));
+        engine.register_raw_fn(operator, [any, this], move |_, _| Ok(!when_same));
+    }
+    for printer in ["to_string", "to_debug"] {
+        engine.register_raw_fn(printer, [this], |context, args| forward(Op::Show, &context, args));
+    }
+    engine.register_indexer_get(|context: Context, target: &mut T, name: ImmutableString| {
+        perform(Op::Get(call::intern(&name)), &[&Dynamic::from(target.clone())], context.call_position())
+    });
+    engine.register_indexer_set(|context: Context, target: &mut T, name: ImmutableString, value: Dynamic| {
+        let op = Op::WriteBack(call::intern(&name));
+        perform(op, &[&Dynamic::from(target.clone()), &value], context.call_position()).map(drop)
+    });
+}
+
+/// `card in zone`, `zone.len()`, `zone[0]` and `for card in zone`.
+fn register_zone_as_collection(engine: &mut Engine) {
+    let zone = TypeId::of::<ZoneHandle>();
+    engine.register_raw_fn("contains", [zone, TypeId::of::<Dynamic>()], |context, args| {
+        forward(Op::Contains, &context, args)
+    });
+    engine.register_raw_fn("len", [zone], |context, args| forward(Op::Get(name::LEN), &context, args));
+    engine.register_raw_fn("is_empty", [zone], |context, args| {
+        forward(Op::Get(name::IS_EMPTY), &context, args)
+    });
+    let cards = |zone: Dynamic, position| -> RhaiResult<Array> {
+        Ok(perform(Op::Cards, &[&zone], position)?.into_array().unwrap_or_default())
+    };
+    engine.register_indexer_get(move |context: Context, zone: &mut ZoneHandle, index: i64| -> RhaiResult {
+        let cards = cards(Dynamic::from(zone.clone()), context.call_position())?;
+        let from_start = if index < 0 { index.saturating_add(cards.len() as i64) } else { index };
+        usize::try_from(from_start).ok().and_then(|at| cards.get(at).cloned()).ok_or_else(|| {
+            let message = format!("there is no card {index} in this zone, which holds {}", cards.len());
+            call::stop(Diagnostic::error(message).hint("places count from 0"), context.call_position())
+        })
+    });
+    let mut iterators = Module::new();
+    iterators
+        .set_iter(zone, move |zone| Box::new(cards(zone, Position::NONE).unwrap_or_default().into_iter()));
+    engine.register_global_module(iterators.into());
+}
+
+/// Rhai hides a file's constants from its functions, so they are looked up here.
+fn serve_variables(engine: &mut Engine, scripts: Rc<Vec<Script>>) {
+    #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
+    engine.on_var(move |name, index, context| {
+        let script = &scripts[call::current_file()];
+        if script.usage.captured.contains(name)
+            && let Some(variable) = context.scope().get(name).filter(|variable| variable.is_shared())
+        {
+            call::keep_captured(variable);
+        }
+        Ok(if index == 0 {
+            script.constants.get(name).filter(|_| !context.scope().contains(name)).cloned()
+        } else {
+            None
+        })
+    });
+}

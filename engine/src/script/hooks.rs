@@ -1,0 +1,342 @@
+//! Decides which function the engine calls for what, and which of two with one name is in force.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Declared, Kind, Script};
+use super::{Function, FunctionId};
+use crate::content::definition::Definition;
+use crate::content::names;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::value::{Text, TypeId};
+use crate::wording::{nearest, plural};
+
+const RULES_HOOKS: [(&str, &[&str]); 6] = [
+    ("setup", &[]),
+    ("is_over", &[]),
+    ("turn", &["seat"]),
+    ("score", &["seat"]),
+    ("winners", &[]),
+    ("can_play", &["card"]),
+];
+const CARD_HOOKS: [(&str, &[&str]); 3] =
+    [("on_play", &["card"]), ("can_play", &["card"]), ("label", &["card"])];
+pub const EVENTS: [&str; 4] = ["turn", "play", "move", "finish"];
+
+/// Every function with one hook's name.
+#[derive(Default)]
+pub struct Listeners {
+    pub rules: Vec<FunctionId>,
+    /// Empty if no card type has this hook.
+    pub by_type: Vec<Option<FunctionId>>,
+    /// For each kind of zone, whether some type with this hook is active there.
+    pub heard_in: Vec<bool>,
+}
+
+#[derive(Default)]
+pub struct Hooks {
+    /// The rules' functions that are in force, less those of which all run.
+    pub rules: BTreeMap<String, FunctionId>,
+    pub on_play: Listeners,
+    pub can_play: Listeners,
+    pub label: Listeners,
+    /// For each event, its `before_` and `after_` hooks.
+    pub events: FxHashMap<Text, [Listeners; 2]>,
+    pub modifiers: FxHashMap<Text, Listeners>,
+}
+
+pub struct Linked {
+    pub functions: Vec<Function>,
+    pub hooks: Hooks,
+}
+
+impl Listeners {
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.by_type.is_empty()
+    }
+
+    #[inline]
+    pub fn of_type(&self, card_type: TypeId) -> Option<FunctionId> {
+        self.by_type.get(card_type).copied().flatten()
+    }
+
+    fn add(&mut self, function: FunctionId, kind: Kind, definition: &Definition) {
+        match kind {
+            Kind::Rules(_) => self.rules.push(function),
+            Kind::Card(None) => {}
+            Kind::Card(Some(card_type)) => {
+                self.by_type.resize(definition.types.len(), None);
+                self.by_type[card_type] = Some(function);
+                self.heard_in.resize(definition.zones.len(), false);
+                for (heard, active) in self.heard_in.iter_mut().zip(&definition.types[card_type].active_in) {
+                    *heard |= active;
+                }
+            }
+        }
+    }
+}
+
+impl Hooks {
+    /// Every function that the engine calls by itself.
+    pub fn all(&self) -> Vec<FunctionId> {
+        let fixed = RULES_HOOKS.iter().filter_map(|(name, _)| self.rules.get(*name).copied());
+        let lists = [&self.on_play, &self.can_play, &self.label].into_iter();
+        let lists = lists.chain(self.events.values().flatten()).chain(self.modifiers.values());
+        let listening =
+            lists.flat_map(|list| list.rules.iter().chain(list.by_type.iter().flatten()).copied());
+        fixed.chain(listening).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+struct Linker<'a> {
+    definition: &'a Definition,
+    faults: &'a mut Vec<Diagnostic>,
+    linked: Linked,
+    events: BTreeSet<String>,
+    modifiable: BTreeSet<String>,
+    /// Every name that some script calls or spells out.
+    mentioned: BTreeSet<String>,
+    has_computed_events: bool,
+}
+
+pub fn link(
+    scripts: &mut [Script],
+    definition: &Definition,
+    is_complete: bool,
+    faults: &mut Vec<Diagnostic>,
+) -> Linked {
+    let calls = || scripts.iter().flat_map(|script| &script.usage.calls);
+    let emitted = || {
+        calls().filter(|call| call.name == "emit").map(|call| call.literals.first().and_then(Option::as_ref))
+    };
+    let words = scripts.iter().flat_map(|script| {
+        script.usage.words.iter().chain(script.usage.free_variables.iter().map(|free| &free.name))
+    });
+    let mut linker = Linker {
+        definition,
+        faults,
+        linked: Linked { functions: Vec::new(), hooks: Hooks::default() },
+        events: EVENTS
+            .map(str::to_owned)
+            .into_iter()
+            .chain(emitted().flatten().map(|event| event.name.clone()))
+            .collect(),
+        modifiable: definition
+            .card_field_names()
+            .into_iter()
+            .chain(definition.field_names(&definition.seat_values))
+            .collect(),
+        mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
+        has_computed_events: emitted().any(|event| event.is_none()),
+    };
+    for (file, script) in scripts.iter().enumerate() {
+        for declared in script.declared() {
+            linker.add(scripts, file, declared);
+        }
+    }
+    if is_complete {
+        linker.require_rules(scripts);
+    }
+    let Linked { functions, hooks } = &linker.linked;
+    for (file, script) in
+        scripts.iter_mut().enumerate().filter(|(_, script)| matches!(script.kind, Kind::Rules(_)))
+    {
+        // With its own version gone, a file calls the overriding one like any other file.
+        script.ast.retain_functions(|_, _, name, _| {
+            hooks.rules.get(name).is_none_or(|&id| functions[id].file == file)
+        });
+    }
+    linker.linked
+}
+
+impl Linker<'_> {
+    fn add(&mut self, scripts: &[Script], file: usize, declared: Declared) {
+        let (kind, definition) = (scripts[file].kind, self.definition);
+        let is_rules = matches!(kind, Kind::Rules(_));
+        let name = declared.name.as_str();
+        let params = hook_params(name, is_rules);
+        match &params {
+            Some(params) if params.len() != declared.params.len() => {
+                let message = format!(
+                    "`{name}` takes {}, but this one has {}",
+                    plural(params.len(), "parameter"),
+                    declared.params.len()
+                );
+                self.faults.push(
+                    declared.place.error(message).hint(format!("write `fn {name}({})`", params.join(", "))),
+                );
+            }
+            Some(_) => {}
+            None => self.check_helper(&declared, is_rules),
+        }
+        let id = self.linked.functions.len();
+        let has_result = !matches!(name, "setup" | "turn" | "on_play")
+            && !name.starts_with("before_")
+            && !name.starts_with("after_");
+        let (arity, place) = (declared.params.len(), declared.place.clone());
+        self.linked.functions.push(Function {
+            name: name.to_owned(),
+            arity,
+            place,
+            has_result,
+            has_run: false.into(),
+            file,
+        });
+        let hooks = &mut self.linked.hooks;
+        match (name, name.split_once('_')) {
+            ("can_play", _) => hooks.can_play.add(id, kind, definition),
+            ("on_play", _) if !is_rules => hooks.on_play.add(id, kind, definition),
+            ("label", _) if !is_rules => hooks.label.add(id, kind, definition),
+            (_, Some((phase @ ("before" | "after"), event))) => {
+                hooks.events.entry(definition.texts.intern(event)).or_default()
+                    [usize::from(phase == "after")]
+                .add(id, kind, definition);
+                self.check_event(&declared, phase, event);
+            }
+            (_, Some(("modify", value))) => {
+                hooks.modifiers.entry(definition.texts.intern(value)).or_default().add(id, kind, definition);
+                if !self.modifiable.contains(value) && definition.unreadable_types.is_empty() {
+                    let fault = declared
+                        .place
+                        .error(format!("`{name}` would never run: no card or seat has a value `{value}`"));
+                    self.faults.push(fault.suggest(value, &self.modifiable));
+                }
+            }
+            _ if is_rules => self.put_in_force(scripts, id),
+            _ => {}
+        }
+    }
+
+    fn put_in_force(&mut self, scripts: &[Script], id: FunctionId) {
+        let Linked { functions, hooks } = &mut self.linked;
+        let new = &functions[id];
+        let Some(&rival) = hooks.rules.get(&new.name) else {
+            hooks.rules.insert(new.name.clone(), id);
+            return;
+        };
+        let rank = |id: FunctionId| match scripts[functions[id].file].kind {
+            Kind::Rules(rank) => rank,
+            Kind::Card(_) => (0, 0),
+        };
+        let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
+        let twin = (0..id).find(|&other| functions[other].name == new.name && rank(other) == rank(id));
+        if let Some(twin) = twin {
+            let fault = new.place.error(format!("`{}` is defined twice in one pack", new.name));
+            self.faults.push(fault.note(format!("the other is at {}", functions[twin].place)));
+        } else if functions[winner].arity != functions[loser].arity && hook_params(&new.name, true).is_none()
+        {
+            let message = format!(
+                "`{}` overrides a function that takes {}",
+                new.name,
+                plural(functions[loser].arity, "parameter")
+            );
+            let fault = functions[winner]
+                .place
+                .error(message)
+                .hint("take the same parameters, or choose another name");
+            self.faults.push(fault.note(format!("the other is at {}", functions[loser].place)));
+        }
+        hooks.rules.insert(new.name.clone(), winner);
+    }
+
+    fn check_event(&mut self, declared: &Declared, phase: &str, event: &str) {
+        if self.events.contains(event) || self.has_computed_events && self.mentioned.contains(event) {
+            return;
+        }
+        let fault =
+            declared.place.error(format!("`{}` would never run: there is no event `{event}`", declared.name));
+        match nearest(event, &self.events) {
+            Some(near) => self.faults.push(fault.hint(format!("did you mean `{phase}_{near}`?"))),
+            None if self.has_computed_events => {}
+            // Another pack may emit it.
+            None => self.faults.push(fault.suggest(event, &self.events).into_warning()),
+        }
+    }
+
+    fn check_helper(&mut self, declared: &Declared, is_rules: bool) {
+        let (name, place) = (declared.name.as_str(), &declared.place);
+        self.faults.extend(names::function_fault(name, "a helper", place));
+        if self.definition.zones.iter().any(|zone| zone.name == name) {
+            let fault =
+                place.error(format!("`{name}` cannot name a helper: it would hide the zone `{name}`"));
+            self.faults.push(fault.hint("choose another name"));
+        }
+        if self.mentioned.contains(name) {
+            return;
+        }
+        let (own, other): (&[_], &[_]) =
+            if is_rules { (&RULES_HOOKS, &CARD_HOOKS) } else { (&CARD_HOOKS, &RULES_HOOKS) };
+        let listening =
+            self.events.iter().flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
+        let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
+        let hooks: Vec<String> =
+            own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();
+        let fault = place.error(format!("`{name}` is not a hook, and nothing calls it"));
+        let listened = name
+            .strip_prefix("on_")
+            .and_then(|rest| self.events.iter().find(|event| rest.starts_with(event.as_str())));
+        if other.iter().any(|(hook, _)| *hook == name) {
+            let game = &self.definition.id;
+            let (kind, home) = if is_rules {
+                ("a card's", format!("scripts/{game}/cards/"))
+            } else {
+                ("the rules'", format!("scripts/{game}/"))
+            };
+            let fault = place.error(format!("`{name}` is {kind} hook, so it would never run in this folder"));
+            self.faults.push(fault.hint(format!("move it to a file directly in {home}")));
+        } else if let Some(near) = nearest(name, &hooks) {
+            // A rules helper that only other packs call may happen to look like a hook that the game has.
+            let is_spare = is_rules && !name.contains('_') && strsim::osa_distance(name, &near) > 1;
+            self.faults.extend((!is_spare).then(|| fault.hint(format!("did you mean `{near}`?"))));
+        } else if let Some(event) = listened {
+            self.faults.push(fault.hint(format!("did you mean `before_{event}` or `after_{event}`?")));
+        } else if name.starts_with("on_") {
+            self.faults.push(fault.suggest(name, &hooks));
+        } else if !is_rules {
+            self.faults.push(fault.hint("a card's effect goes in `fn on_play(card)`").into_warning());
+        }
+    }
+
+    fn require_rules(&mut self, scripts: &[Script]) {
+        let rules = &self.linked.hooks.rules;
+        for (name, params) in RULES_HOOKS {
+            let is_needed = matches!(name, "setup" | "is_over" | "turn")
+                || name == "score" && !rules.contains_key("winners");
+            if is_needed && !rules.contains_key(name) {
+                let first_rules = scripts.iter().find(|script| matches!(script.kind, Kind::Rules(_)));
+                let file = first_rules
+                    .map_or(format!("scripts/{}/rules.rhai", self.definition.id), |script| {
+                        script.source.name.clone()
+                    });
+                let fault = Place::file(&file).error(format!("the rules have no `{name}`"));
+                self.faults.push(fault.hint(format!("add `fn {name}({}) {{ ... }}`", params.join(", "))));
+            }
+        }
+    }
+}
+
+/// The parameters of the hook with this name, if there is one in this kind of file.
+fn hook_params(name: &str, is_rules: bool) -> Option<Vec<&'static str>> {
+    let fixed: &[_] = if is_rules { &RULES_HOOKS } else { &CARD_HOOKS };
+    let params: &[&str] = match name.split_once('_') {
+        Some(("before" | "after", _)) => &["card", "event"],
+        Some(("modify", _)) => &["card", "target", "value"],
+        _ => return fixed.iter().find(|(hook, _)| *hook == name).map(|(_, params)| params.to_vec()),
+    };
+    Some(params[usize::from(is_rules)..].to_vec())
+}
+
+impl Hooks {
+    /// The rules function that `groups` and its like mean by this name.
+    pub fn predicate(&self, functions: &[Function], name: &str) -> Result<FunctionId, Diagnostic> {
+        match self.rules.get(name) {
+            Some(&id) if functions[id].arity == 1 => Ok(id),
+            Some(_) => Err(Diagnostic::error(format!("predicate `{name}` must take one parameter"))
+                .hint(format!("write `fn {name}(cards)`"))),
+            None => Err(Diagnostic::error(format!("the rules have no predicate `{name}`"))
+                .hint("a predicate is a function in a rules file")
+                .suggest_near(name, self.rules.keys())),
+        }
+    }
+}
