@@ -1,1 +1,22 @@
+//! Every test of the binary and the shipped content, a module for each feature.
 
+mod authoring;
+mod bots;
+mod browser;
+mod cache;
+mod commands;
+mod compatibility;
+mod conformance;
+mod docs;
+mod faults;
+mod figures;
+mod fuzz;
+mod hooks;
+mod knowledge;
+mod measuring;
+mod packs;
+mod playing;
+mod scenarios;
+mod scripting;
+mod serving;
+mod support;

@@ -73,8 +73,9 @@ impl Tile<'_> {
 
     fn body(&self, inner: usize) -> Vec<String> {
         if let Some(rows) = self.picture().filter(|rows| rows[0].width() <= inner) {
-            let centred = |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row), inner);
-            return rows.iter().map(|row| paint(self.ink(), &***centred(row))).collect();
+            let centred =
+                |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row.as_str()), inner);
+            return rows.iter().map(|row| paint(self.ink(), &centred(row))).collect();
         }
         let about = if self.is_brief { "" } else { &self.face.about };
         let rows = |text: &str, style| {

@@ -11,7 +11,7 @@ impl State {
         self.cards[card].known_by >> seat & 1 == 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn show(&mut self, rules: &Ruleset, card: CardId, seats: Seats) {
         let shown = &mut self.cards[card];
         let newcomers = seats & !shown.known_by;

@@ -5,12 +5,11 @@
 //! nested call adds others.
 
 use std::cell::{Cell, OnceCell};
-
-use smallvec::SmallVec;
+use std::mem::{Discriminant, discriminant};
 
 use crate::operation::{Op, Site, Term};
 use crate::script::FunctionId;
-use crate::value::{Run, Value};
+use crate::value::{Text, Value};
 
 const DEFAULT_BYTES: usize = 48 << 20;
 /// One function that branches wildly may take only this share of the room.
@@ -21,11 +20,12 @@ const SHARES: usize = 4;
 pub struct Branches(OnceCell<Box<Node>>);
 
 pub struct Node {
-    /// The arguments or result that lead here, with cards and events masked.
-    shape: SmallVec<[Value; 2]>,
+    /// The arguments or result that lead here.
+    first: Shape,
+    rest: Box<[Shape]>,
     pub action: Action,
     pub next: Branches,
-    siblings: [Branches; 4],
+    siblings: [Branches; 8],
 }
 
 pub enum Action {
@@ -39,43 +39,47 @@ pub struct Cache {
     room_by_function: Vec<Cell<usize>>,
 }
 
-#[inline]
-fn masked(value: Value) -> Value {
-    match value {
-        Value::Card(_) => Value::Card(0),
-        Value::Event(_) => Value::Event(0),
-        Value::List(run) => Value::List(Run::new(0, run.len())),
-        Value::Map(run) => Value::Map(Run::new(0, run.len())),
-        plain => plain,
-    }
-}
+/// A value's kind and what a script can tell of it: nothing of a card or an event, and an array's length.
+type Shape = (Discriminant<Value>, u64);
 
-impl Node {
-    #[inline]
-    fn fits(&self, seen: &[Value]) -> bool {
-        self.shape.len() == seen.len()
-            && self.shape.iter().zip(seen).all(|(&shape, &value)| shape == masked(value))
-    }
+#[inline(always)]
+fn shape(value: &Value) -> Shape {
+    let visible = match *value {
+        Value::Int(number) => number as u64,
+        Value::Text(Text(id)) | Value::Seat(id) | Value::Zone(id) => id as u64,
+        Value::Range(_) => value.bits(),
+        Value::List(run) | Value::Map(run) => run.len() as u64,
+        _ => 0,
+    };
+    (discriminant(value), visible)
 }
 
 impl Branches {
     /// The node for what was `seen`, or the free place where it belongs.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, seen: &[Value]) -> Result<&Node, &Self> {
+        let (first, rest) = seen.split_first().unwrap_or((&Value::None, &[]));
+        let first = shape(first);
+        let fits = |node: &Node| {
+            node.first == first
+                && node.rest.len() == rest.len()
+                && node.rest.iter().zip(rest).all(|(known, value)| *known == shape(value))
+        };
         let mut node = self.0.get().ok_or(self)?;
-        if node.fits(seen) {
+        if fits(node) {
             return Ok(node);
         }
-        let mut hash = seen.iter().fold(0_u64, |hash, &value| {
-            (hash.rotate_left(29) ^ masked(value).bits()).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        });
+        let stir = |hash: u64, word: u64| {
+            (hash.rotate_left(29) ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        };
+        let mut hash = rest.iter().fold(stir(0, first.1), |hash, value| stir(hash, shape(value).1));
         loop {
-            let sibling = &node.siblings[(hash >> 62) as usize];
+            let sibling = &node.siblings[(hash >> 61) as usize];
             node = sibling.0.get().ok_or(sibling)?;
-            if node.fits(seen) {
+            if fits(node) {
                 return Ok(node);
             }
-            hash = hash.rotate_left(2);
+            hash = hash.rotate_left(3);
         }
     }
 }
@@ -118,12 +122,19 @@ impl Cache {
         let (room, own) = (self.room.get().checked_sub(bytes)?, own_room.get().checked_sub(bytes)?);
         self.room.set(room);
         own_room.set(own);
-        let shape = seen.iter().copied().map(masked).collect();
+        let (first, rest) =
+            (shape(seen.first().unwrap_or(&Value::None)), seen.iter().skip(1).map(shape).collect());
         Some(
             &free
                 .0
                 .get_or_init(|| {
-                    Box::new(Node { shape, action, next: Branches::default(), siblings: Default::default() })
+                    Box::new(Node {
+                        first,
+                        rest,
+                        action,
+                        next: Branches::default(),
+                        siblings: Default::default(),
+                    })
                 })
                 .next,
         )

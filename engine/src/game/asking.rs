@@ -46,7 +46,7 @@ impl Machine<'_> {
             return Err(fault.hint("does a loop here never end?").into());
         }
         self.ask.options.clear();
-        self.ask.options.extend_from_slice(&self.heap[options.indices()]);
+        self.ask.options.extend(self.heap[options.indices()].iter().copied());
         for &option in &self.ask.options {
             match option {
                 Value::Card(card) => self.state.show(rules, card, 1 << seat),

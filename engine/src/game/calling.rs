@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, function: FunctionId, base: usize) -> Outcome {
         let rules = self.rules;
         let (mut branches, mut seen) = (rules.traces.root(function), base);
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         self.finish(function, &result, work, base)
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, function: FunctionId, result: &Term, work: u64, base: usize) -> Outcome {
         self.deadline = self.deadline.saturating_sub(work);
         let rules = self.rules;
@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
         written.map_err(|halt| halt.at(|| self.rules.program.place(site)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, args: &Args) -> Outcome {
         let [first, second, ..] = args.values;
         match args.op {
@@ -162,11 +162,11 @@ impl<'a> Machine<'a> {
     fn write_out(&mut self, value: Value) -> Outcome<()> {
         self.registers.push(value);
         if let Value::List(run) | Value::Map(run) = value {
-            for index in run.indices() {
-                match self.heap[index] {
-                    nested @ (Value::List(_) | Value::Map(_)) => self.write_out(nested)?,
-                    item => self.registers.push(item),
-                }
+            let items = &self.heap[run.indices()];
+            if items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
+                run.indices().try_for_each(|index| self.write_out(self.heap[index]))?;
+            } else {
+                self.registers.extend(items.iter().copied());
             }
             if self.registers.len() > limits::LIVE_ITEMS {
                 return Err(Diagnostic::limit("this script asks for too many arrays of cards")
@@ -178,7 +178,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn value_of(&mut self, term: &Term, base: usize) -> Value {
         match *term {
             Term::Plain(value) => value,
@@ -189,6 +189,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(never)]
     fn build(&mut self, term: &Term, base: usize) -> Value {
         let mut items = smallvec::SmallVec::<[Value; 8]>::new();
         match term {

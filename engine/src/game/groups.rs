@@ -160,16 +160,23 @@ impl Search<'_> {
             return self.complete(from, row);
         }
         let (faces, width) = (self.faces.filter(|_| self.rows.is_some()), self.rules.memo.row_faces);
-        for position in from..=self.cards.len() - missing {
-            let row = faces.map_or(0, |faces| row * width + usize::from(faces[position]));
-            // The common case: no card that is left completes this group.
-            if missing == 2
-                && self.rows.as_ref().is_some_and(|rows| self.later[position + 1] & !rows.refused[row] == 0)
-            {
-                continue;
+        let (mut position, end) = (from, self.cards.len() - missing + 1);
+        while position < end {
+            if let (2, Some(rows), Some(faces)) = (missing, &self.rows, faces) {
+                // The common case: no card that is left completes this group.
+                let refused = &rows.refused[row * width..][..width];
+                let mut candidates = faces[position..end].iter().zip(&self.later[position + 1..]);
+                let Some(skipped) =
+                    candidates.position(|(&face, later)| later & !refused[usize::from(face)] != 0)
+                else {
+                    break;
+                };
+                position += skipped;
             }
+            let row = faces.map_or(0, |faces| row * width + usize::from(faces[position]));
             self.group[depth] = position;
-            if self.extend(depth + 1, position + 1, row)? {
+            position += 1;
+            if self.extend(depth + 1, position, row)? {
                 return Ok(true);
             }
         }

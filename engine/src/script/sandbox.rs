@@ -22,7 +22,8 @@ thread_local! {
         BasicMapPackage::init(&mut module);
         BasicStringPackage::init(&mut module);
         MoreStringPackage::init(&mut module);
-        module.build_index();
+        // Otherwise every lookup that misses hashes the whole library.
+        module.register_lazy_functions().build_index();
         module.into()
     };
 }

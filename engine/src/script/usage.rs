@@ -63,9 +63,7 @@ impl Usage {
     fn visit_statement(&mut self, statement: &Stmt) {
         match statement {
             Stmt::FnCall(call, position) => self.visit_call(call, *position, false),
-            Stmt::Var(declaration, ..) => {
-                drop(self.declared_variables.insert(declaration.0.name.to_string()))
-            }
+            Stmt::Var(declaration, ..) => self.declared_variables.extend([declaration.0.name.to_string()]),
             Stmt::For(header, _) => {
                 self.declared_variables
                     .extend([&header.0].into_iter().chain(&header.1).map(|name| name.name.to_string()));
@@ -86,12 +84,12 @@ impl Usage {
             },
             // The library's walk leaves out the value of a `break`.
             Stmt::BreakLoop(Some(value), ..) => {
-                drop(value.walk(&mut Vec::new(), &mut |path: &[ASTNode]| {
+                value.walk(&mut Vec::new(), &mut |path: &[ASTNode]| {
                     if let Some(ASTNode::Expr(expr)) = path.last() {
                         self.visit_expression(expr);
                     }
                     true
-                }))
+                });
             }
             _ => {}
         }
@@ -102,13 +100,13 @@ impl Usage {
             Expr::FnCall(call, position) => self.visit_call(call, *position, false),
             Expr::MethodCall(call, position) => self.visit_call(call, *position, true),
             Expr::Property(property, position) => self.properties.push(mention(&property.2, *position)),
-            Expr::StringConstant(text, _) => drop(self.words.insert(text.to_string())),
+            Expr::StringConstant(text, _) => self.words.extend([text.to_string()]),
             Expr::Map(entries, _) => self.words.extend(entries.0.iter().map(|(key, _)| key.name.to_string())),
             Expr::Variable(variable, None, position) if variable.0.is_none() => {
                 self.free_variables.push(mention(&variable.1, *position));
             }
             // A closure's own parameters, which follow those that it captures.
-            Expr::Variable(variable, ..) => drop(self.declared_variables.insert(variable.1.to_string())),
+            Expr::Variable(variable, ..) => self.declared_variables.extend([variable.1.to_string()]),
             _ => {}
         }
     }

@@ -1,0 +1,87 @@
+//! `new`, `check` and `test`.
+
+use crate::support::{Project, shipped_games};
+
+#[test]
+fn check_and_test_are_clean_on_every_shipped_game() {
+    let project = Project::new();
+    assert_eq!(project.run("check --games 100").exits(0).err, "");
+    // A log that differs is for the snapshot test to report.
+    let tested: serde_json::Value = serde_json::from_str(&project.run("test --json").out).unwrap();
+    for game in shipped_games() {
+        let own = tested["scenarios"].as_array().unwrap().iter().filter(|scenario| scenario["game"] == game.as_str());
+        assert!(own.clone().count() > 0 && own.into_iter().all(|scenario| scenario["diagnostics"] == serde_json::json!([])));
+    }
+}
+
+#[test]
+fn a_new_card_works_at_once_in_every_game_and_overwrites_nothing() {
+    for game in shipped_games() {
+        let project = Project::frozen();
+        project.run(&format!("new card {game} fresh_one")).exits(0).says(&format!("cardwright check {game}"));
+        project.run(&format!("check {game} --games 20")).exits(0);
+        project.run(&format!("test {game}")).says(&format!("ok     {game}/fresh_one"));
+        project.run(&format!("new card {game} fresh_one")).exits(2).says("nothing was written");
+    }
+    let project = Project::frozen();
+    project.write("content/card-g/tests/drain.toml", "mine").run("new card card-g drain").exits(2);
+    assert!(!project.path("content/card-g/cards/drain.toml").exists());
+    project.run("new card card-g ../Drain").exits(2).says("try `drain`");
+}
+
+#[test]
+fn a_new_game_works_at_once() {
+    let project = Project::frozen();
+    for (name, from) in [("duel", ""), ("mine", "--from card-g"), ("deeper", "--from card-g-mana")] {
+        project.run(&format!("new game {name} {from}")).exits(0);
+        assert_eq!(project.run(&format!("check {name} --games 100")).exits(0).err, "");
+        project.run(&format!("test {name}")).exits(0).says("ok ");
+        project.run(&format!("new game {name}")).exits(2);
+    }
+    project.run("new card duel gem").exits(0);
+    project.run("test duel").exits(0).says("2 passed");
+}
+
+#[test]
+fn adding_a_type_disturbs_no_scenario() {
+    let project = Project::frozen();
+    project.card("aardvark", "label = \"Aardvark\"\nweight = 9\nvalues.charges = 2", "fn after_turn(card, event) { card.power += 1; }");
+    project.run("test card-g").exits(0);
+    project.run("test card-g-mana").exits(0);
+}
+
+#[test]
+fn a_changed_rule_fails_with_a_diff_until_it_is_pinned() {
+    // With the game in the folder, and with only the built-in one.
+    for project in [Project::frozen(), Project::new()] {
+        project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 100 + card.amount; }");
+        project.run("test card-g").exits(1).says("+     Power+ 7: power 0 → 107").says("--update");
+        project.run("test card-g --update").exits(0).says("pinned");
+        project.run("test card-g").exits(0);
+    }
+}
+
+#[test]
+fn a_scenario_fails_where_it_should_and_says_where() {
+    const GIVEN: &str = "[given]\nplayer.hand = [{ type = \"power_plus\", amount = 3 }]\n";
+    let project = Project::frozen();
+    for (top, expect, message) in [
+        ("answers = [1]", "player.score = 4", "player's score is 3"),
+        ("answers = [1]", "player.board = [{ amount = 4 }]", "`amount` of card 1 of `player.board` is 3"),
+        ("answers = [1]", "player.board = [{ type = \"steal\" }]", "is `power_plus`"),
+        ("answers = [1]", "player.board = 2", "holds 1 card"),
+        ("answers = [1]", "winners = [\"rival\"]", "`winners` is [\"player\"]"),
+        ("answers = [1]", "over = false", "`over` is true"),
+        ("answers = [1]", "player.bonus = 1", "`bonus` is 0"),
+        ("answers = [1]", "hand = 0", "write `player.hand`"),
+        ("", "offered = [\"Power+ 4\"]", "`offered` is [\"Power+ 3\"]"),
+        ("answers = [1, 1]", "over = true", "never used"),
+        ("answers = [\"Power+ 4\"]", "over = true", "did you mean `Power+ 3`?"),
+        ("answers = [2]", "over = true", "there is no option 2"),
+        ("answer = [1]", "over = true", "did you mean `answers`?"),
+        ("answers = [1]", "", "no [expect] and no pinned log"),
+    ] {
+        project.write("content/card-g/tests/mine.toml", format!("{top}\n{GIVEN}[expect]\n{expect}\n"));
+        project.run("test card-g").exits(1).says("mine.toml").says(message);
+    }
+}

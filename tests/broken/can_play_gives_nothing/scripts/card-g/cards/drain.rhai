@@ -1,0 +1,3 @@
+fn can_play(card) {
+    if card.amount > 9 { return false; }
+}

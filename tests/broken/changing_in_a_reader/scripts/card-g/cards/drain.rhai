@@ -1,0 +1,4 @@
+fn can_play(card) {
+    card.power = 1;
+    true
+}

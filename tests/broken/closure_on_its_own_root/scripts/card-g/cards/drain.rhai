@@ -1,0 +1,3 @@
+fn on_play(card) {
+    card.zone.cards().filter(|other| other != card);
+}

@@ -1,0 +1,1 @@
+fn score(seat) { 1 }

@@ -1,0 +1,1 @@
+fn sum(a, b) { a + b }

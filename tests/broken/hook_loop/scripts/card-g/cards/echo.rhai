@@ -1,0 +1,3 @@
+fn after_ping(card, event) {
+    emit("pong", #{});
+}

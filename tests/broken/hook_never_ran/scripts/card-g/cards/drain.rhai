@@ -1,0 +1,1 @@
+fn after_turn(card, event) {}

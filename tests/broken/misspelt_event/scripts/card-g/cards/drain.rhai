@@ -1,0 +1,1 @@
+fn after_paly(card, event) {}

@@ -1,0 +1,1 @@
+fn modify_powr(card, target, value) {}

@@ -1,0 +1,1 @@
+fn picker() { first(seats()) }

@@ -1,0 +1,1 @@
+fn on_play(card) {}

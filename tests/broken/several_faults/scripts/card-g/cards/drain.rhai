@@ -1,0 +1,3 @@
+fn onplay(card) {
+    shufle(deck());
+}

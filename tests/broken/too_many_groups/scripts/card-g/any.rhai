@@ -1,0 +1,1 @@
+fn any(cards) { true }

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    fill(deck()); fill(deck()); has_group(deck(), 9, "any");
+}

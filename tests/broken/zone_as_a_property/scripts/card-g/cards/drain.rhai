@@ -1,0 +1,3 @@
+fn on_play(card) {
+    move(card, card.owner.discard);
+}

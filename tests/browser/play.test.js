@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { findSet, launch, open, settled } from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+function inBrowser(name, settings, body) {
+  test(name, async () => {
+    const project = await open(browser, settings);
+    try {
+      await body(project.page, project);
+      assert.deepEqual(project.problems, []);
+    } finally {
+      await project.close();
+    }
+  });
+}
+
+const labels = (page) => page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
+
+inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async (page, project) => {
+  await project.start("card-g", 1, ["easy"]);
+  await page.click("#hint");
+  await page.dblclick("[data-hinted]");
+  await settled(page);
+  assert.equal((await labels(page)).length, 19);
+  await page.reload();
+  await settled(page);
+  await page.click("#undo");
+  await settled(page);
+  assert.equal((await labels(page)).length, 20);
+  while (await settled(page)) await page.click("[data-position='0']");
+  assert.match(await page.textContent("#ending"), /(wins?|draw).*you -?\d+, rival -?\d+/);
+});
+
+const phone = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
+inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page, project) => {
+  await project.start("set", 1);
+  for (const position of [0, 1, 2]) await page.tap(`[data-position='${position}']`);
+  assert.match(await page.textContent("#remark"), /^not a set: two/);
+  let found = 0;
+  for (; await settled(page); found++) {
+    const [before, set] = [await labels(page), await findSet(page)];
+    const edges = await page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().right));
+    assert.ok(Math.max(...edges) <= 375);
+    for (const position of set) await page.tap(`[data-position='${position}']`);
+    await settled(page);
+    const now = await labels(page);
+    if (now.length === before.length) assert.ok(before.every((label, at) => set.includes(at) || now[at] === label));
+  }
+  assert.equal(await page.textContent("#ending"), `Finished, with a score of ${found}.`);
+  assert.notEqual(await page.textContent("#clock"), "");
+});
+
+inBrowser("keys follow their place on the keyboard", {}, async (page, project) => {
+  await project.start("set", 1);
+  const rows = ["QWER", "ASDF", "ZXCV"];
+  for (const position of await findSet(page)) {
+    const code = `Key${rows[position % 3][Math.floor(position / 3)]}`;
+    await page.evaluate((code) => dispatchEvent(new KeyboardEvent("keydown", { code, key: "ж" })), code);
+  }
+  await page.getByLabel("Score 1").waitFor();
+});
+
+inBrowser("a new card appears without a restart, and its markup stays text", {}, async (page, project) => {
+  await project.start("card-g", 1, ["random"]);
+  await page.click("[data-position='0']");
+  project.write("content/card-g/cards/sly.toml", 'label = "Sly"\nwieght = 1');
+  await page.locator(".notice.error", { hasText: /sly\.toml, line 2/ }).waitFor();
+  await page.click("[data-position='0']");
+  await settled(page);
+  assert.equal((await labels(page)).length, 18);
+
+  const label = "<img src=x onerror=alert(1)>";
+  project.write("content/card-g/cards/sly.svg", '<svg onload="alert(2)"><script>alert(3)</script></svg>');
+  project.write("content/card-g/cards/sly.toml", `label = "${label}"\nabout = "</text><script>alert(4)</script>"`);
+  await page.click("#restart");
+  await page.getByRole("button", { name: label }).first().click();
+  await page.locator(".log li", { hasText: `player picks ${label}` }).waitFor();
+  assert.match(await page.textContent("h1"), /seed 1$/);
+  assert.equal(await page.locator("#app :is(img, script)").count(), 0);
+});

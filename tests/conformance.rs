@@ -1,0 +1,146 @@
+//! What must hold of every game in content/, at every size of table, over seeded games.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
+use cardwright_engine::internal::simulate::Simulation;
+use cardwright_engine::internal::{self, Event, Narrator, Player, Record, Ruleset, Session, Settings, Start, Status, Visibility};
+use cardwright_engine::{Item, View};
+
+use crate::support::{lines_of, load, load_with, played_at_random, shipped, shipped_games};
+
+fn each_game(seeds: u64, check: impl Fn(&Rc<Ruleset>, u64)) {
+    for game in shipped_games() {
+        let usual = load(&[shipped()], &game);
+        for seats in usual.definition.min_seats..=usual.definition.seats.len() {
+            let rules = load_with(&[shipped()], &game, Settings { seats: Some(seats), ..Settings::default() });
+            for seed in 0..seeds {
+                println!("{game}, {seats} seats, seed {seed}");
+                check(&rules, seed);
+            }
+        }
+    }
+}
+
+fn record_of(session: &Session) -> Record {
+    let start = Start::new(&session.rules, session.seed, &vec![Player::Random; session.rules.seats]);
+    let lines = [vec![serde_json::to_string(&start).unwrap()], lines_of(session)].concat();
+    Record::parse("record", lines.join("\n").as_bytes()).unwrap()
+}
+
+/// Visits the game at each of its questions.
+fn each_question(rules: &Rc<Ruleset>, seed: u64, mut visit: impl FnMut(&Session)) -> Session {
+    let mut session = Session::start(rules.clone(), seed);
+    while let Some(picks) = internal::choose(&session, Player::Random) {
+        visit(&session);
+        session.answer(&picks).unwrap();
+    }
+    session
+}
+
+#[test]
+fn games_end_and_cards_are_conserved() {
+    each_game(12, |rules, seed| {
+        let session = played_at_random(rules, seed);
+        assert!(matches!(session.status, Status::Over(_)), "{:?}", session.status);
+        let mut alive = BTreeSet::new();
+        for event in session.events() {
+            match event {
+                Event::Create { cards, .. } => assert!(cards.iter().all(|shown| alive.insert(shown.card.id))),
+                Event::Destroy { card, .. } => assert!(alive.remove(&card.card.id)),
+                Event::State { zones, .. } => {
+                    let mut present: Vec<usize> = zones.values().flatten().map(|shown| shown.card.id).collect();
+                    present.sort_unstable();
+                    assert_eq!(present, Vec::from_iter(alive.iter().copied()));
+                }
+                _ => {}
+            }
+        }
+    });
+}
+
+#[test]
+fn a_record_replays_from_its_own_files() {
+    each_game(2, |rules, seed| {
+        let session = played_at_random(rules, seed);
+        let record = record_of(&session);
+        let (replayed, divergence) = record.replay(record.rules().unwrap());
+        assert!(divergence.is_none());
+        assert_eq!(lines_of(&replayed), lines_of(&session));
+    });
+}
+
+#[test]
+fn stopping_at_any_question_and_resuming_changes_nothing() {
+    each_game(1, |rules, seed| {
+        let whole = lines_of(&played_at_random(rules, seed));
+        each_question(rules, seed, |stopped| {
+            let (mut resumed, divergence) = record_of(stopped).replay(rules.clone());
+            assert!(divergence.is_none());
+            internal::play_on(&mut resumed, &vec![Player::Random; rules.seats]);
+            assert_eq!(lines_of(&resumed), whole);
+        });
+    });
+}
+
+#[test]
+fn a_simulation_plays_the_games_that_play_does() {
+    each_game(1, |rules, seed| {
+        let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
+        let study = Simulation { players: vec![Player::Random; rules.seats] };
+        let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
+        let summary = batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());
+        let score = |number| played_at_random(rules, internal::game_seed(seed, number)).view(0).seats[0].score;
+        let mut scores = internal::statistics::Histogram::default();
+        (0..4).for_each(|number| scores.add(score(number), 1));
+        assert_eq!(summary.seats[0].scores, scores);
+    });
+}
+
+/// The cards that `seat` can ever have seen, judged from the events alone.
+fn ever_shown(session: &Session, seat: usize, offered: &BTreeSet<String>) -> BTreeSet<String> {
+    let rules = &session.rules;
+    let name = rules.seat_name(seat);
+    let sees = |path: &str| {
+        let (owner, zone) = path.split_once('.').unwrap_or(("", path));
+        let visible = rules.definition.zones.iter().find(|kind| kind.name == zone).unwrap().visible;
+        visible == Visibility::All || visible == Visibility::Owner && owner == name
+    };
+    let mut labels = offered.clone();
+    for event in session.events() {
+        match event {
+            Event::Move { card, to, .. } | Event::Play { card, to, .. } if sees(to) => labels.extend([card.card.label.clone()]),
+            Event::Create { zone, cards } if sees(zone) => labels.extend(cards.iter().map(|shown| shown.card.label.clone())),
+            Event::Reveal { seat, cards } if seat == name => labels.extend(cards.iter().map(|shown| shown.card.label.clone())),
+            Event::Transform { card, into } if labels.contains(&card.card.label) => labels.extend([into.card.label.clone()]),
+            _ => {}
+        }
+    }
+    labels
+}
+
+fn labels_in(view: &View) -> BTreeSet<String> {
+    view.zones.iter().flat_map(|zone| zone.cards.iter().flatten()).map(|card| card.label.clone()).collect()
+}
+
+#[test]
+fn a_view_and_a_seats_log_hold_nothing_hidden() {
+    each_game(2, |rules, seed| {
+        let mut offered = vec![BTreeSet::new(); rules.seats];
+        each_question(rules, seed, |session| {
+            let made = session.events().iter().flat_map(|event| if let Event::Create { cards, .. } = event { cards.as_slice() } else { &[] });
+            let all: BTreeSet<String> = made.map(|shown| shown.card.label.clone()).collect();
+            for (seat, offered) in offered.iter_mut().enumerate() {
+                let view = session.view(seat);
+                assert_eq!(view.question.is_some(), session.ask().unwrap().seat == seat);
+                offered.extend(view.question.iter().flat_map(|question| &question.options).map(Item::to_string));
+                let shown = ever_shown(session, seat, offered);
+                assert!(labels_in(&view).is_subset(&shown), "{:?}", labels_in(&view).difference(&shown));
+                let log = Narrator::new(rules, Some(seat)).text(session.events());
+                let is_part_of_a_shown = |label: &String| shown.iter().any(|other| other.contains(label.as_str()));
+                assert_eq!(all.iter().find(|label| !is_part_of_a_shown(label) && log.contains(label.as_str())), None);
+            }
+        });
+    });
+}

@@ -1,0 +1,64 @@
+//! Runs the examples in the README and docs/.
+//!
+//! A code block whose first line is a comment with a path under content/ or scripts/ is written
+//! there. In a `console` block each `$ cardwright` line is run, and must print the lines after it.
+
+use cardwright_engine::internal::FUNCTIONS;
+
+use crate::support::{Project, entries, repository};
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(repository().join(name)).unwrap().replace("\r\n", "\n")
+}
+
+/// Gives the project, and how many commands were run in it.
+fn follow(name: &str) -> (Project, usize) {
+    let (project, text, mut commands) = (Project::frozen(), page(name), 0);
+    for block in text.split("```").skip(1).step_by(2) {
+        let (language, body) = block.split_once('\n').unwrap();
+        let path = body.lines().next().unwrap_or("").trim_start_matches(['#', '/', ' ']);
+        if path.starts_with("content/") || path.starts_with("scripts/") {
+            project.write(path, body);
+        }
+        for example in body.split("$ cardwright ").skip(1).filter(|_| language == "console") {
+            let (command, output) = example.split_once('\n').unwrap();
+            let ran = project.run(command);
+            assert_eq!(ran.status == Some(0), !output.contains("error") && !output.contains("FAILED"), "{name}: {command}\n{}{}", ran.out, ran.err);
+            output.lines().map(str::trim).filter(|line| *line != "...").fold(ran, |ran, line| ran.says(line));
+            commands += 1;
+        }
+    }
+    (project, commands)
+}
+
+#[test]
+fn the_readmes_drain_is_in_the_next_game() {
+    let (frozen, project) = (follow("README.md").0, Project::new());
+    let files = ["content/card-g/cards/drain.toml", "scripts/card-g/cards/drain.rhai"];
+    project.card("drain", &frozen.read(files[0]), &frozen.read(files[1]));
+    project.run("play card-g --seed 1").exits(3).says("Drain");
+    assert_eq!(project.run("check card-g").exits(0).err, "");
+}
+
+#[test]
+fn the_tutorials_and_references_run_as_written() {
+    for name in ["docs/first-card.md", "docs/first-game.md", "docs/content.md", "docs/scripting.md"] {
+        assert!(follow(name).1 > 0, "{name}");
+    }
+}
+
+#[test]
+fn every_script_function_is_documented() {
+    let reference = page("docs/scripting.md");
+    for function in FUNCTIONS {
+        assert!(reference.contains(&format!("`{}`", function.signature().replace("(cards", "(CARDS").replace(", cards", ", CARDS"))), "{}", function.signature());
+    }
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = page("README.md");
+    for path in entries(&repository().join("docs")).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")) {
+        assert!(readme.contains(&format!("(docs/{})", path.file_name().unwrap().to_str().unwrap())), "{}", path.display());
+    }
+}

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    loop { choose(card.owner, [1, 2], "Again?"); }
+}

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    loop { create("power_plus", #{}, deck()); }
+}

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    loop { emit("echo", #{ cards: cards(deck()) }); }
+}

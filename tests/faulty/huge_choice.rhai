@@ -1,0 +1,3 @@
+fn on_play(card) {
+    choose(card.owner, 0..2000000000, "Which?");
+}

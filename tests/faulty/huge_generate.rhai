@@ -1,0 +1,3 @@
+fn on_play(card) {
+    generate(deck(), 9000000000000);
+}

@@ -1,0 +1,93 @@
+//! Seeded mutations of packs, records and typed input end in a result or an error, never a panic.
+
+use cardwright_engine::Pack;
+use cardwright_engine::internal::{Bundle, Narrator, Record, Ruleset, Settings, scenario};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::support::{Project, files_below, played_at_random, repository};
+
+const SCRAPS: [&str; 24] = [
+    "0", "-1", "9223372036854775807", "\"\"", "[]", "{}", "()", "true", "\"", "{", "}", "[", "=", ".", "\n", "é", "\u{0}", "card", "deck()", "\"none\"", ", ", "#{}", "1.5", "null",
+];
+
+type Edit = (Index, usize, Index, bool);
+
+fn edits() -> impl Strategy<Value = Vec<Edit>> {
+    prop::collection::vec((any::<Index>(), 0..12_usize, any::<Index>(), any::<bool>()), 1..3)
+}
+
+/// Replaces a few bytes, or a whole word, with a scrap.
+fn mutate(bytes: &mut Vec<u8>, edits: &[Edit]) {
+    for (place, length, scrap, is_word) in edits {
+        let mut span = place.index(bytes.len() + 1)..0;
+        span.end = (span.start + length).min(bytes.len());
+        if *is_word {
+            let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"_\"".contains(byte);
+            span.end = bytes[span.start..].iter().position(is_break).map_or(bytes.len(), |at| span.start + at);
+            span.start = bytes[..span.start].iter().rposition(is_break).map_or(0, |at| at + 1);
+        }
+        bytes.splice(span, scrap.get(&SCRAPS).bytes());
+    }
+}
+
+fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_mutated_pack_plays_or_names_a_file(game in prop::sample::select(&["card-g", "card-g-mana", "crazy-eights", "set-junior"][..]), file: Index, edits in edits()) {
+        let mut files = files_below(&repository().join("tests/released/pack"));
+        let own: Vec<usize> = (0..files.len()).filter(|&at| files[at].0.contains(&format!("/{game}/")) && !files[at].0.ends_with(".snap")).collect();
+        let (path, bytes) = &mut files[*file.get(&own)];
+        let is_scenario = path.contains("/tests/");
+        mutate(bytes, &edits);
+        let packs = [Pack::from_files("mutated", files)];
+        let faults = match Bundle::gather(&packs, game).and_then(|bundle| Ruleset::load(bundle, Settings::default())).map(std::rc::Rc::new) {
+            Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules).faults).collect(),
+            Ok(rules) => played_at_random(&rules, 1).fault().cloned().into_iter().collect(),
+            Err(cardwright_engine::Error::Content(faults)) => faults,
+            Err(other) => return Err(TestCaseError::fail(other.to_string())),
+        };
+        for fault in faults {
+            prop_assert!(fault.file().is_some_and(|file| fault.to_string().contains(file)), "{fault}");
+        }
+    }
+
+    #[test]
+    fn a_mutated_record_replays_or_is_refused(edits in edits()) {
+        let mut bytes = std::fs::read(repository().join("tests/released/records/card-g-finished.jsonl")).unwrap();
+        mutate(&mut bytes, &edits);
+        match Record::parse("record", &bytes) {
+            Ok(record) => {
+                prop_assert!(!Narrator::default().text(&record.events()).contains('\0'));
+                if let Ok(rules) = record.rules() {
+                    let (session, divergence) = record.replay(rules);
+                    prop_assert!(divergence.is_some() || session.events().len() >= record.len());
+                }
+            }
+            Err(fault) => prop_assert_eq!(fault.file(), Some("record")),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn any_input_at_a_prompt_is_answered(game in prop::sample::select(&["card-g --players human,random", "set-junior", "crazy-eights --players human,human"][..]), lines in prop::collection::vec((0..6_usize, edits()), 40)) {
+        let mut input = Vec::new();
+        for (start, edits) in lines {
+            let mut line = ["1", "1 2 3", "undo", "help", "Power+ 1", "2,"][start].as_bytes().to_vec();
+            mutate(&mut line, &edits[1..]);
+            input.extend(line.into_iter().chain([b'\n']));
+        }
+        let ran = Project::new().type_in(&format!("play {game} --seed 1"), input);
+        prop_assert!(matches!(ran.status, Some(0 | 3)), "{}", ran.err);
+    }
+}

@@ -1,0 +1,214 @@
+//! A temporary project to run the binary in, and shortcuts to the engine.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::rc::Rc;
+
+use cardwright_engine::Pack;
+use cardwright_engine::internal::{self, Bundle, Event, Player, Ruleset, Session, Settings};
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Every file below `folder`, by its path from there.
+pub fn files_below(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    for path in entries(folder) {
+        let name = path.file_name().unwrap().to_str().unwrap().to_owned();
+        match path.is_dir() {
+            true => files.extend(files_below(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes))),
+            false => files.push((name, fs::read(&path).unwrap())),
+        }
+    }
+    files
+}
+
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+pub struct Project {
+    folder: TempDir,
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.out.contains(text) || self.err.contains(text), "no `{text}` in:\n{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Json {
+        serde_json::from_str(&self.exits(0).out).unwrap()
+    }
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self { folder: tempfile::Builder::new().prefix("cardwright test ").tempdir().unwrap() }
+    }
+
+    /// With the games as they were first released, so that a change to a shipped game disturbs no test of a command.
+    pub fn frozen() -> Self {
+        let project = Self::new();
+        project.copy(&repository().join("tests/released/pack"));
+        project
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+        self
+    }
+
+    pub fn copy(&self, folder: &Path) -> &Self {
+        files_below(folder).into_iter().fold(self, |project, (path, bytes)| project.write(&path, bytes))
+    }
+
+    /// Adds a Card-G type.
+    pub fn card(&self, id: &str, toml: &str, script: &str) -> &Self {
+        self.write(&format!("content/card-g/cards/{id}.toml"), toml).write(&format!("scripts/card-g/cards/{id}.rhai"), script)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
+        command.args(args.split_whitespace()).current_dir(self.folder.path()).env("CARDWRIGHT_DATA", self.path(".data"));
+        command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        self.type_in(args, "")
+    }
+
+    pub fn type_in(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(args).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        // The game may end before the input does.
+        std::thread::spawn(move || stdin.write_all(&input));
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+pub fn shipped() -> Pack {
+    Pack::folder(repository())
+}
+
+pub fn frozen() -> Pack {
+    Pack::folder(repository().join("tests/released/pack"))
+}
+
+pub fn shipped_games() -> Vec<String> {
+    internal::games(&[shipped()])
+}
+
+pub fn pack(files: &[(&str, &str)]) -> Pack {
+    Pack::from_files("test", files.iter().copied())
+}
+
+#[track_caller]
+pub fn load_with(packs: &[Pack], game: &str, settings: Settings) -> Rc<Ruleset> {
+    Rc::new(Bundle::gather(packs, game).and_then(|bundle| Ruleset::load(bundle, settings)).unwrap_or_else(|error| panic!("{error}")))
+}
+
+#[track_caller]
+pub fn load(packs: &[Pack], game: &str) -> Rc<Ruleset> {
+    load_with(packs, game, Settings::default())
+}
+
+pub fn played(rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Session {
+    let mut session = Session::start(rules.clone(), seed);
+    internal::play_on(&mut session, players);
+    session
+}
+
+pub fn played_at_random(rules: &Rc<Ruleset>, seed: u64) -> Session {
+    played(rules, &vec![Player::Random; rules.seats], seed)
+}
+
+pub fn lines_of(session: &Session) -> Vec<String> {
+    session.events().iter().map(Event::to_json).chain(session.fault().map(ToString::to_string)).collect()
+}
+
+const LAB_GAME: &str = r#"
+seats = ["north", "south"]
+options = { size = { default = 3 } }
+zones.deck = { visible = "none" }
+zones.table = { visible = "all", keep_places = true }
+zones.hand = { per_seat = true, visible = "owner" }
+zones.board = { per_seat = true, visible = "all", active = true }
+values.card = { power = 0, friend = { holds = "card" } }
+values.seat = { bonus = 0 }
+values.game = { round = 0, word = "", boss = { holds = "seat" }, prize = { holds = "card" } }
+"#;
+
+const LAB_RULES: &str = r#"
+fn setup() {}
+fn turn(seat) {}
+fn is_over() { true }
+fn score(seat) { seat.bonus }
+fn north() { seats()[0] }
+fn south() { seats()[1] }
+fn num(n, zone) { create("num", #{ n: n }, zone) }
+fn put(type, zone) { create(type, #{}, zone) }
+fn say(value) { note(`${value}`); }
+"#;
+
+/// A bare game, with `rules` laid over its own and a card type for each of `cards`: id, more TOML, script.
+pub fn lab(rules: &str, cards: &[(&str, &str, &str)]) -> [Pack; 2] {
+    let number = "label = \"N{n}\"\ntags = [\"plain\"]\nparams.n = { min = 1, max = 5 }";
+    let base = pack(&[("content/lab/game.toml", LAB_GAME), ("content/lab/cards/num.toml", number), ("scripts/lab/base.rhai", LAB_RULES)]);
+    let mut files = vec![("scripts/lab/rules.rhai".to_owned(), rules.to_owned())];
+    for (id, toml, script) in cards {
+        files.push((format!("content/lab/cards/{id}.toml"), format!("label = \"{id}\"\nweight = 0\n{toml}")));
+        files.push((format!("scripts/lab/cards/{id}.rhai"), (*script).to_owned()));
+    }
+    [base, Pack::from_files("test", files)]
+}
+
+/// The game's notes, then its fault if it has one.
+pub fn notes(session: &Session) -> String {
+    let notes = session.events().iter().filter_map(|event| if let Event::Note { text } = event { Some(text.clone()) } else { None });
+    notes.chain(session.fault().map(|fault| format!("error: {}", fault.message()))).collect::<Vec<_>>().join("; ")
+}
+
+/// Plays a lab game twice, so that both the interpreter and the cache must give these notes.
+#[track_caller]
+pub fn expect_notes(rules: &str, cards: &[(&str, &str, &str)], answers: &[&[usize]], expected: &str) {
+    let rules = load(&lab(rules, cards), "lab");
+    for _ in 0..2 {
+        let mut session = Session::start(rules.clone(), 0);
+        answers.iter().for_each(|picks| session.answer(picks).unwrap());
+        assert_eq!(notes(&session), expected);
+    }
+}
