@@ -52,10 +52,10 @@ pub enum Command {
     /// Play many games between bots (default: 10,000 games, random players)
     #[command(after_help = "Example:\n  cardwright simulate card-g --games 1000 --players easy,random")]
     Simulate(Run),
-    /// Find the cards and seats that are too strong or too weak (default: 2,000 games, search:100)
+    /// Find the cards and seats that are too strong or too weak (default: up to 1,500 games, search:50)
     #[command(after_help = "Example:\n  cardwright balance card-g --html balance.html")]
     Balance(Run),
-    /// Show what a change does; by default, the current folder's (default: 1,000 games, search:100)
+    /// Show what a change does; by default, the current folder's (default: up to 1,000 games, search:50)
     #[command(
         after_help = "Examples:\n  cardwright diff card-g --change-set draft=snake\n  cardwright diff card-g --since HEAD"
     )]

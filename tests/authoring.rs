@@ -9,8 +9,15 @@ fn check_and_test_are_clean_on_every_shipped_game() {
     // A log that differs is for the snapshot test to report.
     let tested: serde_json::Value = serde_json::from_str(&project.run("test --json").out).unwrap();
     for game in shipped_games() {
-        let own = tested["scenarios"].as_array().unwrap().iter().filter(|scenario| scenario["game"] == game.as_str());
-        assert!(own.clone().count() > 0 && own.into_iter().all(|scenario| scenario["diagnostics"] == serde_json::json!([])));
+        let own = tested["scenarios"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|scenario| scenario["game"] == game.as_str());
+        assert!(
+            own.clone().count() > 0
+                && own.into_iter().all(|scenario| scenario["diagnostics"] == serde_json::json!([]))
+        );
     }
 }
 
@@ -45,7 +52,11 @@ fn a_new_game_works_at_once() {
 #[test]
 fn adding_a_type_disturbs_no_scenario() {
     let project = Project::frozen();
-    project.card("aardvark", "label = \"Aardvark\"\nweight = 9\nvalues.charges = 2", "fn after_turn(card, event) { card.power += 1; }");
+    project.card(
+        "aardvark",
+        "label = \"Aardvark\"\nweight = 9\nvalues.charges = 2",
+        "fn after_turn(card, event) { card.power += 1; }",
+    );
     project.run("test card-g").exits(0);
     project.run("test card-g-mana").exits(0);
 }
@@ -54,7 +65,10 @@ fn adding_a_type_disturbs_no_scenario() {
 fn a_changed_rule_fails_with_a_diff_until_it_is_pinned() {
     // With the game in the folder, and with only the built-in one.
     for project in [Project::frozen(), Project::new()] {
-        project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 100 + card.amount; }");
+        project.write(
+            "scripts/card-g/cards/power_plus.rhai",
+            "fn on_play(card) { card.power = 100 + card.amount; }",
+        );
         project.run("test card-g").exits(1).says("+     Power+ 7: power 0 → 107").says("--update");
         project.run("test card-g --update").exits(0).says("pinned");
         project.run("test card-g").exits(0);

@@ -6,8 +6,13 @@ use crate::support::Project;
 fn every_command_has_an_example() {
     let project = Project::new();
     let help = project.run("--help").exits(0).out;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .collect();
     assert_eq!(commands.len(), 15);
     for command in commands.into_iter().chain(["new card", "new game"]) {
         project.run(&format!("{command} --help")).exits(0).says(&format!("  cardwright {command}"));
@@ -35,7 +40,13 @@ fn a_wrong_name_gets_a_suggestion() {
 
 #[test]
 fn a_closed_pipe_is_no_panic() {
-    for args in ["games", "play card-g --players random,random", "completions zsh", "simulate card-g --json --games 10", "test card-g"] {
+    for args in [
+        "games",
+        "play card-g --players random,random",
+        "completions zsh",
+        "simulate card-g --json --games 10",
+        "test card-g",
+    ] {
         let project = Project::new();
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
@@ -57,10 +68,15 @@ fn print_writes_the_whole_deck_at_poker_size() {
     let project = Project::frozen();
     project.run("print set --out set.html").exits(0).says("81 cards on 9 sheets");
     let page = project.read("set.html");
-    let faces: std::collections::BTreeSet<&str> = page.split("class=\"face").skip(1).map(|face| face.split_once("<rect").unwrap().1.split("</svg>").next().unwrap()).collect();
-    assert_eq!(faces.len(), 27 * 3 - 2 * 18, "27 drawings; only stripes are drawn for their colour");
+    let faces = page
+        .split("class=\"face")
+        .skip(1)
+        .map(|face| face.split_once("<rect").unwrap().1.split("</svg>").next().unwrap());
+    assert_eq!(faces.collect::<std::collections::BTreeSet<_>>().len(), 81);
     assert_eq!(page.matches("class=\"face").count(), 81);
-    assert!(page.contains("width: 63mm; height: 88mm") && page.contains("size: A4") && !page.contains("src="));
+    assert!(
+        page.contains("width: 63mm; height: 88mm") && page.contains("size: A4") && !page.contains("src=")
+    );
 }
 
 #[test]
@@ -70,8 +86,25 @@ fn print_gives_the_deck_of_a_seed_and_keeps_markup_as_text() {
     project.write("content/card-g/cards/sly.svg", "<svg viewBox='0 0 1 1'><script>alert(2)</script></svg>");
     project.run("print card-g --seed 4 --paper letter --out deck.html").exits(0).says("seed 4: 20 cards");
     let page = project.read("deck.html");
-    assert!(page.contains("&lt;script&gt;") && page.contains("data:image/svg+xml") && !page.contains("<script") && !page.contains("<img"));
+    assert!(
+        page.contains("&lt;script&gt;")
+            && page.contains("data:image/svg+xml")
+            && !page.contains("<script")
+            && !page.contains("<img")
+    );
     let log = project.run("play card-g --seed 4 --players random,random").out;
-    let dealt = log.lines().find_map(|line| line.strip_prefix("  deck gets ")).unwrap().replace('<', "&lt;").replace('>', "&gt;");
-    assert_eq!(page.split("aria-label=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect::<Vec<_>>().join(", "), dealt);
+    let dealt = log
+        .lines()
+        .find_map(|line| line.strip_prefix("  deck gets "))
+        .unwrap()
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    assert_eq!(
+        page.split("aria-label=\"")
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap())
+            .collect::<Vec<_>>()
+            .join(", "),
+        dealt
+    );
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
 use cardwright_engine::internal::simulate::Simulation;
-use cardwright_engine::internal::{self, Event, Narrator, Player, Record, Ruleset, Session, Settings, Start, Status, Visibility};
+use cardwright_engine::internal::{
+    self, Event, Narrator, Player, Record, Ruleset, Session, Settings, Start, Status, Visibility,
+};
 use cardwright_engine::{Item, View};
 
 use crate::support::{lines_of, load, load_with, played_at_random, shipped, shipped_games};
@@ -14,7 +16,8 @@ fn each_game(seeds: u64, check: impl Fn(&Rc<Ruleset>, u64)) {
     for game in shipped_games() {
         let usual = load(&[shipped()], &game);
         for seats in usual.definition.min_seats..=usual.definition.seats.len() {
-            let rules = load_with(&[shipped()], &game, Settings { seats: Some(seats), ..Settings::default() });
+            let rules =
+                load_with(&[shipped()], &game, Settings { seats: Some(seats), ..Settings::default() });
             for seed in 0..seeds {
                 println!("{game}, {seats} seats, seed {seed}");
                 check(&rules, seed);
@@ -50,7 +53,8 @@ fn games_end_and_cards_are_conserved() {
                 Event::Create { cards, .. } => assert!(cards.iter().all(|shown| alive.insert(shown.card.id))),
                 Event::Destroy { card, .. } => assert!(alive.remove(&card.card.id)),
                 Event::State { zones, .. } => {
-                    let mut present: Vec<usize> = zones.values().flatten().map(|shown| shown.card.id).collect();
+                    let mut present: Vec<usize> =
+                        zones.values().flatten().map(|shown| shown.card.id).collect();
                     present.sort_unstable();
                     assert_eq!(present, Vec::from_iter(alive.iter().copied()));
                 }
@@ -90,8 +94,10 @@ fn a_simulation_plays_the_games_that_play_does() {
         let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
         let study = Simulation { players: vec![Player::Random; rules.seats] };
         let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
-        let summary = batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());
-        let score = |number| played_at_random(rules, internal::game_seed(seed, number)).view(0).seats[0].score;
+        let summary =
+            batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());
+        let score =
+            |number| played_at_random(rules, internal::game_seed(seed, number)).view(0).seats[0].score;
         let mut scores = internal::statistics::Histogram::default();
         (0..4).for_each(|number| scores.add(score(number), 1));
         assert_eq!(summary.seats[0].scores, scores);
@@ -110,10 +116,18 @@ fn ever_shown(session: &Session, seat: usize, offered: &BTreeSet<String>) -> BTr
     let mut labels = offered.clone();
     for event in session.events() {
         match event {
-            Event::Move { card, to, .. } | Event::Play { card, to, .. } if sees(to) => labels.extend([card.card.label.clone()]),
-            Event::Create { zone, cards } if sees(zone) => labels.extend(cards.iter().map(|shown| shown.card.label.clone())),
-            Event::Reveal { seat, cards } if seat == name => labels.extend(cards.iter().map(|shown| shown.card.label.clone())),
-            Event::Transform { card, into } if labels.contains(&card.card.label) => labels.extend([into.card.label.clone()]),
+            Event::Move { card, to, .. } | Event::Play { card, to, .. } if sees(to) => {
+                labels.extend([card.card.label.clone()])
+            }
+            Event::Create { zone, cards } if sees(zone) => {
+                labels.extend(cards.iter().map(|shown| shown.card.label.clone()))
+            }
+            Event::Reveal { seat, cards } if seat == name => {
+                labels.extend(cards.iter().map(|shown| shown.card.label.clone()))
+            }
+            Event::Transform { card, into } if labels.contains(&card.card.label) => {
+                labels.extend([into.card.label.clone()])
+            }
             _ => {}
         }
     }
@@ -129,17 +143,24 @@ fn a_view_and_a_seats_log_hold_nothing_hidden() {
     each_game(2, |rules, seed| {
         let mut offered = vec![BTreeSet::new(); rules.seats];
         each_question(rules, seed, |session| {
-            let made = session.events().iter().flat_map(|event| if let Event::Create { cards, .. } = event { cards.as_slice() } else { &[] });
+            let made = session.events().iter().flat_map(|event| {
+                if let Event::Create { cards, .. } = event { cards.as_slice() } else { &[] }
+            });
             let all: BTreeSet<String> = made.map(|shown| shown.card.label.clone()).collect();
             for (seat, offered) in offered.iter_mut().enumerate() {
                 let view = session.view(seat);
                 assert_eq!(view.question.is_some(), session.ask().unwrap().seat == seat);
-                offered.extend(view.question.iter().flat_map(|question| &question.options).map(Item::to_string));
+                offered
+                    .extend(view.question.iter().flat_map(|question| &question.options).map(Item::to_string));
                 let shown = ever_shown(session, seat, offered);
                 assert!(labels_in(&view).is_subset(&shown), "{:?}", labels_in(&view).difference(&shown));
                 let log = Narrator::new(rules, Some(seat)).text(session.events());
-                let is_part_of_a_shown = |label: &String| shown.iter().any(|other| other.contains(label.as_str()));
-                assert_eq!(all.iter().find(|label| !is_part_of_a_shown(label) && log.contains(label.as_str())), None);
+                let is_part_of_a_shown =
+                    |label: &String| shown.iter().any(|other| other.contains(label.as_str()));
+                assert_eq!(
+                    all.iter().find(|label| !is_part_of_a_shown(label) && log.contains(label.as_str())),
+                    None
+                );
             }
         });
     });

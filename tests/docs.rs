@@ -1,6 +1,6 @@
 //! Runs the examples in the README and docs/.
 //!
-//! A code block whose first line is a comment with a path under content/ or scripts/ is written
+//! A code block whose first line is a comment with the path of a TOML or Rhai file is written
 //! there. In a `console` block each `$ cardwright` line is run, and must print the lines after it.
 
 use cardwright_engine::internal::FUNCTIONS;
@@ -17,13 +17,19 @@ fn follow(name: &str) -> (Project, usize) {
     for block in text.split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
         let path = body.lines().next().unwrap_or("").trim_start_matches(['#', '/', ' ']);
-        if path.starts_with("content/") || path.starts_with("scripts/") {
+        if !path.contains(' ') && (path.ends_with(".toml") || path.ends_with(".rhai")) {
             project.write(path, body);
         }
         for example in body.split("$ cardwright ").skip(1).filter(|_| language == "console") {
             let (command, output) = example.split_once('\n').unwrap();
             let ran = project.run(command);
-            assert_eq!(ran.status == Some(0), !output.contains("error") && !output.contains("FAILED"), "{name}: {command}\n{}{}", ran.out, ran.err);
+            assert_eq!(
+                ran.status == Some(0),
+                !output.contains("error") && !output.contains("FAILED"),
+                "{name}: {command}\n{}{}",
+                ran.out,
+                ran.err
+            );
             output.lines().map(str::trim).filter(|line| *line != "...").fold(ran, |ran, line| ran.says(line));
             commands += 1;
         }
@@ -51,14 +57,28 @@ fn the_tutorials_and_references_run_as_written() {
 fn every_script_function_is_documented() {
     let reference = page("docs/scripting.md");
     for function in FUNCTIONS {
-        assert!(reference.contains(&format!("`{}`", function.signature().replace("(cards", "(CARDS").replace(", cards", ", CARDS"))), "{}", function.signature());
+        assert!(
+            reference.contains(&format!(
+                "`{}`",
+                function.signature().replace("(cards", "(CARDS").replace(", cards", ", CARDS")
+            )),
+            "{}",
+            function.signature()
+        );
     }
 }
 
 #[test]
 fn the_readme_lists_every_page() {
     let readme = page("README.md");
-    for path in entries(&repository().join("docs")).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")) {
-        assert!(readme.contains(&format!("(docs/{})", path.file_name().unwrap().to_str().unwrap())), "{}", path.display());
+    for path in entries(&repository().join("docs"))
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+    {
+        assert!(
+            readme.contains(&format!("(docs/{})", path.file_name().unwrap().to_str().unwrap())),
+            "{}",
+            path.display()
+        );
     }
 }

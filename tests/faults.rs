@@ -16,14 +16,19 @@ fn broken_packs_get_their_pinned_messages() {
             std::fs::create_dir_all(project.path("extra/scripts/card-g")).unwrap();
             for script in entries(&folder.join("scripts/card-g")) {
                 let file = script.file_name().unwrap().to_str().unwrap();
-                std::fs::rename(project.path(&format!("scripts/card-g/{file}")), project.path(&format!("extra/scripts/card-g/{file}"))).unwrap();
+                std::fs::rename(
+                    project.path(&format!("scripts/card-g/{file}")),
+                    project.path(&format!("extra/scripts/card-g/{file}")),
+                )
+                .unwrap();
             }
             "--pack extra"
         } else {
             ""
         };
         let ran = project.run(&format!("check {game} --games 60 {flags}"));
-        let messages = format!("{}{}exit status {}", ran.err, ran.out, ran.status.unwrap()).replace('\\', "/");
+        let messages =
+            format!("{}{}exit status {}", ran.err, ran.out, ran.status.unwrap()).replace('\\', "/");
         assert!(!ran.err.is_empty(), "{name} is not broken");
         let pin = || insta::with_settings!({ snapshot_path => "broken", prepend_module_to_snapshot => false }, { insta::assert_snapshot!(name.as_str(), messages) });
         differing.extend(catch_unwind(AssertUnwindSafe(pin)).is_err().then_some(name));
@@ -39,7 +44,11 @@ fn a_runaway_script_ends_harmlessly_or_in_an_error_that_names_its_file() {
         project.card("faulty", "label = \"Faulty\"\nweight = 1000", &std::fs::read_to_string(&path).unwrap());
         println!("{}", path.display());
         let ran = project.run("play card-g --players random,random --seed 1");
-        if HARMLESS.iter().any(|name| path.ends_with(name)) { ran.exits(0) } else { ran.exits(1).says("faulty.rhai:") };
+        if HARMLESS.iter().any(|name| path.ends_with(name)) {
+            ran.exits(0)
+        } else {
+            ran.exits(1).says("faulty.rhai:")
+        };
     }
 }
 
@@ -47,19 +56,30 @@ fn a_runaway_script_ends_harmlessly_or_in_an_error_that_names_its_file() {
 fn a_bot_that_meets_a_runaway_script_still_moves() {
     let project = Project::frozen();
     project.card("faulty", "label = \"Faulty\"\nweight = 1000", "fn on_play(card) { loop {} }");
-    project.run("play card-g --players strong,strong --set hand_size=2 --seed 1").exits(1).says("faulty.rhai:1:20");
+    project
+        .run("play card-g --players strong,strong --set hand_size=2 --seed 1")
+        .exits(1)
+        .says("faulty.rhai:1:20");
 }
 
 #[test]
 fn the_command_in_a_message_reproduces_it_and_every_command_says_the_same() {
     let project = Project::frozen();
     project.copy(&repository().join("tests/broken/misspelt_param"));
-    let found = serde_json::from_str::<serde_json::Value>(&project.run("check card-g --json").exits(1).out).unwrap();
+    let found =
+        serde_json::from_str::<serde_json::Value>(&project.run("check card-g --json").exits(1).out).unwrap();
     let fault = &found["diagnostics"][0];
-    assert_eq!((&fault["line"], &fault["column"], &fault["hint"]), (&2.into(), &23.into(), &"did you mean `amount`?".into()));
+    assert_eq!(
+        (&fault["line"], &fault["column"], &fault["hint"]),
+        (&2.into(), &23.into(), &"did you mean `amount`?".into())
+    );
     let command = fault["notes"][0].as_str().unwrap().strip_prefix("to see it happen: cardwright ").unwrap();
     project.run(command).exits(1).says(fault["rendered"].as_str().unwrap());
-    for command in ["simulate card-g --seed 1", "balance card-g --players random,random --seed 1", "diff card-g --players random,random --seed 1"] {
+    for command in [
+        "simulate card-g --seed 1",
+        "balance card-g --players random,random --seed 1",
+        "diff card-g --players random,random --seed 1",
+    ] {
         project.run(command).exits(1).says(fault["message"].as_str().unwrap()).says("to see it happen");
     }
 }
@@ -67,8 +87,14 @@ fn the_command_in_a_message_reproduces_it_and_every_command_says_the_same() {
 #[test]
 fn a_failing_simulation_names_the_same_game_with_any_number_of_jobs() {
     let project = Project::frozen();
-    project.card("rare", "label = \"Rare\"", "fn on_play(card) { if random(1, 300) == 1 { throw \"bad luck\"; } }");
-    let [one, four] = [1, 4].map(|jobs| project.run(&format!("simulate card-g --seed 1 --jobs {jobs}")).exits(1).says("bad luck").err);
+    project.card(
+        "rare",
+        "label = \"Rare\"",
+        "fn on_play(card) { if random(1, 300) == 1 { throw \"bad luck\"; } }",
+    );
+    let [one, four] = [1, 4].map(|jobs| {
+        project.run(&format!("simulate card-g --seed 1 --jobs {jobs}")).exits(1).says("bad luck").err
+    });
     assert_eq!(one, four);
 }
 
@@ -86,11 +112,24 @@ fn oversized_content_is_refused() {
 fn text_from_a_pack_stays_text_in_a_terminal() {
     let project = Project::frozen();
     let toml = "label = \"A\\u001b[2J\\u009b1m\\nB\"\nabout = \"\\u0007\"\nweight = 1000 # \u{9b}";
-    project.card("loud", toml, "fn on_play(card) { note(`${card}`); print(card); if game().turn > 2 { throw card.label; } }");
-    for command in ["cards card-g", "cards card-g --json", "check card-g", "play card-g --seed 1 --players human,random --log game.log --record game.jsonl", "replay game.jsonl"] {
+    project.card(
+        "loud",
+        toml,
+        "fn on_play(card) { note(`${card}`); print(card); if game().turn > 2 { throw card.label; } }",
+    );
+    for command in [
+        "cards card-g",
+        "cards card-g --json",
+        "check card-g",
+        "play card-g --seed 1 --players human,random --log game.log --record game.jsonl",
+        "replay game.jsonl",
+    ] {
         let mut forced = project.command(command);
         let mut child = forced.env("CLICOLOR_FORCE", "1").spawn().unwrap();
-        let _game_may_end = std::io::Write::write_all(&mut child.stdin.take().unwrap(), "help\nhint\n1\n".repeat(8).as_bytes());
+        let _game_may_end = std::io::Write::write_all(
+            &mut child.stdin.take().unwrap(),
+            "help\nhint\n1\n".repeat(8).as_bytes(),
+        );
         let output = child.wait_with_output().unwrap();
         let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(!shown.contains("\u{1b}[2J") && !shown.contains(['\u{9b}', '\u{7}']), "{command}: {shown:?}");

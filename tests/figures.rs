@@ -13,7 +13,11 @@ fn rate(name: &str, hits: &Json, games: f64, published: f64) -> String {
 }
 
 fn verdict(name: &str, found: f64, published: f64, slack: f64) -> String {
-    if (found - published).abs() <= slack { format!("{name}: agrees with {published}\n") } else { format!("{name}: {found:.3}, NOT {published}\n") }
+    if (found - published).abs() <= slack {
+        format!("{name}: agrees with {published}\n")
+    } else {
+        format!("{name}: {found:.3}, NOT {published}\n")
+    }
 }
 
 #[test]
@@ -21,8 +25,12 @@ fn card_g_with_random_players() {
     let project = Project::new();
     let cards = project.run("cards card-g --json").json();
     let types = cards["cards"].as_array().unwrap().iter().map(|card| card["type"].as_str().unwrap());
-    let without: String = types.filter(|id| !["power_plus", "power_minus", "steal"].contains(id)).map(|id| format!(" --without {id}")).collect();
-    let (result, games) = (project.run(&format!("simulate card-g --games 100000 --seed 1 --json{without}")).json(), 100_000.0);
+    let without: String = types
+        .filter(|id| !["power_plus", "power_minus", "steal"].contains(id))
+        .map(|id| format!(" --without {id}"))
+        .collect();
+    let (result, games) =
+        (project.run(&format!("simulate card-g --games 100000 --seed 1 --json{without}")).json(), 100_000.0);
     let number = |json: &Json| json.as_f64().unwrap();
     let report = [
         rate("player wins", &result["seats"][0]["wins"], games, 0.4311),
@@ -40,13 +48,23 @@ fn card_g_with_random_players() {
 fn cards_left_at_the_end_of_set() {
     let result = Project::new().run("simulate set --games 20000 --seed 1 --jobs 1 --json").json();
     let published = [(0, 0.01223), (3, 0.0), (6, 0.46829), (9, 0.44505), (12, 0.07367), (15, 0.00077)];
-    let line = |(left, share): (i32, f64)| rate(&format!("{left} left"), &result["tracked"]["cards_left"]["counts"][left.to_string()], 20_000.0, share);
+    let line = |(left, share): (i32, f64)| {
+        rate(
+            &format!("{left} left"),
+            &result["tracked"]["cards_left"]["counts"][left.to_string()],
+            20_000.0,
+            share,
+        )
+    };
     insta::assert_snapshot!(published.map(line).concat());
 }
 
 fn counted(game: &str, body: &str) -> String {
     let rules = format!("fn setup() {{ fill(deck()); {body} }} fn is_over() {{ true }}");
-    notes(&Session::start(load(&[frozen(), pack(&[(&format!("scripts/{game}/count.rhai"), &rules)])], game), 0))
+    notes(&Session::start(
+        load(&[frozen(), pack(&[(&format!("scripts/{game}/count.rhai"), &rules)])], game),
+        0,
+    ))
 }
 
 #[test]
@@ -84,5 +102,8 @@ fn twelve_cards_hold_no_set_three_times_in_a_hundred() {
     project.write("scripts/set/rules.rhai", "fn setup() { fill(deck()); shuffle(deck()); deal(deck(), table(), 12); } fn turn(seat) {} fn score(seat) { 0 }");
     project.write("scripts/set/has.rhai", "fn table_has_set() { has_group(table(), 3, \"is_set\") }");
     let result = project.run("simulate set --games 50000 --seed 1 --jobs 1 --json").json();
-    assert_eq!(rate("none", &result["tracked"]["none"]["counts"]["1"], 50_000.0, 0.032_302), "none: agrees with 0.032302\n");
+    assert_eq!(
+        rate("none", &result["tracked"]["none"]["counts"]["1"], 50_000.0, 0.032_302),
+        "none: agrees with 0.032302\n"
+    );
 }

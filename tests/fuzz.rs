@@ -9,7 +9,30 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::support::{Project, files_below, played_at_random, repository};
 
 const SCRAPS: [&str; 24] = [
-    "0", "-1", "9223372036854775807", "\"\"", "[]", "{}", "()", "true", "\"", "{", "}", "[", "=", ".", "\n", "é", "\u{0}", "card", "deck()", "\"none\"", ", ", "#{}", "1.5", "null",
+    "0",
+    "-1",
+    "9223372036854775807",
+    "\"\"",
+    "[]",
+    "{}",
+    "()",
+    "true",
+    "\"",
+    "{",
+    "}",
+    "[",
+    "=",
+    ".",
+    "\n",
+    "é",
+    "\u{0}",
+    "card",
+    "deck()",
+    "\"none\"",
+    ", ",
+    "#{}",
+    "1.5",
+    "null",
 ];
 
 type Edit = (Index, usize, Index, bool);
@@ -25,7 +48,8 @@ fn mutate(bytes: &mut Vec<u8>, edits: &[Edit]) {
         span.end = (span.start + length).min(bytes.len());
         if *is_word {
             let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"_\"".contains(byte);
-            span.end = bytes[span.start..].iter().position(is_break).map_or(bytes.len(), |at| span.start + at);
+            span.end =
+                bytes[span.start..].iter().position(is_break).map_or(bytes.len(), |at| span.start + at);
             span.start = bytes[..span.start].iter().rposition(is_break).map_or(0, |at| at + 1);
         }
         bytes.splice(span, scrap.get(&SCRAPS).bytes());
@@ -34,7 +58,13 @@ fn mutate(bytes: &mut Vec<u8>, edits: &[Edit]) {
 
 fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    }
 }
 
 proptest! {

@@ -26,7 +26,10 @@ fn jobs_and_shards_give_exactly_the_single_run() {
         let whole = project.run(&format!("{run} --jobs 1 --json")).exits(0).out;
         assert_eq!(project.run(&format!("{run} --jobs 3 --json --no-cache")).out, whole);
         for index in 1..=3 {
-            project.write(&format!("{index}.json"), project.run(&format!("{run} --shard {index}/3 --json")).exits(0).out);
+            project.write(
+                &format!("{index}.json"),
+                project.run(&format!("{run} --shard {index}/3 --json")).exits(0).out,
+            );
         }
         assert_eq!(project.run("merge 3.json 1.json 2.json --json").exits(0).out, whole);
         assert_eq!(project.run("merge 1.json 2.json 3.json").exits(0).out, project.run(run).out);
@@ -36,13 +39,21 @@ fn jobs_and_shards_give_exactly_the_single_run() {
 #[test]
 fn merge_refuses_shards_that_do_not_make_a_run() {
     let project = Project::frozen();
-    let shard = |name: &str, flags: &str| project.write(name, project.run(&format!("{} --json {flags}", RUNS[0])).exits(0).out);
+    let shard = |name: &str, flags: &str| {
+        project.write(name, project.run(&format!("{} --json {flags}", RUNS[0])).exits(0).out)
+    };
     shard("1.json", "--shard 1/2");
     shard("other.json", "--shard 2/2 --set hand_size=4");
     shard("whole.json", "");
     project.write("scripts/card-g/cards/power_plus.rhai", "");
     shard("2.json", "--shard 2/2");
-    for (files, reason) in [("1.json", "missing: 2/2"), ("1.json 1.json", "repeated"), ("1.json 2.json", "different content"), ("1.json other.json", "different options"), ("whole.json", "not a shard")] {
+    for (files, reason) in [
+        ("1.json", "missing: 2/2"),
+        ("1.json 1.json", "repeated"),
+        ("1.json 2.json", "different content"),
+        ("1.json other.json", "different options"),
+        ("whole.json", "not a shard"),
+    ] {
         project.run(&format!("merge {files}")).exits(2).says(reason);
     }
 }
@@ -50,16 +61,30 @@ fn merge_refuses_shards_that_do_not_make_a_run() {
 #[test]
 fn balance_finds_planted_cards() {
     let project = Project::frozen();
-    project.card("broken", "label = \"Broken\"", "fn on_play(card) { card.power = 40; }").card("dud", "label = \"Dud\"", "");
-    let (toml, script) = (project.read("content/card-g/cards/power_plus.toml"), project.read("scripts/card-g/cards/power_plus.rhai"));
+    project.card("broken", "label = \"Broken\"", "fn on_play(card) { card.power = 40; }").card(
+        "dud",
+        "label = \"Dud\"",
+        "",
+    );
+    let (toml, script) = (
+        project.read("content/card-g/cards/power_plus.toml"),
+        project.read("scripts/card-g/cards/power_plus.rhai"),
+    );
     project.card("twin", &toml.replace("Power+", "Twin"), &script);
-    let result = project.run("balance card-g --games 500 --players easy,easy --seed 1 --json --html page.html").json();
-    assert_eq!((&result["cards"][0]["type"], &result["cards"][0]["verdict"]), (&"broken".into(), &"strong".into()));
+    let result =
+        project.run("balance card-g --games 500 --players easy,easy --seed 1 --json --html page.html").json();
+    assert_eq!(
+        (&result["cards"][0]["type"], &result["cards"][0]["verdict"]),
+        (&"broken".into(), &"strong".into())
+    );
     assert_eq!(card(&result, "dud")["verdict"], "weak");
     assert!(card(&result, "dud")["pick_rate"].as_f64() < card(&result, "power_plus")["pick_rate"].as_f64());
     let [twin, original] = ["twin", "power_plus"].map(|id| card(&result, id));
     let number = |json: &Json| json.as_f64().unwrap();
-    assert!((number(&original["ci95"][0])..=number(&original["ci95"][1])).contains(&number(&twin["impact"])), "{twin}\n{original}");
+    assert!(
+        (number(&original["ci95"][0])..=number(&original["ci95"][1])).contains(&number(&twin["impact"])),
+        "{twin}\n{original}"
+    );
     assert!(number(&original["by_param"][0]["impact"]) < number(&original["by_param"][9]["impact"]));
     let page = project.read("page.html");
     assert!(page.matches("<svg").count() >= 4 && !page.contains("<script") && !page.contains("http://"));
@@ -69,7 +94,10 @@ fn balance_finds_planted_cards() {
 fn balance_says_unknown_where_impact_has_no_meaning_or_too_few_games() {
     let project = Project::frozen();
     let result = project.run("balance set-junior --games 5 --players random --json").json();
-    assert_eq!((&result["cards"][0]["verdict"], &result["cards"][0]["impact"]), (&"unknown".into(), &Json::Null));
+    assert_eq!(
+        (&result["cards"][0]["verdict"], &result["cards"][0]["impact"]),
+        (&"unknown".into(), &Json::Null)
+    );
     let result = project.run("balance card-g --games 2 --seed 1 --json").json();
     assert!(result["cards"].as_array().unwrap().iter().all(|card| card["verdict"] == "unknown"));
 }
@@ -85,10 +113,16 @@ fn intervals_cover_a_known_impact_95_times_in_100() {
         fn winners() { if north().bonus == 1 { [north()] } else { [] } }"#;
     let packs = lab(rules, &[("gem", "", "")]);
     let alone = crate::support::pack(&[("content/solo/game.toml", "extends = \"lab\"\nseats = [\"north\"]")]);
-    let subject = Subject { bundle: load(&[packs.to_vec(), vec![alone]].concat(), "solo").bundle.clone(), settings: Settings::default() };
+    let subject = Subject {
+        bundle: load(&[packs.to_vec(), vec![alone]].concat(), "solo").bundle.clone(),
+        settings: Settings::default(),
+    };
     let covers = |&seed: &u64| {
         let plan = Plan { seed, games: 200, shard: None, jobs: 1 };
-        let cards = batch::run(&Balance { players: vec![Player::Random] }, &[&subject], plan, &Progress::default()).unwrap().cards();
+        let cards =
+            batch::run(&Balance { players: vec![Player::Random] }, &[&subject], plan, &Progress::default())
+                .unwrap()
+                .cards();
         let [low, high] = cards.iter().find(|card| card.card_type == "gem").unwrap().worth.ci95.unwrap();
         (low..=high).contains(&0.2)
     };
@@ -100,24 +134,58 @@ fn intervals_cover_a_known_impact_95_times_in_100() {
 #[test]
 fn diff_reports_nothing_for_a_change_that_does_nothing() {
     let project = Project::frozen();
-    project.write("same/scripts/card-g/cards/power_plus.rhai", "// Reworded.\nfn on_play(card) { let word = \"unused\"; card.power += card.amount; }");
+    project.write(
+        "same/scripts/card-g/cards/power_plus.rhai",
+        "// Reworded.\nfn on_play(card) { let word = \"unused\"; card.power += card.amount; }",
+    );
     let result = project.run("diff card-g --change-pack same --games 30 --players easy,easy --json").json();
-    assert_eq!((&result["changed_games"], &result["first_difference"], &result["seats"][0]["change"]), (&0.into(), &Json::Null, &0.0.into()));
+    assert_eq!(
+        (&result["changed_games"], &result["first_difference"], &result["seats"][0]["change"]),
+        (&0.into(), &Json::Null, &0.0.into())
+    );
     Project::new().run("diff card-g --games 3").exits(0).says("No game changed");
 }
 
 #[test]
 fn diff_finds_a_change_and_gives_commands_that_replay_both_sides() {
     let project = Project::frozen();
-    let git = |args: &str| assert!(Command::new("git").args(args.split(' ')).current_dir(project.path("")).output().unwrap().status.success());
-    ["init", "add .", "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit -m start"].into_iter().for_each(git);
-    project.write("scripts/card-g/rules.rhai", project.read("scripts/card-g/rules.rhai").replace("seat.bonus", "seat.bonus + 5 * seat.index"));
-    let result = project.run("diff card-g --since HEAD --games 300 --seed 1 --players random,random --json").json();
-    assert_eq!((&result["changed_games"], &result["changed_files"][0]["path"]), (&300.into(), &"scripts/card-g/rules.rhai".into()));
+    let git = |args: &str| {
+        assert!(
+            Command::new("git")
+                .args(args.split(' '))
+                .current_dir(project.path(""))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        )
+    };
+    [
+        "init",
+        "add .",
+        "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit -m start",
+    ]
+    .into_iter()
+    .for_each(git);
+    project.write(
+        "scripts/card-g/rules.rhai",
+        project.read("scripts/card-g/rules.rhai").replace("seat.bonus", "seat.bonus + 5 * seat.index"),
+    );
+    let result =
+        project.run("diff card-g --since HEAD --games 300 --seed 1 --players random,random --json").json();
+    assert_eq!(
+        (&result["changed_games"], &result["changed_files"][0]["path"]),
+        (&300.into(), &"scripts/card-g/rules.rhai".into())
+    );
     assert!(result["seats"][1]["ci95"][0].as_f64().unwrap() > 0.05);
     for side in ["before", "after"] {
         let command = result["first_difference"][format!("replay_{side}")].as_str().unwrap();
-        let turn: Vec<&str> = result["first_difference"][side].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+        let turn: Vec<&str> = result["first_difference"][side]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| line.as_str().unwrap())
+            .collect();
         project.run(command.strip_prefix("cardwright ").unwrap()).exits(0).says(&turn.join("\n"));
     }
     project.run("diff card-g --since nonesuch").exits(2);
@@ -127,7 +195,10 @@ fn diff_finds_a_change_and_gives_commands_that_replay_both_sides() {
 fn diff_says_that_a_new_type_changes_every_deck() {
     let project = Project::new();
     project.card("fresh", "label = \"Fresh\"", "");
-    project.run("diff card-g --games 20 --players random,random").exits(0).says("A new card type (fresh) changes every deck");
+    project
+        .run("diff card-g --games 20 --players random,random")
+        .exits(0)
+        .says("A new card type (fresh) changes every deck");
 }
 
 #[test]

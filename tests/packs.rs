@@ -3,12 +3,15 @@
 use crate::support::Project;
 
 const TOML: &str = "label = \"Épée 剣 {amount}\"\nweight = 50\n\n[params]\namount = { min = 1, max = 3 }\n";
-const SCRIPT: &str = "// Änderung\nfn on_play(card) {\n    card.power = card.amount;\n    note(`two\nlines`);\n}\n";
+const SCRIPT: &str =
+    "// Änderung\nfn on_play(card) {\n    card.power = card.amount;\n    note(`two\nlines`);\n}\n";
 const PLAY: &str = "play card-g --players random,random --seed 1";
 
 #[test]
 fn a_file_gives_the_same_game_however_it_was_saved() {
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+    };
     let ways: [&dyn Fn(&str) -> Vec<u8>; 6] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
@@ -19,7 +22,9 @@ fn a_file_gives_the_same_game_however_it_was_saved() {
     ];
     let logs = ways.map(|save| {
         let project = Project::frozen();
-        project.write("content/card-g/cards/sword.toml", save(TOML)).write("scripts/card-g/cards/sword.rhai", save(SCRIPT));
+        project
+            .write("content/card-g/cards/sword.toml", save(TOML))
+            .write("scripts/card-g/cards/sword.rhai", save(SCRIPT));
         project.run(PLAY).exits(0).says("plays Épée 剣").out
     });
     assert!(logs.iter().all(|log| *log == logs[0]));
@@ -29,7 +34,16 @@ fn a_file_gives_the_same_game_however_it_was_saved() {
 fn backups_and_hidden_files_are_ignored() {
     let project = Project::frozen();
     let clean = project.run(PLAY).exits(0).out;
-    for name in ["steal.toml~", ".steal.toml.swp", "._steal.toml", "#steal.toml#", "steal.toml.bak", ".DS_Store", "Thumbs.db", "README.md"] {
+    for name in [
+        "steal.toml~",
+        ".steal.toml.swp",
+        "._steal.toml",
+        "#steal.toml#",
+        "steal.toml.bak",
+        ".DS_Store",
+        "Thumbs.db",
+        "README.md",
+    ] {
         project.write(&format!("content/card-g/cards/{name}"), b"\xff nonsense");
     }
     assert_eq!(project.run(PLAY).exits(0).out, clean);
@@ -39,16 +53,30 @@ fn backups_and_hidden_files_are_ignored() {
 #[test]
 fn later_packs_add_replace_and_override() {
     let project = Project::frozen();
-    project.write("one/scripts/card-g/house.rhai", "fn score(seat) { 100 } fn after_finish(event) { note(\"first\"); }");
-    project.write("two/scripts/card-g/another.rhai", "fn score(seat) { 200 } fn after_finish(event) { note(\"second\"); }");
+    project.write(
+        "one/scripts/card-g/house.rhai",
+        "fn score(seat) { 100 } fn after_finish(event) { note(\"first\"); }",
+    );
+    project.write(
+        "two/scripts/card-g/another.rhai",
+        "fn score(seat) { 200 } fn after_finish(event) { note(\"second\"); }",
+    );
     project.write("two/content/card-g/cards/steal.toml", "label = \"Nick\"\nparams.mode = \"random\"");
-    let log = project.run(&format!("{PLAY} --pack one --pack two --record game.jsonl")).exits(0).says("player 200").says("Nick").out;
+    let log = project
+        .run(&format!("{PLAY} --pack one --pack two --record game.jsonl"))
+        .exits(0)
+        .says("player 200")
+        .says("Nick")
+        .out;
     assert!(log.find("first").unwrap() < log.find("second").unwrap());
     project.run("replay game.jsonl").exits(0);
     project.run(&format!("{PLAY} --pack two --pack one")).says("player 100");
     let cards = project.run("cards card-g --pack two --json").json();
     let steal = cards["cards"].as_array().unwrap().iter().find(|card| card["type"] == "steal").unwrap();
-    assert_eq!((&steal["pack"], &steal["files"][0]["replaces"]), (&"two".into(), &serde_json::json!(["built in", "current folder"])));
+    assert_eq!(
+        (&steal["pack"], &steal["files"][0]["replaces"]),
+        (&"two".into(), &serde_json::json!(["built in", "current folder"]))
+    );
     project.run("cards card-g --pack two").says("replaces");
 }
 
@@ -64,9 +92,16 @@ fn a_pack_with_a_games_toml_supplies_the_whole_game() {
 #[test]
 fn an_extending_game_merges_its_toml_and_inherits_no_scenarios() {
     let project = Project::frozen();
-    project.write("content/quick/game.toml", "extends = \"card-g\"\nseats = [\"a\", \"b\"]\n[options]\nhand_size = { default = 1 }");
+    project.write(
+        "content/quick/game.toml",
+        "extends = \"card-g\"\nseats = [\"a\", \"b\"]\n[options]\nhand_size = { default = 1 }",
+    );
     project.write("scripts/quick/cards/power_plus.rhai", "fn on_play(card) { note(\"replaced\"); }");
-    project.run("play quick --players random,random --seed 1 --without steal --without power_minus").exits(0).says("Turn 2: a").says("replaced");
+    project
+        .run("play quick --players random,random --seed 1 --without steal --without power_minus")
+        .exits(0)
+        .says("Turn 2: a")
+        .says("replaced");
     project.run("play quick --set hand_size=0").exits(2).says("the least is 1");
     project.run("test quick").exits(0).says("0 passed");
 }
@@ -74,16 +109,29 @@ fn an_extending_game_merges_its_toml_and_inherits_no_scenarios() {
 #[test]
 fn a_type_added_to_card_g_gets_a_cost_in_the_mana_game() {
     let project = Project::frozen();
-    project.card("big", "label = \"Big\"\nparams.size = 7", "").card("plain", "label = \"Plain\"", "").card("priced", "label = \"Priced\"\nvalues.cost = 1", "");
+    project.card("big", "label = \"Big\"\nparams.size = 7", "").card("plain", "label = \"Plain\"", "").card(
+        "priced",
+        "label = \"Priced\"\nvalues.cost = 1",
+        "",
+    );
     project.write("scripts/card-g-mana/show.rhai", "fn after_finish(event) { for id in [\"big\", \"plain\", \"priced\"] { note(`${id} ${current(create(id, #{}, deck()), \"cost\")}`); } }");
-    project.run("play card-g-mana --players random,random --seed 1").exits(0).says("big 4").says("plain 3").says("priced 1");
+    project
+        .run("play card-g-mana --players random,random --seed 1")
+        .exits(0)
+        .says("big 4")
+        .says("plain 3")
+        .says("priced 1");
 }
 
 #[test]
 fn a_thousand_types_and_a_thousand_cards_play() {
     let project = Project::frozen();
     for index in 0..997 {
-        project.card(&format!("t{index}"), &format!("label = \"T{index}\""), &format!("fn on_play(card) {{ card.power = {index}; }}"));
+        project.card(
+            &format!("t{index}"),
+            &format!("label = \"T{index}\""),
+            &format!("fn on_play(card) {{ card.power = {index}; }}"),
+        );
     }
     project.run(&format!("{PLAY} --set deck_size=1000")).exits(0).says("Game over");
     project.run(&format!("{PLAY} --set deck_size=999")).exits(2).says("need at least 1000");

@@ -29,7 +29,8 @@ fn undisturbed() -> [String; 2] {
 #[test]
 fn the_screen_hides_what_the_log_holds() {
     let project = Project::frozen();
-    let screen = project.type_in(DUEL, ones()).exits(0).says("game.log").says("rival's hand: 5 hidden cards").out;
+    let screen =
+        project.type_in(DUEL, ones()).exits(0).says("game.log").says("rival's hand: 5 hidden cards").out;
     assert!(!screen.contains("rival picks") && !screen.contains('\u{1b}'));
     assert!(project.read("game.log").contains("rival picks") && !project.read("game.log").contains("hidden"));
 }
@@ -51,7 +52,10 @@ fn the_record_has_the_promised_fields() {
         assert!(fields.split(' ').all(|field| !event[field].is_null()), "{event}");
     }
     let card = &events.iter().find(|event| event["event"] == "state").unwrap()["zones"]["player.hand"][0];
-    assert_eq!(card.as_object().unwrap().keys().collect::<Vec<_>>(), ["id", "type", "label", "params", "values"]);
+    assert_eq!(
+        card.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["id", "type", "label", "params", "values"]
+    );
 }
 
 #[test]
@@ -59,7 +63,11 @@ fn mistakes_help_hints_and_undo_change_nothing() {
     let project = Project::frozen();
     let detours = "0\n99\n\n1 2\nPowr+ 1\nundo\nhelp\nhint\n2\n3\nundo\nundo\n1\n1\n1\n1\n1\n2\nUNDO\n";
     let ran = project.type_in(DUEL, format!("{detours}{}", ones())).exits(0);
-    ran.says("there is no option `99`").says("that is 2 options").says("nothing to undo").says("higher score wins").says("hint: try");
+    ran.says("there is no option `99`")
+        .says("that is 2 options")
+        .says("nothing to undo")
+        .says("You see a fresh deck")
+        .says("hint: try");
     assert_eq!(files(&project), undisturbed());
 }
 
@@ -68,14 +76,25 @@ fn a_label_in_any_case_or_a_letter_is_an_answer() {
     let project = Project::frozen();
     project.write("content/ask/game.toml", "seats = [\"me\"]");
     let asks = "let me = seats()[0]; note(`got ${choose(me, [3, 1, 2], \"?\")} ${choose(me, [3, 1, 2], \"?\")} ${choose_many(me, [\"Red Hat\", \"Cap\", \"Cap\"], 3, \"?\")}`);";
-    project.write("scripts/ask/rules.rhai", format!("fn setup() {{ {asks} }} fn turn(seat) {{}} fn is_over() {{ true }} fn score(seat) {{ 0 }}"));
-    project.type_in("play ask", "1\nC\r\ncap, RED hat,cap\n").exits(0).says("a. 3").says("got 1 2 [\"Cap\", \"Red Hat\", \"Cap\"]");
+    project.write(
+        "scripts/ask/rules.rhai",
+        format!("fn setup() {{ {asks} }} fn turn(seat) {{}} fn is_over() {{ true }} fn score(seat) {{ 0 }}"),
+    );
+    project
+        .type_in("play ask", "1\nC\r\ncap, RED hat,cap\n")
+        .exits(0)
+        .says("a. 3")
+        .says("got 1 2 [\"Cap\", \"Red Hat\", \"Cap\"]");
 }
 
 #[test]
 fn set_says_why_not_and_hints_one_card_at_a_time() {
     let project = Project::frozen();
-    let screen = project.type_in("play set --seed 1 --record game.jsonl", "1,2,3\nhint\nhint\nhint\nquit\n").exits(0).says("not a set: two ").out;
+    let screen = project
+        .type_in("play set --seed 1 --record game.jsonl", "1,2,3\nhint\nhint\nhint\nquit\n")
+        .exits(0)
+        .says("not a set: two ")
+        .out;
     let hints: Vec<&str> = screen.lines().filter(|line| line.starts_with("hint")).collect();
     assert_eq!(hints.iter().map(|hint| hint.matches('(').count()).collect::<Vec<_>>(), [1, 2, 3]);
     let set: Vec<&str> = hints[2].split(" (").filter_map(|part| part.rsplit(' ').next()).take(3).collect();
@@ -90,7 +109,9 @@ fn resume_goes_on_after_a_quit_the_end_of_input_a_cut_line_and_changed_content()
     project.type_in(DUEL, "1\n1\nquit\n").exits(0).says("cardwright resume");
     project.type_in("resume", "1\n1\n1\n").exits(3);
     let record = project.read("game.jsonl");
-    project.write("game.jsonl", &record[..record.len() - 20]).write("scripts/card-g/rules.rhai", "not even Rhai");
+    project
+        .write("game.jsonl", &record[..record.len() - 20])
+        .write("scripts/card-g/rules.rhai", "not even Rhai");
     project.type_in("resume game.jsonl", ones()).exits(0).says("cut short");
     assert_eq!(files(&project), undisturbed());
     project.run("resume").exits(2).says("no unfinished game");
@@ -115,10 +136,15 @@ fn a_kill_loses_no_answered_move() {
 fn after_a_script_error_the_mended_game_goes_on() {
     let project = Project::frozen();
     let rules = project.read("scripts/card-g/rules.rhai");
-    project.write("scripts/card-g/rules.rhai", rules.replace("play(card, board(seat));", "play(card, board(seat)); 1 / (game().turn - 4);"));
+    project.write(
+        "scripts/card-g/rules.rhai",
+        rules.replace("play(card, board(seat));", "play(card, board(seat)); 1 / (game().turn - 4);"),
+    );
     let duel = DUEL.replace("easy", "random");
     project.type_in(&duel, ones()).exits(1).says("divides by zero").says("cardwright resume");
-    let answers = |project: &Project| events(project).into_iter().filter(|event| event["event"] == "choice").collect::<Vec<_>>();
+    let answers = |project: &Project| {
+        events(project).into_iter().filter(|event| event["event"] == "choice").collect::<Vec<_>>()
+    };
     let before = answers(&project);
     project.run("resume").exits(1).says("divides by zero");
     project.write("scripts/card-g/rules.rhai", rules);
@@ -135,7 +161,11 @@ fn replay_names_what_changed_and_still_shows_the_stored_log() {
     assert_eq!(project.run("replay game.jsonl").exits(0).out, log);
     project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 99; }");
     project.run("replay game.jsonl").exits(0);
-    let ran = project.run("replay game.jsonl --current").exits(1).says("changed scripts/card-g/cards/power_plus.rhai").says("\"to\":99");
+    let ran = project
+        .run("replay game.jsonl --current")
+        .exits(1)
+        .says("changed scripts/card-g/cards/power_plus.rhai")
+        .says("\"to\":99");
     assert!(ran.out.starts_with(&log));
     project.write("game.jsonl", project.read("game.jsonl").replace("\"turn\":3,", "\"turn\":33,"));
     project.run("replay game.jsonl").exits(1).says("game.jsonl:").says("Turn 33");
@@ -162,5 +192,9 @@ fn an_unfinished_record_is_not_lost_to_a_new_game() {
     project.type_in(DUEL, "1\n").exits(3);
     let unfinished = project.read("game.jsonl");
     project.type_in(DUEL, ones()).exits(0).says("held an unfinished game");
-    assert!(crate::support::files_below(&project.path(".data")).iter().any(|(_, bytes)| bytes == unfinished.as_bytes()));
+    assert!(
+        crate::support::files_below(&project.path(".data"))
+            .iter()
+            .any(|(_, bytes)| bytes == unfinished.as_bytes())
+    );
 }

@@ -15,12 +15,19 @@ fn every_scenario_holds_and_matches_its_pinned_log() {
         for found in scenarios {
             let played = found.play(&rules);
             failed.extend(played.faults.iter().map(ToString::to_string));
-            let Some(log) = played.log.filter(|_| found.snapshot.is_some() || !played.has_expectations) else { continue };
+            let Some(log) = played.log.filter(|_| found.snapshot.is_some() || !played.has_expectations)
+            else {
+                continue;
+            };
             let mut settings = insta::Settings::clone_current();
             settings.set_snapshot_path(repository().join("content").join(&game).join("tests"));
             settings.set_prepend_module_to_snapshot(false);
             // One run proposes every changed log, so that one review accepts a change of rule.
-            if catch_unwind(AssertUnwindSafe(|| settings.bind(|| insta::assert_snapshot!(found.name.as_str(), log)))).is_err() {
+            if catch_unwind(AssertUnwindSafe(|| {
+                settings.bind(|| insta::assert_snapshot!(found.name.as_str(), log))
+            }))
+            .is_err()
+            {
                 failed.push(format!("the log of {game}/{} differs", found.name));
             }
         }

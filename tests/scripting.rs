@@ -6,14 +6,14 @@ use cardwright_engine::internal::{Event, Session};
 use crate::support::{expect_notes, lab, load, notes};
 
 macro_rules! setups {
-    ($($name:ident: $body:literal $(answering $answers:expr)? => $expected:literal;)*) => {$(
+    ($($name:ident: $body:literal $(answering [$($answer:expr),*])? => $expected:literal;)*) => {$(
         #[test]
         fn $name() {
             const PREDICATES: &str = r#"
                 fn is_pair(cards) { cards[0].n == cards[1].n }
                 fn adds_up(cards) { cards.reduce(|total, card| total + card.n, 0) == option("size") }
                 fn peeks(cards) { deck().is_empty }"#;
-            let answers: &[&[usize]] = [$(&$answers as &[&[usize]],)? &[]][0];
+            let answers: &[&[usize]] = &[$($($answer),*)?];
             expect_notes(&format!("fn setup() {{ {} }} {PREDICATES}", $body), &[("blank", "", "")], answers, $expected);
         }
     )*};
@@ -87,7 +87,9 @@ fn a_refused_group_is_logged_and_the_question_stands() {
     let mut session = Session::start(load(&lab(rules, &[]), "lab"), 0);
     assert_eq!(session.view(0).question.unwrap().groups.unwrap().len(), 6);
     assert!(matches!(session.answer(&[0, 2]), Err(Error::Answer(reason)) if reason == "that is even"));
-    assert!(matches!(session.events().last(), Some(Event::Refused { reason, .. }) if reason == "that is even"));
+    assert!(
+        matches!(session.events().last(), Some(Event::Refused { reason, .. }) if reason == "that is even")
+    );
     session.answer(&[1, 0]).unwrap();
     assert_eq!(notes(&session), "[N2, N1]");
 }
@@ -98,7 +100,12 @@ fn turns_go_round_until_the_game_is_over() {
         fn setup() { set_next_seat(south()); }
         fn turn(seat) { say([game().turn, seat, game().seat]); if game().turn == 2 { set_next_seat(seat); } }
         fn is_over() { game().turn == 4 }"#;
-    expect_notes(rules, &[], &[], "[1, south, south]; [2, north, north]; [3, north, north]; [4, south, south]");
+    expect_notes(
+        rules,
+        &[],
+        &[],
+        "[1, south, south]; [2, north, north]; [3, north, north]; [4, south, south]",
+    );
 }
 
 #[test]
@@ -111,14 +118,28 @@ fn the_highest_score_wins_unless_the_rules_name_the_winners() {
 
 #[test]
 fn a_constant_works_in_its_own_files_functions_and_closures() {
-    let card = ("gem", "", "const WORTH = 7; fn on_play(card) { say([WORTH, worth(), apply(|n| n + WORTH)]); }");
+    let card =
+        ("gem", "", "const WORTH = 7; fn on_play(card) { say([WORTH, worth(), apply(|n| n + WORTH)]); }");
     let rules = "const WORTH = 2 * 2; fn worth() { WORTH } fn apply(f) { f.call(1) } fn setup() { resolve(put(\"gem\", deck())); let WORTH = 1; say(WORTH); }";
     expect_notes(rules, &[card], &[], "[7, 4, 8]; 1");
 }
 
 #[test]
+fn callbacks_get_their_arguments_in_order_in_any_file() {
+    let calls = "let base = 100; say([[1, 2].reduce(|total, n| total * 10 + n, 0), [5, 6].map(|n| base - n), [5, 6].map(|n, at| n - at), [1, 2].reduce(Fn(\"join\"), 0), each([5, 6], |n| base - n)]);";
+    let rules = format!(
+        "fn join(total, n) {{ total * 10 + n }} fn each(items, f) {{ items.map(f) }} fn setup() {{ {calls} resolve(put(\"a\", deck())); }}"
+    );
+    let expected = ["[12, [95, 94], [5, 5], 12, [95, 94]]"; 2].join("; ");
+    expect_notes(&rules, &[("a", "", &format!("fn on_play(card) {{ {calls} }}"))], &[], &expected);
+}
+
+#[test]
 fn an_override_serves_every_caller_and_a_cards_helpers_are_private() {
-    let cards = [("one", "", "fn name() { \"mine\" } fn on_play(card) { say(name()); }"), ("two", "", "fn on_play(card) { say(name()); }")];
+    let cards = [
+        ("one", "", "fn name() { \"mine\" } fn on_play(card) { say(name()); }"),
+        ("two", "", "fn on_play(card) { say(name()); }"),
+    ];
     let rules = "fn name() { \"shared\" } fn say(value) { note(`<${value}>`); } fn setup() { resolve(put(\"one\", deck())); resolve(put(\"two\", deck())); }";
     expect_notes(rules, &cards, &[], "<mine>; <shared>");
 }
@@ -128,7 +149,10 @@ fn a_failed_step_changes_nothing() {
     let rules = "fn turn(seat) { seat.bonus = 5; num(1, table()); throw \"stop\"; } fn is_over() { false }";
     let session = Session::start(load(&lab(rules, &[]), "lab"), 0);
     let view = session.view(0);
-    assert_eq!((notes(&session).as_str(), view.turn, view.seats[0].score, view.zones[1].cards.len()), ("error: stop", 0, 0, 0));
+    assert_eq!(
+        (notes(&session).as_str(), view.turn, view.seats[0].score, view.zones[1].cards.len()),
+        ("error: stop", 0, 0, 0)
+    );
 }
 
 #[test]

@@ -30,16 +30,27 @@ impl Server {
 
     fn call(&self, path: &str, body: Option<Json>) -> (u16, Json) {
         let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
-        let (status, answer) = self.raw(&format!("{method} /api/{path}"), &format!("Host: {}\r\nContent-Length: {}", self.address, body.len()), &body);
+        let (status, answer) = self.raw(
+            &format!("{method} /api/{path}"),
+            &format!("Host: {}\r\nContent-Length: {}", self.address, body.len()),
+            &body,
+        );
         (status, serde_json::from_str(&answer).unwrap())
     }
 
     fn table(&self, game: &str, seed: u64) -> Json {
-        self.call("tables", Some(json!({ "game": game, "seed": seed.to_string(), "players": ["human", "random"] }))).1
+        self.call(
+            "tables",
+            Some(json!({ "game": game, "seed": seed.to_string(), "players": ["human", "random"] })),
+        )
+        .1
     }
 
     fn act(&self, screen: &Json, deed: &str) -> (u16, Json) {
-        self.call(&format!("tables/{}/moves", screen["id"].as_str().unwrap()), Some(json!({ "step": screen["step"], "do": deed, "positions": [0] })))
+        self.call(
+            &format!("tables/{}/moves", screen["id"].as_str().unwrap()),
+            Some(json!({ "step": screen["step"], "do": deed, "positions": [0] })),
+        )
     }
 
     fn go_on(&self, screen: &Json) -> Json {
@@ -80,12 +91,18 @@ fn no_response_holds_a_hidden_card() {
     let record = format!(".data/{}.jsonl", screen["id"].as_str().unwrap());
     while screen["winners"].is_null() {
         let lines = project.read(&record);
-        let state: Json = serde_json::from_str(lines.lines().rfind(|line| line.starts_with("{\"event\":\"state\"")).unwrap()).unwrap();
+        let state: Json = serde_json::from_str(
+            lines.lines().rfind(|line| line.starts_with("{\"event\":\"state\"")).unwrap(),
+        )
+        .unwrap();
         let since = lines.rsplit("{\"event\":\"state\"").next().unwrap().split_once('\n').unwrap().1;
-        let hidden = ["deck", "west.hand"].into_iter().flat_map(|zone| state["zones"][zone].as_array().unwrap());
+        let hidden =
+            ["deck", "west.hand"].into_iter().flat_map(|zone| state["zones"][zone].as_array().unwrap());
         let sent = format!("{screen}{}{}", server.act(&screen, "hint").1, server.call("tables", None).1);
         // A card that has moved since the last state may rightly have come into view.
-        let leaked = hidden.map(|card| card["label"].as_str().unwrap()).find(|label| !since.contains(label) && sent.contains(label));
+        let leaked = hidden
+            .map(|card| card["label"].as_str().unwrap())
+            .find(|label| !since.contains(label) && sent.contains(label));
         assert_eq!(leaked, None);
         screen = server.go_on(&screen);
     }

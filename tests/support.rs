@@ -21,7 +21,9 @@ pub fn files_below(folder: &Path) -> Vec<(String, Vec<u8>)> {
     for path in entries(folder) {
         let name = path.file_name().unwrap().to_str().unwrap().to_owned();
         match path.is_dir() {
-            true => files.extend(files_below(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes))),
+            true => files.extend(
+                files_below(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            ),
             false => files.push((name, fs::read(&path).unwrap())),
         }
     }
@@ -53,7 +55,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.out.contains(text) || self.err.contains(text), "no `{text}` in:\n{}\n{}", self.out, self.err);
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no `{text}` in:\n{}\n{}",
+            self.out,
+            self.err
+        );
         self
     }
 
@@ -91,7 +98,8 @@ impl Project {
 
     /// Adds a Card-G type.
     pub fn card(&self, id: &str, toml: &str, script: &str) -> &Self {
-        self.write(&format!("content/card-g/cards/{id}.toml"), toml).write(&format!("scripts/card-g/cards/{id}.rhai"), script)
+        self.write(&format!("content/card-g/cards/{id}.toml"), toml)
+            .write(&format!("scripts/card-g/cards/{id}.rhai"), script)
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -100,8 +108,16 @@ impl Project {
 
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
-        command.args(args.split_whitespace()).current_dir(self.folder.path()).env("CARDWRIGHT_DATA", self.path(".data"));
-        command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(args.split_whitespace())
+            .current_dir(self.folder.path())
+            .env("CARDWRIGHT_DATA", self.path(".data"));
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("COLUMNS")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -138,7 +154,11 @@ pub fn pack(files: &[(&str, &str)]) -> Pack {
 
 #[track_caller]
 pub fn load_with(packs: &[Pack], game: &str, settings: Settings) -> Rc<Ruleset> {
-    Rc::new(Bundle::gather(packs, game).and_then(|bundle| Ruleset::load(bundle, settings)).unwrap_or_else(|error| panic!("{error}")))
+    Rc::new(
+        Bundle::gather(packs, game)
+            .and_then(|bundle| Ruleset::load(bundle, settings))
+            .unwrap_or_else(|error| panic!("{error}")),
+    )
 }
 
 #[track_caller]
@@ -187,7 +207,11 @@ fn say(value) { note(`${value}`); }
 /// A bare game, with `rules` laid over its own and a card type for each of `cards`: id, more TOML, script.
 pub fn lab(rules: &str, cards: &[(&str, &str, &str)]) -> [Pack; 2] {
     let number = "label = \"N{n}\"\ntags = [\"plain\"]\nparams.n = { min = 1, max = 5 }";
-    let base = pack(&[("content/lab/game.toml", LAB_GAME), ("content/lab/cards/num.toml", number), ("scripts/lab/base.rhai", LAB_RULES)]);
+    let base = pack(&[
+        ("content/lab/game.toml", LAB_GAME),
+        ("content/lab/cards/num.toml", number),
+        ("scripts/lab/base.rhai", LAB_RULES),
+    ]);
     let mut files = vec![("scripts/lab/rules.rhai".to_owned(), rules.to_owned())];
     for (id, toml, script) in cards {
         files.push((format!("content/lab/cards/{id}.toml"), format!("label = \"{id}\"\nweight = 0\n{toml}")));
@@ -198,8 +222,14 @@ pub fn lab(rules: &str, cards: &[(&str, &str, &str)]) -> [Pack; 2] {
 
 /// The game's notes, then its fault if it has one.
 pub fn notes(session: &Session) -> String {
-    let notes = session.events().iter().filter_map(|event| if let Event::Note { text } = event { Some(text.clone()) } else { None });
-    notes.chain(session.fault().map(|fault| format!("error: {}", fault.message()))).collect::<Vec<_>>().join("; ")
+    let notes = session
+        .events()
+        .iter()
+        .filter_map(|event| if let Event::Note { text } = event { Some(text.clone()) } else { None });
+    notes
+        .chain(session.fault().map(|fault| format!("error: {}", fault.message())))
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// Plays a lab game twice, so that both the interpreter and the cache must give these notes.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use cardwright_engine::internal::balance::Balance;
+use cardwright_engine::internal::balance::{Balance, TYPES_A_GAME};
 use cardwright_engine::internal::batch::{self, Plan, Progress, Study, Subject};
 use cardwright_engine::internal::simulate::Simulation;
 use cardwright_engine::internal::{
@@ -22,7 +22,10 @@ use crate::report::{Change, Conditions, Measured, Tally, Version};
 use crate::workspace::fresh_seed;
 
 /// Plays well enough to judge cards, and fast enough for thousands of games.
-const COMPETENT: Player = Player::Search(100);
+const COMPETENT: Player = Player::Search(50);
+/// By default, a game that costs more than this to study (see `batch::cost`) gets fewer games.
+const AFFORDABLE_COST: u64 = 2_000_000;
+const FEWEST_GAMES: u64 = 200;
 
 /// One version of a game, known to load and to start.
 struct Ready {
@@ -39,13 +42,18 @@ struct Job<'a> {
 }
 
 pub fn simulate(args: &Run) -> Done {
-    let job = Job::new(args, vec![args.setup.clone()], 10_000, Player::Random)?;
+    let job = Job::new(args, vec![args.setup.clone()], Player::Random, |_| 10_000)?;
     let tally = job.run(&Simulation { players: job.players.clone() })?;
     job.report(Tally::Simulate(tally), None)
 }
 
 pub fn balance(args: &Run) -> Done {
-    let job = Job::new(args, vec![args.setup.clone()], 2_000, COMPETENT)?;
+    let job = Job::new(args, vec![args.setup.clone()], COMPETENT, |rules| {
+        affordable(
+            1_500,
+            batch::cost(rules).saturating_mul(2 + rules.stock.types.len().min(TYPES_A_GAME) as u64),
+        )
+    })?;
     let tally = job.run(&Balance { players: job.players.clone() })?;
     job.report(Tally::Balance(tally), None)
 }
@@ -66,7 +74,9 @@ pub fn diff(args: &Diff) -> Done {
             )));
         }
     }
-    let job = Job::new(&args.run, vec![before, after], 1_000, COMPETENT)?;
+    let job = Job::new(&args.run, vec![before, after], COMPETENT, |rules| {
+        affordable(1_000, batch::cost(rules).saturating_mul(4))
+    })?;
     let (before, after) = (&job.versions[0], &job.versions[1]);
     if before.rules.seat_names() != after.rules.seat_names() {
         return Err(Failure::Usage(
@@ -87,6 +97,10 @@ pub fn diff(args: &Diff) -> Done {
     job.report(Tally::Diff(Box::new(tally)), Some(change))
 }
 
+fn affordable(games: u64, cost: u64) -> u64 {
+    (games * AFFORDABLE_COST / cost.max(AFFORDABLE_COST) / 100 * 100).max(FEWEST_GAMES)
+}
+
 fn version(rules: &Ruleset) -> Version {
     let options = rules.definition.options.iter().zip(&rules.options);
     Version {
@@ -96,7 +110,12 @@ fn version(rules: &Ruleset) -> Version {
 }
 
 impl<'a> Job<'a> {
-    fn new(args: &'a Run, setups: Vec<Setup>, usual_games: u64, usual_player: Player) -> Done<Self> {
+    fn new(
+        args: &'a Run,
+        setups: Vec<Setup>,
+        usual_player: Player,
+        usual_games: fn(&Rc<Ruleset>) -> u64,
+    ) -> Done<Self> {
         let named = &args.setup.tweaks.players;
         if named.contains(&Player::Human) {
             return Err(Failure::Usage(
@@ -116,7 +135,7 @@ impl<'a> Job<'a> {
             .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
         let plan = Plan {
             seed: args.setup.seed.unwrap_or_else(fresh_seed),
-            games: args.games.unwrap_or(usual_games),
+            games: args.games.unwrap_or_else(|| usual_games(&versions[0].rules)),
             shard: args.shard,
             jobs,
         };

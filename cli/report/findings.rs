@@ -276,7 +276,7 @@ fn diff_parts(
         change.files.iter().map(|(path, change)| vec![change.clone(), path.clone()]).chain(options).collect();
     let (games, has_edits) = (summaries[0].games, !edits.is_empty());
     let mut parts: Vec<Part> =
-        has_edits.then(|| Part::Table(&["change", "what"], edits)).into_iter().collect();
+        has_edits.then_some(Part::Table(&["change", "what"], edits)).into_iter().collect();
     let Some(found) = &changes.first_difference else {
         let cause = if has_edits { "" } else { " No file or option differs." };
         return (format!("No game changed.{cause}"), parts);

@@ -11,10 +11,13 @@ use crate::art::svg;
 
 const MOST_CARDS_SHOWN: usize = 200;
 
+/// A game's fingerprint, and what was wrong with its files.
+type Read = (String, Vec<Diagnostic>);
+
 pub struct Catalogue {
     pub packs: Vec<Pack>,
     /// For each game, what was last read and what came of loading it.
-    loaded: HashMap<String, ((String, Vec<Diagnostic>), Result<Rc<Ruleset>, Error>)>,
+    loaded: HashMap<String, (Read, Result<Rc<Ruleset>, Error>)>,
 }
 
 pub fn card_json(rules: &Ruleset, card: &Card) -> Json {

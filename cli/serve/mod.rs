@@ -31,8 +31,19 @@ macro_rules! page {
     ($($file:literal),*) => { [$(($file, include_str!(concat!("page/", $file)))),*] };
 }
 
-const PAGE: [(&str, &str); 8] =
-    page!["index.html", "style.css", "main.js", "api.js", "dom.js", "lobby.js", "table.js", "board.js"];
+const PAGE: [(&str, &str); 11] = page![
+    "index.html",
+    "base.css",
+    "cards.css",
+    "table.css",
+    "narrow.css",
+    "main.js",
+    "api.js",
+    "dom.js",
+    "lobby.js",
+    "table.js",
+    "board.js"
+];
 
 /// Games belong to one thread, so requests are handed to it.
 type Calls = mpsc::SyncSender<(Call, oneshot::Sender<Result<serde_json::Value, Refusal>>)>;

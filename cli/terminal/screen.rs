@@ -7,6 +7,9 @@ use super::answer::Menu;
 use super::drawing::{NARROWEST, Tile, grid};
 use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
 
+/// More options than this are drawn without their rules text, so that they fit on one screen.
+const MOST_FULL_CARDS: usize = 8;
+
 pub struct Screen<'a> {
     pub rules: &'a Ruleset,
     /// Lists with no drawing, colour or wrapping.
@@ -75,12 +78,15 @@ impl Screen<'_> {
         });
         text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
         text += &self.line("", PLAIN, &self.status(view));
-        let menu = Menu::new(question);
+        let (menu, is_crowded) = (Menu::new(question), offered.len() > MOST_FULL_CARDS);
         let tiles = question.options.iter().enumerate().filter_map(|(position, option)| match option {
-            Item::Card(card) if self.draws() => Some(self.tile(menu.key(position), card, false)),
+            Item::Card(card) if self.draws() => Some(self.tile(menu.key(position), card, is_crowded)),
             _ => None,
         });
         let tiles: Vec<Tile> = tiles.collect();
+        if is_crowded && self.draws() {
+            text += &self.legend(question);
+        }
         if !tiles.is_empty() {
             text += &(grid(&tiles, output::terminal_width(), question.groups.is_some()) + "\n");
         }
@@ -97,6 +103,22 @@ impl Screen<'_> {
             text += &self.line("  ", PLAIN, &format!("{}. {option}{details}", menu.key(position)));
         }
         text
+    }
+
+    /// The rules text of one card of each type on offer.
+    fn legend(&self, question: &Question) -> String {
+        let cards = question.options.iter().filter_map(|option| {
+            if let Item::Card(card) = option { Some((&card.card_type, card)) } else { None }
+        });
+        let line = |card: &Card| {
+            let about = self.rules.definition.face(card).about;
+            (!about.is_empty()).then(|| self.line("", DIM, &format!("{}: {about}", card.label)))
+        };
+        cards
+            .collect::<std::collections::BTreeMap<_, _>>()
+            .into_values()
+            .filter_map(|card| line(card))
+            .collect()
     }
 
     pub fn prompt(&self, question: &Question) -> String {

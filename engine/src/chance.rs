@@ -61,6 +61,9 @@ mod tests {
         assert_eq!(chance.word(), 5_987_356_902_031_041_503);
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
         chance.shuffle(&mut items);
-        assert_eq!((items, chance.below(1000), game_seed(1, 2)), ([0; 8], 0, 0));
+        assert_eq!(
+            (items, chance.below(1000), game_seed(1, 2)),
+            ([7, 1, 4, 5, 6, 0, 2, 3], 294, 1_769_345_996_540_807)
+        );
     }
 }

@@ -81,6 +81,7 @@ pub enum Cause {
 
 /// One fault in content. It prints with its file, line and a marked excerpt.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Diagnostic(pub(crate) Box<Details>);
 
 #[derive(Clone, Debug, PartialEq)]

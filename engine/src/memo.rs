@@ -12,6 +12,8 @@ use crate::script::FunctionId;
 use crate::value::{TypeId, Value};
 
 pub type FaceId = u16;
+type Listed = (Option<FaceId>, Vec<Value>);
+type Face = (TypeId, SmallVec<[Value; 4]>);
 
 const DEFAULT_VERDICTS: usize = 1_800_000;
 const BYTES_PER_VERDICT: usize = 64;
@@ -38,26 +40,47 @@ pub struct Verdicts {
 }
 
 pub struct Memo {
-    faces: RefCell<FxHashMap<(TypeId, SmallVec<[Value; 4]>), FaceId>>,
+    faces: RefCell<FxHashMap<Face, FaceId>>,
     pub verdicts: RefCell<Verdicts>,
     rows: RefCell<Vec<((FunctionId, usize), Rows)>>,
     /// How many faces the TOML declares, if they fit in a row; else 0.
     pub row_faces: usize,
+    declared_faces: u64,
+    listed: Vec<Vec<Listed>>,
 }
 
 impl Memo {
     pub fn new(definition: &Definition, bytes: Option<usize>) -> Self {
         let capacity = bytes.map_or(DEFAULT_VERDICTS, |bytes| bytes / BYTES_PER_VERDICT);
-        let faces = definition.types.iter().map(|card_type| {
-            card_type.params.iter().fold(1_u64, |faces, param| faces.saturating_mul(param.domain.len()))
-        });
-        let faces = faces.fold(0, u64::saturating_add);
-        Self {
+        let faces = definition.types.iter().map(|card_type| card_type.faces()).fold(0, u64::saturating_add);
+        let mut memo = Self {
             faces: RefCell::default(),
             verdicts: RefCell::new(Verdicts { capacity, ..Verdicts::default() }),
             rows: RefCell::default(),
             row_faces: if faces <= u128::BITS.into() && bytes.is_none() { faces as usize } else { 0 },
+            declared_faces: faces,
+            listed: Vec::new(),
+        };
+        for (index, card_type) in definition.types.iter().enumerate().take(memo.row_faces) {
+            let list = |face| {
+                let mut params = vec![Value::None; card_type.params.len()];
+                card_type.write_face(face, &mut params);
+                (memo.face(index, &params), params)
+            };
+            let faces = (0..card_type.faces()).map(list).collect();
+            memo.listed.push(faces);
         }
+        memo
+    }
+
+    /// Whether groups of this size are few enough to be met again and again. It holds with the memo off too.
+    pub fn learns_soon(&self, size: usize) -> bool {
+        self.declared_faces.saturating_pow(size as u32) <= MOST_ROWS as u64
+    }
+
+    /// In a game of few faces, each of a type's, in the order that `fill` makes them.
+    pub fn listed_faces(&self, card_type: TypeId) -> &[Listed] {
+        self.listed.get(card_type).map_or(&[], Vec::as_slice)
     }
 
     /// `None` once there are too many faces to number.

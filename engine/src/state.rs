@@ -57,6 +57,8 @@ pub struct Course {
     pub answered: [u32; limits::SEATS],
     pub decisions: u64,
     pub work: u64,
+    /// Groups tried, of a size that has too many combinations for the memo to learn soon.
+    pub rare_groups: u64,
     pub has_shuffled: bool,
     /// Whether a script may have learnt something that a seat does not know.
     pub has_secrets: bool,
@@ -93,6 +95,13 @@ pub struct State {
     pub watch: Watch,
 }
 
+impl Course {
+    /// What the game so far would cost to play again. Limits use `work`, which takes every group as remembered.
+    pub fn cost(&self) -> u64 {
+        self.work + self.rare_groups * limits::FREE_PREDICATE_WORK
+    }
+}
+
 impl State {
     pub fn new(rules: &Ruleset, seed: u64) -> Self {
         let definition = &rules.definition;
@@ -108,6 +117,7 @@ impl State {
                 answered: Default::default(),
                 decisions: 0,
                 work: 0,
+                rare_groups: 0,
                 has_shuffled: false,
                 has_secrets: false,
                 missed_a_change: 0,
@@ -241,11 +251,13 @@ impl State {
 
     #[inline]
     fn put(&mut self, card: CardId, zone: ZoneId, place: Option<usize>) {
-        if self.gaps.is_empty() && place.is_none() {
-            return self.zones[zone].push(card);
+        match place.or_else(|| self.gaps.iter().find(|gap| gap.0 == zone).map(|gap| gap.1)) {
+            Some(place) => self.put_at(card, zone, place),
+            None => self.zones[zone].push(card),
         }
-        let first_gap = self.gaps.iter().find(|gap| gap.0 == zone).map(|gap| gap.1);
-        let place = place.or(first_gap).unwrap_or(usize::MAX);
+    }
+
+    fn put_at(&mut self, card: CardId, zone: ZoneId, place: usize) {
         let gaps_before = self.gaps.iter().filter(|gap| gap.0 == zone && gap.1 < place).count();
         match self.gaps.iter().position(|&gap| gap == (zone, place)) {
             Some(filled) => drop(self.gaps.remove(filled)),

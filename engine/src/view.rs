@@ -105,6 +105,7 @@ pub enum Item {
 /// Named items, in the order that the content declares them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
+#[non_exhaustive]
 pub struct Fields(pub(crate) IndexMap<String, Item>);
 
 impl Fields {

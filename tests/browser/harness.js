@@ -23,7 +23,8 @@ export async function open(browser, settings = {}) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("dialog", (dialog) => problems.push(`a script ran: ${dialog.message()}`));
   page.on("request", (request) => {
-    if (!request.url().startsWith(address) && !request.url().startsWith("data:")) problems.push(request.url());
+    if (!request.url().startsWith(address) && !request.url().startsWith("data:"))
+      problems.push(request.url());
   });
   await page.goto(address);
   return {
@@ -38,7 +39,10 @@ export async function open(browser, settings = {}) {
       await page.click(`[data-game="${game}"]`);
       await page.fill("[name=seed]", String(seed));
       for (const [index, opponent] of opponents.entries()) {
-        await page.locator("[name=player]").nth(index + 1).selectOption(opponent);
+        await page
+          .locator("[name=player]")
+          .nth(index + 1)
+          .selectOption(opponent);
       }
       await page.click("#start");
       await settled(page);
@@ -60,12 +64,15 @@ export async function settled(page) {
 
 // Finds a set from the names that a screen reader would hear.
 export async function findSet(page) {
-  const labels = await page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
+  const labels = await page
+    .locator(".card.option")
+    .evaluateAll((cards) => cards.map((card) => card.ariaLabel));
   const cards = labels.map((label) => label.replace(/s$/, "").split(" "));
   for (let a = 0; a < cards.length; a++) {
     for (let b = 0; b < a; b++) {
       for (let c = 0; c < b; c++) {
-        if (cards[a].every((word, at) => new Set([word, cards[b][at], cards[c][at]]).size !== 2)) return [a, b, c];
+        if (cards[a].every((word, at) => new Set([word, cards[b][at], cards[c][at]]).size !== 2))
+          return [a, b, c];
       }
     }
   }

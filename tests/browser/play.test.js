@@ -17,7 +17,8 @@ function inBrowser(name, settings, body) {
   });
 }
 
-const labels = (page) => page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
+const labels = (page) =>
+  page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
 
 inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async (page, project) => {
   await project.start("card-g", 1, ["easy"]);
@@ -42,12 +43,15 @@ inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page
   let found = 0;
   for (; await settled(page); found++) {
     const [before, set] = [await labels(page), await findSet(page)];
-    const edges = await page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().right));
+    const edges = await page
+      .locator(".card.option")
+      .evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().right));
     assert.ok(Math.max(...edges) <= 375);
     for (const position of set) await page.tap(`[data-position='${position}']`);
     await settled(page);
     const now = await labels(page);
-    if (now.length === before.length) assert.ok(before.every((label, at) => set.includes(at) || now[at] === label));
+    if (now.length === before.length)
+      assert.ok(before.every((label, at) => set.includes(at) || now[at] === label));
   }
   assert.equal(await page.textContent("#ending"), `Finished, with a score of ${found}.`);
   assert.notEqual(await page.textContent("#clock"), "");
@@ -74,7 +78,10 @@ inBrowser("a new card appears without a restart, and its markup stays text", {},
 
   const label = "<img src=x onerror=alert(1)>";
   project.write("content/card-g/cards/sly.svg", '<svg onload="alert(2)"><script>alert(3)</script></svg>');
-  project.write("content/card-g/cards/sly.toml", `label = "${label}"\nabout = "</text><script>alert(4)</script>"`);
+  project.write(
+    "content/card-g/cards/sly.toml",
+    `label = "${label}"\nabout = "</text><script>alert(4)</script>"`,
+  );
   await page.click("#restart");
   await page.getByRole("button", { name: label }).first().click();
   await page.locator(".log li", { hasText: `player picks ${label}` }).waitFor();

@@ -37,9 +37,14 @@ export class Refusal extends Error {
  * @returns {Promise<T>}
  */
 export async function call(path, body) {
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
   const response = await fetch(`/api/${path}`, body ? post : {}).catch(() => null);
-  if (!response) throw new Refusal(0, "The server is not answering. Your game is saved; start the server again.");
+  if (!response)
+    throw new Refusal(0, "The server is not answering. Your game is saved; start the server again.");
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   if (!response.ok) throw new Refusal(response.status, answer.error, answer.faults);
   return answer;

@@ -15,7 +15,8 @@ export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of children.flat()) if (child) element.append(child);
   return element;
@@ -79,6 +80,10 @@ export function paletteSwitch() {
     button.setAttribute("aria-pressed", String(isOn));
   };
   const isOn = String(document.body.classList.contains("colour-blind"));
-  const button = make("button", { id: "palette", type: "button", "aria-pressed": isOn, onclick: toggle }, "Colour-blind");
+  const button = make(
+    "button",
+    { id: "palette", type: "button", "aria-pressed": isOn, onclick: toggle },
+    "Colour-blind",
+  );
   return button;
 }

@@ -10,9 +10,15 @@ const PLAYERS = { human: "You", strong: "Strong bot", easy: "Easy bot", random: 
 /** @param {AbortSignal} signal */
 export function openLobby(signal) {
   document.title = "Cardwright";
-  const [list, details, saved] = [make("nav", { "aria-label": "Games" }), make("section", { class: "panel" }), make("div")];
+  const [list, details, saved] = [
+    make("nav", { "aria-label": "Games" }),
+    make("section", { class: "panel" }),
+    make("div"),
+  ];
   const header = make("header", {}, make("h1", {}, "Cardwright"), paletteSwitch());
-  byId("app").replaceChildren(make("main", { class: "lobby" }, header, make("div", {}, list, saved), details));
+  byId("app").replaceChildren(
+    make("main", { class: "lobby" }, header, make("div", {}, list, saved), details),
+  );
   let chosen = localStorage.getItem("game");
   let [drawnList, drawnDetails] = ["", ""];
 
@@ -26,7 +32,12 @@ export function openLobby(signal) {
         list.querySelector("[aria-current=true]")?.closest("button")?.focus();
       };
       const about = make("span", {}, game?.about ?? "Has faults");
-      return make("button", { "data-game": id, "aria-current": String(id === current?.id), onclick }, make("b", {}, game?.name ?? id), about);
+      return make(
+        "button",
+        { "data-game": id, "aria-current": String(id === current?.id), onclick },
+        make("b", {}, game?.name ?? id),
+        about,
+      );
     });
     const listKey = JSON.stringify([current?.id, listings.map(({ id, version }) => [id, version])]);
     if (listKey !== drawnList) list.replaceChildren(...entries);
@@ -34,7 +45,9 @@ export function openLobby(signal) {
     showNotices(current?.faults.map(faultBox) ?? []);
     const detailsKey = `${current?.id} ${current?.version}`;
     if (current && detailsKey !== drawnDetails) {
-      details.replaceChildren(...(current.game ? gameDetails(current.game) : [make("p", {}, "Mend the faults above, and save.")]));
+      details.replaceChildren(
+        ...(current.game ? gameDetails(current.game) : [make("p", {}, "Mend the faults above, and save.")]),
+      );
     }
     drawnDetails = detailsKey;
   }
@@ -47,12 +60,17 @@ export function openLobby(signal) {
       if (!signal.aborted) showNotices(errorBoxes(error));
     }
   });
-  call("tables").then((tables) => saved.replaceChildren(...unfinished(tables)), () => {});
+  call("tables").then(
+    (tables) => saved.replaceChildren(...unfinished(tables)),
+    () => {},
+  );
 }
 
 /** @param {{ id: string, game: string, seed: number }[]} tables */
 function unfinished(tables) {
-  const links = tables.map(({ id, game, seed }) => make("li", {}, make("a", { href: `#/table/${id}` }, `${game}, seed ${seed}`)));
+  const links = tables.map(({ id, game, seed }) =>
+    make("li", {}, make("a", { href: `#/table/${id}` }, `${game}, seed ${seed}`)),
+  );
   return links.length > 0 ? [make("h2", {}, "Unfinished"), make("ul", {}, links)] : [];
 }
 
@@ -60,14 +78,20 @@ function unfinished(tables) {
 function gameDetails(game) {
   const gallery = make("div", { class: "gallery" });
   /** @param {Card} card */
-  const specimen = (card) => make("div", { class: "card", role: "img", "aria-label": spokenName(card) }, face(card));
-  call(`games/${game.id}/cards`).then((cards) => gallery.replaceChildren(...cards.map(specimen)), () => {});
+  const specimen = (card) =>
+    make("div", { class: "card", role: "img", "aria-label": spokenName(card) }, face(card));
+  call(`games/${game.id}/cards`).then(
+    (cards) => gallery.replaceChildren(...cards.map(specimen)),
+    () => {},
+  );
   return [make("h2", {}, game.name), make("p", {}, game.help || game.about), startForm(game), gallery];
 }
 
 /** @param {string} name @param {Record<string, string>} choices @param {string} chosen */
 function menu(name, choices, chosen) {
-  const options = Object.entries(choices).map(([value, text]) => make("option", { value, selected: value === chosen }, text));
+  const options = Object.entries(choices).map(([value, text]) =>
+    make("option", { value, selected: value === chosen }, text),
+  );
   return make("select", { name }, options);
 }
 
@@ -87,22 +111,49 @@ function optionField(option) {
 function startForm(game) {
   const seats = game.seats.map((seat, index) => {
     const usual = game.players[index] ?? "";
-    const choices = { ...(index < game.min_seats ? {} : { "": "Nobody" }), ...(usual ? { [usual]: usual } : {}), ...PLAYERS };
-    return make("label", { hidden: game.seats.length === 1 }, seat, menu("player", choices, game.seats.length === 1 ? "human" : usual));
+    const choices = {
+      ...(index < game.min_seats ? {} : { "": "Nobody" }),
+      ...(usual ? { [usual]: usual } : {}),
+      ...PLAYERS,
+    };
+    return make(
+      "label",
+      { hidden: game.seats.length === 1 },
+      seat,
+      menu("player", choices, game.seats.length === 1 ? "human" : usual),
+    );
   });
-  const seed = make("label", {}, "seed", make("input", { name: "seed", inputmode: "numeric", placeholder: "random" }));
+  const seed = make(
+    "label",
+    {},
+    "seed",
+    make("input", { name: "seed", inputmode: "numeric", placeholder: "random" }),
+  );
   const problems = make("div", { role: "alert" });
   const play = make("button", { id: "start", class: "primary" }, "Play");
-  const form = make("form", {}, make("div", { class: "fields" }, seats, game.options.map(optionField), seed), play, problems);
+  const form = make(
+    "form",
+    {},
+    make("div", { class: "fields" }, seats, game.options.map(optionField), seed),
+    play,
+    problems,
+  );
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     play.disabled = true;
     const typed = new FormData(form);
-    const changed = game.options.filter((option) => typed.get(`option:${option.name}`) !== String(option.default));
+    const changed = game.options.filter(
+      (option) => typed.get(`option:${option.name}`) !== String(option.default),
+    );
     const options = Object.fromEntries(changed.map(({ name }) => [name, typed.get(`option:${name}`)]));
     try {
       /** @type {Screen} */
-      const screen = await call("tables", { game: game.id, options, players: typed.getAll("player").filter(Boolean), seed: typed.get("seed") });
+      const screen = await call("tables", {
+        game: game.id,
+        options,
+        players: typed.getAll("player").filter(Boolean),
+        seed: typed.get("seed"),
+      });
       location.hash = `#/table/${screen.id}`;
     } catch (error) {
       problems.replaceChildren(...errorBoxes(error));

@@ -7,7 +7,9 @@ import { announce, byId, errorBoxes, faultBox, make, paletteSwitch, showNotices 
 /** @import { Screen, Status } from "./api.js" */
 
 /** Keys are named by their place on the keyboard, so they follow no particular layout. */
-const KEY_ROWS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"].map((row) => [...row].map((letter) => `Key${letter}`));
+const KEY_ROWS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"].map((row) =>
+  [...row].map((letter) => `Key${letter}`),
+);
 const KEYS_IN_ORDER = [..."1234567890"].map((digit) => `Digit${digit}`).concat(...KEY_ROWS);
 
 /** What each key is called on this keyboard, where the browser can tell. @type {Map<string, string> | undefined} */
@@ -53,8 +55,14 @@ class Table {
       /** @type {Status} */
       const status = await call(`tables/${this.id}/status`);
       if (this.signal.aborted) return;
-      const restart = make("button", { id: "restart", class: "primary", onclick: () => this.send({ do: "restart" }) }, "Restart this seed with it");
-      const offer = status.has_new_content ? [make("p", { class: "notice news" }, "There is new content. ", restart)] : [];
+      const restart = make(
+        "button",
+        { id: "restart", class: "primary", onclick: () => this.send({ do: "restart" }) },
+        "Restart this seed with it",
+      );
+      const offer = status.has_new_content
+        ? [make("p", { class: "notice news" }, "There is new content. ", restart)]
+        : [];
       const stopped = this.screen?.fault ? [this.screen.fault] : [];
       showNotices([...offer, ...[...stopped, ...status.faults].map(faultBox)]);
       if (this.isBusy || this.screen !== asked) return;
@@ -77,7 +85,8 @@ class Table {
       else location.hash = `#/table/${screen.id}`;
     } catch (error) {
       // A stale page is mended by the next look at the status.
-      if (!(error instanceof Refusal && error.status === 409)) this.remark = error instanceof Error ? error.message : String(error);
+      if (!(error instanceof Refusal && error.status === 409))
+        this.remark = error instanceof Error ? error.message : String(error);
       this.selected = [];
       this.draw(null);
     }
@@ -95,16 +104,33 @@ class Table {
     this.hinted = screen.hint ?? (screen.refusal ? this.hinted : []);
     const advice = screen.hint?.map((position) => screen.question?.options[position]?.label).join(", ");
     this.remark = screen.refusal ?? (screen.hint ? `Hint: ${advice || "pick nothing"}` : "");
+    const hasNewQuestion = screen.question && screen.step !== before?.step;
     const places = measure(this.stage);
     this.draw(before);
+    if (hasNewQuestion) this.stage.querySelector(".offered")?.scrollIntoView({ block: "nearest" });
     animateMoves(places, measure(this.stage));
-    this.log.replaceChildren(...screen.log.filter(({ kind }) => kind !== "zone").map(({ kind, text }) => make("li", { class: kind }, text)));
+    this.log.replaceChildren(
+      ...screen.log
+        .filter(({ kind }) => kind !== "zone")
+        .map(({ kind, text }) => make("li", { class: kind }, text)),
+    );
     this.log.scrollTop = this.log.scrollHeight;
-    const news = screen.log.slice(screen.log.length - Math.max(0, screen.log_length - (before?.log_length ?? screen.log_length)));
-    announce([...news.filter(({ kind }) => kind !== "zone").map(({ text }) => text), this.remark, screen.question?.prompt ?? ""].join(". "));
+    const news = screen.log.slice(
+      screen.log.length - Math.max(0, screen.log_length - (before?.log_length ?? screen.log_length)),
+    );
+    announce(
+      [
+        ...news.filter(({ kind }) => kind !== "zone").map(({ text }) => text),
+        this.remark,
+        screen.question?.prompt ?? "",
+      ].join(". "),
+    );
     clearTimeout(this.pause);
     this.pause = 0;
-    if (screen.is_waiting) this.awaitBots(matchMedia("(prefers-reduced-motion: reduce)").matches ? 120 : screen.turn === 0 ? 350 : 750);
+    if (screen.is_waiting)
+      this.awaitBots(
+        matchMedia("(prefers-reduced-motion: reduce)").matches ? 120 : screen.turn === 0 ? 350 : 750,
+      );
     this.tick(0);
   }
 
@@ -119,34 +145,69 @@ class Table {
   /** @param {Screen} screen */
   frame(screen) {
     document.title = `${screen.game.name} · Cardwright`;
-    const keys = "Click or tap a card, or press the key shown on it. Enter confirms a selection, Escape clears it, and Backspace undoes.";
+    const keys =
+      "Click or tap a card, or press the key shown on it. Enter confirms a selection, Escape clears it, and Backspace undoes.";
     const close = make("form", { method: "dialog" }, make("button", { class: "primary" }, "Close"));
-    const rules = make("dialog", {}, make("h2", {}, screen.game.name), make("p", {}, screen.game.help || screen.game.about), make("p", {}, keys), close);
-    const tools = [this.hint, this.undo, make("button", { id: "help", onclick: () => rules.showModal() }, "Help"), paletteSwitch()];
+    const rules = make(
+      "dialog",
+      {},
+      make("h2", {}, screen.game.name),
+      make("p", {}, screen.game.help || screen.game.about),
+      make("p", {}, keys),
+      close,
+    );
+    const tools = [
+      this.hint,
+      this.undo,
+      make("button", { id: "help", onclick: () => rules.showModal() }, "Help"),
+      paletteSwitch(),
+    ];
     const title = make("h1", {}, screen.game.name, make("small", {}, ` seed ${screen.seed}`));
-    const header = make("header", {}, make("a", { href: "#/" }, "‹ Games"), title, screen.seats.length === 1 && this.clock, make("div", { class: "tools" }, tools));
-    byId("app").replaceChildren(make("div", { class: "table" }, header, this.stage, this.bar, this.log, rules));
+    const header = make(
+      "header",
+      {},
+      make("a", { href: "#/" }, "‹ Games"),
+      title,
+      screen.seats.length === 1 && this.clock,
+      make("div", { class: "tools" }, tools),
+    );
+    byId("app").replaceChildren(
+      make("div", { class: "table" }, header, this.stage, this.bar, this.log, rules),
+    );
   }
 
   /** @param {Screen | null} before the screen that scores are compared with */
   draw(before) {
     const screen = this.screen;
     if (!screen) return;
-    const focused = document.activeElement instanceof HTMLElement ? document.activeElement.dataset["position"] : undefined;
+    const focused =
+      document.activeElement instanceof HTMLElement ? document.activeElement.dataset["position"] : undefined;
     const keys = this.keys();
-    const keyName = (/** @type {number} */ position) => keys[position]?.replace(/^(Key.)$/, (code) => layout?.get(code) ?? code).replace(/^(Key|Digit)/, "") ?? "";
-    const choosing = { selected: this.selected, hinted: this.hinted, keyName, pick: (/** @type {number} */ position) => this.pick(position) };
+    const keyName = (/** @type {number} */ position) =>
+      keys[position]?.replace(/^(Key.)$/, (code) => layout?.get(code) ?? code).replace(/^(Key|Digit)/, "") ??
+      "";
+    const choosing = {
+      selected: this.selected,
+      hinted: this.hinted,
+      keyName,
+      pick: (/** @type {number} */ position) => this.pick(position),
+    };
     this.stage.replaceChildren(drawBoard(screen, before, choosing));
-    const isOnBoard = (/** @type {number} */ position) => this.stage.querySelector(`[data-position="${position}"]`);
+    const isOnBoard = (/** @type {number} */ position) =>
+      this.stage.querySelector(`[data-position="${position}"]`);
     const options = screen.question?.options ?? [];
-    const others = options.map(({ label }, position) => !isOnBoard(position) && optionButton(screen, position, choosing, { class: "option word" }, label));
+    const others = options.map(
+      ({ label }, position) =>
+        !isOnBoard(position) && optionButton(screen, position, choosing, { class: "option word" }, label),
+    );
     const remark = this.remark && make("span", { id: "remark" }, this.remark);
     this.bar.replaceChildren(make("div", {}, this.prompt(screen), others, remark));
     this.bar.classList.toggle("ended", Boolean(screen.winners));
     this.undo.disabled = !screen.can_undo;
     this.hint.disabled = !screen.question;
     if (focused !== undefined) {
-      const find = (/** @type {string} */ selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector));
+      const find = (/** @type {string} */ selector) =>
+        /** @type {HTMLElement | null} */ (document.querySelector(selector));
       (find(`[data-position="${focused}"]`) ?? find("[data-position]"))?.focus({ preventScroll: true });
     }
   }
@@ -155,49 +216,93 @@ class Table {
   prompt(screen) {
     const { question, winners } = screen;
     if (winners) {
-      const again = make("button", { id: "again", class: "primary", onclick: () => this.send({ do: "again" }) }, "Play again");
+      const again = make(
+        "button",
+        { id: "again", class: "primary", onclick: () => this.send({ do: "again" }) },
+        "Play again",
+      );
       return [make("strong", { id: "ending" }, ending(screen, winners)), again];
     }
     if (!question) {
       const lastMove = screen.log.findLast(({ kind }) => kind === "action")?.text ?? "";
-      return [make("span", { class: "waiting" }, screen.fault ? "A script failed. Mend it and restart, or undo." : `${lastMove} …`)];
+      return [
+        make(
+          "span",
+          { class: "waiting" },
+          screen.fault ? "A script failed. Mend it and restart, or undo." : `${lastMove} …`,
+        ),
+      ];
     }
     const { min, max } = question;
-    const confirm = { id: "confirm", class: "primary", disabled: this.selected.length < min, onclick: () => this.confirm() };
-    const count = (max > 1 || min < 1) && make("span", { class: "waiting" }, `${this.selected.length} of ${min === max ? max : `${min} to ${max}`}`);
-    return [make("strong", { id: "prompt" }, question.prompt), count, min < max && make("button", confirm, "Done")];
+    const confirm = {
+      id: "confirm",
+      class: "primary",
+      disabled: this.selected.length < min,
+      onclick: () => this.confirm(),
+    };
+    const count =
+      (max > 1 || min < 1) &&
+      make(
+        "span",
+        { class: "waiting" },
+        `${this.selected.length} of ${min === max ? max : `${min} to ${max}`}`,
+      );
+    return [
+      make("strong", { id: "prompt" }, question.prompt),
+      count,
+      min < max && make("button", confirm, "Done"),
+    ];
   }
 
   /** The key for each option: in a grid, the one at its place. */
   keys() {
     const { screen } = this;
     const options = screen?.question?.options ?? [];
-    const grid = screen?.zones.find((zone) => isGrid(screen, zone) && options.every(({ card }) => zone.cards.some((held) => held?.id === card)));
+    const grid = screen?.zones.find(
+      (zone) =>
+        isGrid(screen, zone) && options.every(({ card }) => zone.cards.some((held) => held?.id === card)),
+    );
     if (!grid) return KEYS_IN_ORDER.slice(0, options.length);
-    return options.map(({ card }) => grid.cards.findIndex((held) => held?.id === card)).map((place) => KEY_ROWS[place % 3]?.[Math.floor(place / 3)]);
+    return options
+      .map(({ card }) => grid.cards.findIndex((held) => held?.id === card))
+      .map((place) => KEY_ROWS[place % 3]?.[Math.floor(place / 3)]);
   }
 
   /** @param {number} position */
   pick(position) {
     const question = this.screen?.question;
     if (!question || this.isBusy) return;
-    this.selected = this.selected.includes(position) ? this.selected.filter((other) => other !== position) : [...this.selected, position];
+    this.selected = this.selected.includes(position)
+      ? this.selected.filter((other) => other !== position)
+      : [...this.selected, position];
     this.remark = "";
     if (question.max > 1) this.draw(null);
     if (this.selected.length === question.max) this.confirm();
   }
 
   confirm() {
-    if (this.screen?.question && this.selected.length >= this.screen.question.min) this.send({ do: "answer", positions: this.selected });
+    if (this.screen?.question && this.selected.length >= this.screen.question.min)
+      this.send({ do: "answer", positions: this.selected });
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open]")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.repeat ||
+      document.querySelector("dialog[open]")
+    )
+      return;
     const position = this.keys().indexOf(event.code);
     if (position >= 0) this.pick(position);
     else if (event.code === "Backspace" && this.screen?.can_undo) this.send({ do: "undo" });
-    else if (event.code === "Enter" && !(event.target instanceof Element && event.target.closest("button, a, summary"))) this.confirm();
+    else if (
+      event.code === "Enter" &&
+      !(event.target instanceof Element && event.target.closest("button, a, summary"))
+    )
+      this.confirm();
     else if (event.code === "Escape") {
       this.selected = [];
       this.draw(null);
@@ -209,7 +314,8 @@ class Table {
   tick(seconds) {
     if (this.screen?.seats.length !== 1) return;
     const key = `seconds ${this.id}`;
-    const total = Number(localStorage.getItem(key)) + (this.screen.question && !document.hidden ? seconds : 0);
+    const total =
+      Number(localStorage.getItem(key)) + (this.screen.question && !document.hidden ? seconds : 0);
     localStorage.setItem(key, String(total));
     this.clock.textContent = `${Math.floor(total / 60)}:${String(total % 60).padStart(2, "0")}`;
   }
@@ -217,8 +323,11 @@ class Table {
 
 /** @param {Screen} screen @param {string[]} winners */
 function ending(screen, winners) {
-  const scores = screen.seats.map(({ name, score }) => `${name === screen.seat ? "you" : name} ${score}`).join(", ");
-  if (screen.seats.length === 1) return `${winners.length > 0 ? "Finished" : "Lost"}, with a score of ${screen.seats[0]?.score}.`;
+  const scores = screen.seats
+    .map(({ name, score }) => `${name === screen.seat ? "you" : name} ${score}`)
+    .join(", ");
+  if (screen.seats.length === 1)
+    return `${winners.length > 0 ? "Finished" : "Lost"}, with a score of ${screen.seats[0]?.score}.`;
   if (winners.length === 0) return `Nobody wins: ${scores}.`;
   if (winners.length > 1) return `A draw between ${winners.join(" and ")}: ${scores}.`;
   return `${winners[0] === screen.seat ? "You win" : `${winners[0]} wins`}: ${scores}.`;

@@ -12,7 +12,7 @@ use crate::player::Player;
 use search::Budget;
 
 const EASY: Budget = Budget { iterations: 30, work: 3_000_000 };
-const STRONG: Budget = Budget { iterations: 15_000, work: 90_000_000 };
+const STRONG: Budget = Budget { iterations: 15_000, work: 50_000_000 };
 /// `search:N` runs all its iterations unless a game is far costlier than this to play out.
 const WORK_AN_ITERATION: u64 = 300_000;
 

@@ -176,19 +176,19 @@ impl Search<'_> {
     }
 
     fn play_out(&mut self) -> Outcome<(Ending, u64)> {
-        let start = self.real.base.course.work;
+        let start = self.real.base.course.cost();
         self.rig.machine().step()?;
         if !self.rig.driver.has_arrived {
             return Err(Halt::Wait);
         }
         // The first step's exact work could depend on the real secrets, so only its bulk counts.
-        let uncounted = (self.rig.state.course.work - start) % (1 << 16);
+        let uncounted = (self.rig.state.course.cost() - start) % (1 << 16);
         let machine = self.rig.machine();
         while machine.state.course.phase != Phase::Over
             && machine.state.course.turn < self.real.now.course.turn + HORIZON
         {
             machine.step()?;
         }
-        Ok((machine.ending()?, machine.state.course.work - start - uncounted))
+        Ok((machine.ending()?, machine.state.course.cost() - start - uncounted))
     }
 }

@@ -200,7 +200,7 @@ impl<'a> Tree<'a> {
             }
             picks.push(positions.remove(chosen));
             let key = self.keys.remove(chosen);
-            situation = situation.map(|before| mix(before, key));
+            situation = situation.map(|before| before.wrapping_add(mix(key, 5)));
         }
         picks
     }

@@ -122,7 +122,7 @@ impl Field {
 }
 
 impl Domain {
-    pub fn len(&self) -> u64 {
+    pub fn size(&self) -> u64 {
         match self {
             Self::Range(low, high) => high.abs_diff(*low).saturating_add(1),
             Self::List(values) => values.len() as u64,
@@ -139,7 +139,7 @@ impl Domain {
 
     #[inline]
     pub fn roll(&self, chance: &mut Chance) -> Value {
-        self.nth(scale(chance.word(), self.len()))
+        self.nth(scale(chance.word(), self.size()))
     }
 
     /// Any integer will do where integers do, so that a script can make a card beyond the usual range.
@@ -156,6 +156,19 @@ impl CardType {
     #[inline]
     pub fn slot(&self, name: Text) -> Option<usize> {
         self.slots.iter().position(|&slot| slot == name)
+    }
+
+    /// How many combinations its params have.
+    pub fn faces(&self) -> u64 {
+        self.params.iter().fold(1, |faces, param| faces.saturating_mul(param.domain.size()))
+    }
+
+    /// Writes combination number `face` to `params`. The last param changes fastest.
+    pub fn write_face(&self, mut face: u64, params: &mut [Value]) {
+        for (slot, param) in params.iter_mut().zip(&self.params).rev() {
+            *slot = param.domain.nth(face % param.domain.size());
+            face /= param.domain.size();
+        }
     }
 
     pub fn slot_names(&self, texts: &Texts) -> Vec<String> {

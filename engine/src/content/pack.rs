@@ -14,6 +14,7 @@ pub(crate) const ROOTS: [&str; 2] = ["content", "scripts"];
 
 /// Content for one or more games. Its files are read when a game is loaded.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Pack {
     name: String,
     store: Store,

@@ -108,27 +108,20 @@ impl Machine<'_> {
             .filter(|&card_type| !rules.settings.without.contains(&rules.definition.types[card_type].id));
         for &type_id in if args.len == 2 { named.as_slice() } else { &rules.stock.types } {
             let card_type = &rules.definition.types[type_id];
-            let faces =
-                card_type.params.iter().fold(1_u64, |faces, param| faces.saturating_mul(param.domain.len()));
-            let total = faces.saturating_mul(card_type.copies as u64);
+            let total = card_type.faces().saturating_mul(card_type.copies as u64);
             self.make_room(total)?;
-            // An odometer over the params, on which the last turns fastest.
-            let mut digits = SmallVec::<[u64; 8]>::from_elem(0, card_type.params.len());
-            for _ in 0..faces.min(total) {
-                for _ in 0..card_type.copies {
-                    self.state.add_card(rules, type_id, zone, Origin::Fixed, |slots, _| {
-                        for ((slot, param), &digit) in slots.iter_mut().zip(&card_type.params).zip(&digits) {
-                            *slot = param.domain.nth(digit);
-                        }
-                    });
-                }
-                for (digit, param) in digits.iter_mut().zip(&card_type.params).rev() {
-                    *digit += 1;
-                    if *digit < param.domain.len() {
-                        break;
+            let listed = rules.memo.listed_faces(type_id);
+            for face in
+                (0..card_type.faces().min(total)).flat_map(|face| std::iter::repeat_n(face, card_type.copies))
+            {
+                let known = listed.get(face as usize);
+                let card = self.state.add_card(rules, type_id, zone, Origin::Fixed, |slots, _| match known {
+                    Some((_, params)) => {
+                        slots.iter_mut().zip(params).for_each(|(slot, param)| *slot = *param)
                     }
-                    *digit = 0;
-                }
+                    None => card_type.write_face(face, slots),
+                });
+                self.state.cards[card].face = known.and_then(|(id, _)| *id);
             }
         }
         self.log_new_cards(first, zone)
@@ -194,7 +187,7 @@ impl Machine<'_> {
             params.iter_mut().zip(&card_type.params).filter(|(value, _)| **value == Value::None)
         {
             *value = param.domain.roll(&mut course.chance);
-            if param.domain.len() > 1 && origin == Origin::Fixed {
+            if param.domain.size() > 1 && origin == Origin::Fixed {
                 (origin, course.has_shuffled) = (Origin::Rolled, true);
             }
         }

@@ -18,7 +18,15 @@ use crate::state::State;
 use crate::value::{CardId, Run, Texts, Value};
 use crate::wording::grouped;
 
-type Few<T> = SmallVec<[T; 24]>;
+/// Working memory, kept between searches.
+#[derive(Default)]
+pub(super) struct Scratch {
+    cards: Vec<CardId>,
+    faces: Vec<FaceId>,
+    /// For each position, the faces from there on.
+    later: Vec<u128>,
+    group: Vec<usize>,
+}
 
 impl Machine<'_> {
     pub(super) fn predicate(&self, args: &Args, index: usize) -> Outcome<FunctionId> {
@@ -37,7 +45,8 @@ impl Machine<'_> {
         } else {
             let mut groups = Vec::with_capacity(found.len());
             for group in found.iter() {
-                let group: Few<Value> = group.iter().map(|&position| self.items(cards)[position]).collect();
+                let group: SmallVec<[Value; 8]> =
+                    group.iter().map(|&position| self.items(cards)[position]).collect();
                 groups.push(self.list(group));
             }
             self.list(groups)
@@ -72,32 +81,24 @@ impl Machine<'_> {
                     .into());
             }
             self.spend((count * size as u64 / 8) as usize)?;
+            self.state.course.rare_groups += if rules.memo.learns_soon(size) { 0 } else { count };
         }
-        let cards: Few<CardId> = cards.indices().map(|at| self.gathered(at)).collect();
-        let faces: Option<Few<FaceId>> = cards.iter().map(|&card| self.face(card)).collect();
-        // For each position, the faces from there on.
-        let mut later = Few::<u128>::new();
-        if let Some(faces) =
-            faces.as_ref().filter(|faces| faces.iter().all(|&face| usize::from(face) < rules.memo.row_faces))
-        {
-            later.resize(faces.len() + 1, 0);
-            for (position, &face) in faces.iter().enumerate().rev() {
-                later[position] = later[position + 1] | 1 << face;
-            }
-        }
+        let mut scratch = std::mem::take(&mut self.group_scratch);
+        let (has_faces, has_rows) = self.prepare(cards, &mut scratch);
+        let Scratch { cards, faces, later, group } = &mut scratch;
         let mut work_left = self.deadline.saturating_sub(self.effort);
         for size in sizes {
             let is_done = rules.memo.with_rows(predicate, size, |rows| {
-                let rows = rows.filter(|_| !later.is_empty());
-                let (state, faces, group) = (&self.state, faces.as_deref(), Few::from_elem(0, size));
-                let work_left = &mut work_left;
+                group.resize(size, 0);
+                let (state, work_left) = (&self.state, &mut work_left);
+                let (rows, faces) = (rows.filter(|_| has_rows), has_faces.then_some(faces.as_slice()));
                 Search {
                     rules,
                     state,
                     predicate,
-                    cards: &cards,
+                    cards,
                     faces,
-                    later: &later,
+                    later,
                     rows,
                     group,
                     one_is_enough,
@@ -110,19 +111,29 @@ impl Machine<'_> {
                 break;
             }
         }
-        self.deadline = self.effort + work_left;
+        (self.deadline, self.group_scratch) = (self.effort + work_left, scratch);
         Ok(())
     }
 
-    #[inline]
-    fn face(&mut self, card: CardId) -> Option<FaceId> {
-        if self.state.cards[card].face.is_none() {
-            self.state.cards[card].face = self
-                .rules
-                .memo
-                .face(self.state.cards[card].card_type, self.state.params_of(self.rules, card));
+    /// Gives whether every card has a face, and whether every face has a place in the memo's rows.
+    fn prepare(&mut self, gathered: Run, scratch: &mut Scratch) -> (bool, bool) {
+        let (rules, count) = (self.rules, gathered.len());
+        scratch.cards.resize(count, 0);
+        scratch.faces.resize(count, 0);
+        scratch.later.resize(count, 0);
+        let (mut has_faces, mut highest, mut later) = (true, 0, 0);
+        for position in (0..count).rev() {
+            let card = self.gathered(gathered.start() + position);
+            if self.state.cards[card].face.is_none() {
+                self.state.cards[card].face =
+                    rules.memo.face(self.state.cards[card].card_type, self.state.params_of(rules, card));
+                has_faces &= self.state.cards[card].face.is_some();
+            }
+            let face = self.state.cards[card].face.unwrap_or(0);
+            (highest, later) = (highest.max(face), later | 1_u128.wrapping_shl(face.into()));
+            (scratch.cards[position], scratch.faces[position], scratch.later[position]) = (card, face, later);
         }
-        self.state.cards[card].face
+        (has_faces, has_faces && usize::from(highest) < rules.memo.row_faces)
     }
 }
 
@@ -146,7 +157,7 @@ struct Search<'s> {
     faces: Option<&'s [FaceId]>,
     later: &'s [u128],
     rows: Option<&'s mut Rows>,
-    group: Few<usize>,
+    group: &'s mut [usize],
     one_is_enough: bool,
     found: &'s mut Groups,
     work_left: &'s mut u64,
@@ -196,7 +207,7 @@ impl Search<'_> {
             }
             self.group[last] = position;
             if is_accepted || self.judge(row, bit)? {
-                self.found.push(&self.group);
+                self.found.push(self.group);
                 if self.one_is_enough {
                     return Ok(true);
                 }

@@ -31,6 +31,7 @@ pub struct Rig<'a, D: ?Sized> {
     pub(super) heap_floor: usize,
     pub(super) happenings: Vec<Happening>,
     pub(super) found: Groups,
+    pub(super) group_scratch: super::groups::Scratch,
     pub(super) frames: Vec<Frame>,
     /// The hook that only reads, if one is running.
     pub(super) reader: Option<FunctionId>,
@@ -74,6 +75,7 @@ impl<'a, D: Driver + 'a> Rig<'a, D> {
             heap_floor: 0,
             happenings: Vec::new(),
             found: Groups::default(),
+            group_scratch: Default::default(),
             frames: Vec::new(),
             reader: None,
             is_modifying: false,

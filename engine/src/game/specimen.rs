@@ -22,7 +22,7 @@ impl Ruleset {
         self.definition.types.iter().enumerate().filter_map(|(index, card_type)| {
             self.specimen(
                 index,
-                card_type.params.iter().map(|param| param.domain.nth(param.domain.len() / 2)).collect(),
+                card_type.params.iter().map(|param| param.domain.nth(param.domain.size() / 2)).collect(),
             )
         })
     }

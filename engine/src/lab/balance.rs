@@ -1,6 +1,6 @@
 //! What each card type is worth, measured by swapping it into otherwise identical games.
 //!
-//! Each game is stopped once a seat holds cards. One of them is replaced, first by a random card of
+//! Each game is dealt at random until a seat holds cards. One of them is replaced, first by a random card of
 //! that game and then by each type in turn, and every version is played to its end from the same seed.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -169,7 +169,8 @@ impl Findings {
         let card_type = &rules.definition.types[card_type];
         let findings = self.types.entry(card_type.id.clone()).or_default();
         findings.whole.absorb(evidence);
-        for (param, &value) in card_type.params.iter().zip(params).filter(|(param, _)| param.domain.len() > 1)
+        for (param, &value) in
+            card_type.params.iter().zip(params).filter(|(param, _)| param.domain.size() > 1)
         {
             if let Some((band, name)) = band_of(rules, &param.domain, value) {
                 let bands = findings.by_param.entry(rules.definition.texts.string(param.name)).or_default();
@@ -185,7 +186,7 @@ fn band_of(rules: &Ruleset, domain: &Domain, value: Value) -> Option<(u64, Item)
             Some((values.iter().position(|&listed| listed == value)? as u64, plain_item(rules, value)))
         }
         (&Domain::Range(low, high), Value::Int(number)) if (low..=high).contains(&number) => {
-            let width = domain.len().div_ceil(MOST_BANDS);
+            let width = domain.size().div_ceil(MOST_BANDS);
             let band = number.abs_diff(low) / width;
             let first = low.saturating_add_unsigned(band * width);
             let last = first.saturating_add_unsigned(width - 1).min(high);
@@ -231,23 +232,9 @@ impl Balance {
         seed: u64,
         findings: &mut Findings,
     ) -> Result<(), Diagnostic> {
-        let seat = (number % rules.seats as u64) as Seat;
-        let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, 0);
-        let (mut offers, mut fork) = (Offers::new(), None);
+        let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, u32::MAX);
+        let mut offers = Offers::new();
         self.play_noting(&mut session, &mut offers);
-        let can_be_judged =
-            rules.seats > 1 || rules.definition.goal == Goal::Win && rules.entries.winners.is_some();
-        while matches!(session.status, Status::Paused) {
-            if can_be_judged && !held_cards(rules, &session.base, seat).is_empty() {
-                fork = Some(session.base.clone());
-            }
-            session.run_to(if fork.is_some() || !can_be_judged {
-                u32::MAX
-            } else {
-                session.base.course.turn + 1
-            });
-            self.play_noting(&mut session, &mut offers);
-        }
         findings.outcomes.add(rules, &ending_of(&session)?, &session.now);
         for ((_, _, is_own), (card_type, params, was_picked)) in offers {
             let mut evidence = Evidence::default();
@@ -257,7 +244,9 @@ impl Balance {
         for &card_type in &rules.stock.types {
             findings.note(rules, card_type, &[], Evidence::default());
         }
-        fork.map_or(Ok(()), |fork| self.swap_in(rules, &fork, seat, (number, seed), findings))
+        let seat = (number % rules.seats as u64) as Seat;
+        first_hand(rules, seed, seat)
+            .map_or(Ok(()), |fork| self.swap_in(rules, &fork, seat, (number, seed), findings))
     }
 
     fn swap_in(
@@ -304,6 +293,24 @@ impl Balance {
             findings.note(rules, card_type, &params, evidence);
         }
         Ok(())
+    }
+}
+
+/// The game, played at random until `seat` holds cards. Bots that drafted would already hold the
+/// best cards, and a card that takes those away would be credited with their worth.
+fn first_hand(rules: &Rc<Ruleset>, seed: u64, seat: Seat) -> Option<State> {
+    if rules.seats == 1 && (rules.definition.goal == Goal::Score || rules.entries.winners.is_none()) {
+        return None;
+    }
+    let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, 0);
+    loop {
+        bots::play_on(&mut session, &vec![Player::Random; rules.seats]);
+        if !matches!(session.status, Status::Paused) {
+            return None;
+        } else if !held_cards(rules, &session.base, seat).is_empty() {
+            return Some(session.base);
+        }
+        session.run_to(session.base.course.turn + 1);
     }
 }
 

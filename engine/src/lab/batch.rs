@@ -91,6 +91,21 @@ impl Plan {
     }
 }
 
+/// What one search iteration at every decision of a game costs: a random game's work times its decisions.
+/// It depends on the content alone, so that every machine derives the same defaults from it.
+pub fn cost(rules: &Rc<Ruleset>) -> u64 {
+    const SAMPLES: u64 = 8;
+    let players = vec![crate::player::Player::Random; rules.seats];
+    let mut table = super::playout::Table::new(rules, &players);
+    let cost = |seed| {
+        table
+            .play(seed)
+            .ok()
+            .map(|(_, state)| state.course.cost().saturating_mul(state.course.decisions) / SAMPLES)
+    };
+    limits::with_deep_stack(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
+}
+
 /// Stops early if told to; the tally then has the games that were finished.
 pub fn run<S: Study>(
     study: &S,

@@ -34,7 +34,7 @@ pub fn play(rules: &Rc<Ruleset>, first_seed: u64, games: u64) -> Checked {
         let fault = limits::with_deep_stack(|| match table.play(seed) {
             Ok((_, state)) => {
                 state.cards.iter().for_each(|card| appeared[card.card_type] = true);
-                work += state.course.work;
+                work += state.course.work.max(state.course.cost() / 8);
                 let is_logged = played < LOGGED_GAMES && work < MOST_WORK / 16;
                 work +=
                     if is_logged { 64 * state.cards.len() as u64 * u64::from(state.course.turn) } else { 0 };

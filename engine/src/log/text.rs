@@ -125,10 +125,10 @@ impl Narrator {
     }
 
     fn value(&self, mention: &Mention) -> String {
-        if matches!(mention.item, Item::Card(_)) && !self.knows(mention.known_by) {
-            "a card".to_owned()
-        } else {
-            mention.item.to_string()
+        match &mention.item {
+            Item::Card(_) if !self.knows(mention.known_by) => "a card".to_owned(),
+            Item::Text(text) if text.is_empty() => "none".to_owned(),
+            item => item.to_string(),
         }
     }
 
@@ -213,8 +213,11 @@ impl Narrator {
         let is_picked = |shown: &Shown| {
             picked.iter().any(|item| matches!(item, Item::Card(card) if card.id == shown.card.id))
         };
-        if matches!(following.first(), Some(Event::Play { seat: player, card, .. }) if player == seat && picked.len() == 1 && is_picked(card))
+        // The line for a play says which card was picked. Its cost may be paid in between.
+        let next = following.iter().find(|event| !matches!(event, Event::Change { .. }));
+        if matches!(next, Some(Event::Play { seat: player, card, .. }) if player == seat && picked.len() == 1 && is_picked(card))
         {
+            self.has_action = false;
             return 0;
         }
         let (moved, route) = same_moves(following);

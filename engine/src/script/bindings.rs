@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Engine, ImmutableString, Module, NativeCallContext as Context, Position};
 
+use rustc_hash::FxHashMap;
+
 use super::call::{self, RhaiResult, perform};
 use super::compile::Script;
 use super::handles::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle};
@@ -15,11 +17,13 @@ use crate::diagnostic::Diagnostic;
 use crate::operation::{FUNCTIONS, Op};
 use crate::value::{Text, name};
 
+/// The arity and file of each function that other files can reach.
+type Shared = FxHashMap<String, (usize, usize)>;
+
 /// What an engine needs to know of one game.
 pub struct Links {
     pub scripts: Rc<Vec<Script>>,
-    /// Name, arity and file of each function that other files can reach.
-    shared: Vec<(String, usize, usize)>,
+    shared: Shared,
     zones: Vec<(String, bool)>,
     properties: Vec<(String, Text)>,
 }
@@ -27,12 +31,12 @@ pub struct Links {
 impl Links {
     pub fn new(scripts: Rc<Vec<Script>>, linked: &Linked, definition: &Definition) -> Self {
         let rules = linked.hooks.rules.values().map(|&id| &linked.functions[id]);
-        let mut shared: Vec<_> =
-            rules.map(|function| (function.name.clone(), function.arity, function.file)).collect();
+        let mut shared: Shared =
+            rules.map(|function| (function.name.clone(), (function.arity, function.file))).collect();
         for (file, script) in scripts.iter().enumerate() {
             // A closure is a function of the file that it was written in, wherever it is called.
             let closures = script.ast.iter_functions().filter(|function| function.name.contains('$'));
-            shared.extend(closures.map(|closure| (closure.name.to_owned(), closure.params.len(), file)));
+            shared.extend(closures.map(|closure| (closure.name.to_owned(), (closure.params.len(), file))));
         }
         let used =
             scripts.iter().flat_map(|script| &script.usage.properties).map(|property| property.name.as_str());
@@ -62,18 +66,7 @@ pub fn install(engine: &mut Engine, links: &Links) {
     for (name, text) in &links.properties {
         register_property(engine, name, *text, links.scripts.clone());
     }
-    for (name, arity, file) in links.shared.iter().cloned() {
-        let scripts = links.scripts.clone();
-        engine.register_raw_fn(name.clone(), any_types(arity), move |context, args| {
-            call::enter(
-                context.engine(),
-                &scripts,
-                file,
-                &name,
-                args.iter().map(|arg| (**arg).clone()).collect(),
-            )
-        });
-    }
+    serve_other_files(engine, links.scripts.clone(), links.shared.clone());
     serve_variables(engine, links.scripts.clone());
 }
 
@@ -151,6 +144,23 @@ fn register_zone_as_collection(engine: &mut Engine) {
     iterators
         .set_iter(zone, move |zone| Box::new(cards(zone, Position::NONE).unwrap_or_default().into_iter()));
     engine.register_global_module(iterators.into());
+}
+
+/// These are not registered as native functions: Rhai tries a callback as a method first, and a native
+/// function would accept that with its arguments in the wrong order.
+fn serve_other_files(engine: &mut Engine, scripts: Rc<Vec<Script>>, shared: Shared) {
+    #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
+    engine.on_missing_function(move |name, args, is_method, context| match shared.get(name) {
+        Some(&(arity, file)) if arity == args.len() && !is_method => call::enter(
+            context.engine(),
+            &scripts,
+            file,
+            name,
+            args.iter().map(|arg| (**arg).clone()).collect(),
+        )
+        .map(Some),
+        _ => Ok(None),
+    });
 }
 
 /// Rhai hides a file's constants from its functions, so they are looked up here.

@@ -148,12 +148,12 @@ impl Program {
             Ok(result) => return Ok(result),
             Err(stopped) => stopped,
         };
-        let is_lost = matches!(&halt, Halt::Fault(fault) if fault.0.place.is_none() && fault.0.cause == crate::diagnostic::Cause::Limit);
+        let is_lost = matches!(&halt, Halt::Fault(fault) if fault.0.place.is_none());
         let site = site.or_else(|| is_lost.then(|| self.trace(id, args, host)).flatten());
         Err(halt.at(|| site.map_or_else(|| function.place.clone(), |site| self.place(site))))
     }
 
-    /// Rhai drops the position of a limit, so the call is replayed step by step to where it stopped.
+    /// Rhai drops the position of a limit and of a few errors, so the call is replayed step by step to where it stopped.
     fn trace(&self, id: FunctionId, args: &[Term], host: &mut dyn Host) -> Option<Site> {
         let last_step = meter::steps() + 1;
         let tracer = self.tracer.get_or_init(|| {

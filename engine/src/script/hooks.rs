@@ -287,7 +287,7 @@ impl Linker<'_> {
             self.faults.push(fault.hint(format!("move it to a file directly in {home}")));
         } else if let Some(near) = nearest(name, &hooks) {
             // A rules helper that only other packs call may happen to look like a hook that the game has.
-            let is_spare = is_rules && !name.contains('_') && strsim::osa_distance(name, &near) > 1;
+            let is_spare = is_rules && near.len() <= 8 && strsim::osa_distance(name, &near) > 1;
             self.faults.extend((!is_spare).then(|| fault.hint(format!("did you mean `{near}`?"))));
         } else if let Some(event) = listened {
             self.faults.push(fault.hint(format!("did you mean `before_{event}` or `after_{event}`?")));

@@ -84,7 +84,8 @@ impl Lint<'_> {
             return None;
         }
         let shared_forms = self.shared.get(name).into_iter().flatten();
-        if shared_forms.clone().any(|params| params.len() == arity) {
+        let is_callable_so = !call.is_method || !self.linked.hooks.rules.contains_key(name);
+        if is_callable_so && shared_forms.clone().any(|params| params.len() == arity) {
             return self.literal_fault(script, call);
         }
         if self.library.contains(&(name.to_owned(), arity))

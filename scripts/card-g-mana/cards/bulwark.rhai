@@ -1,5 +1,5 @@
 fn on_play(card) {
-    card.power = 3;
+    card.power = 4;
 }
 
 fn modify_damage(card, target, value) {
