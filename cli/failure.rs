@@ -2,11 +2,8 @@
 
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use cardwright_engine::{Diagnostic, Error};
-
-use crate::output;
 
 pub type Done<T = ()> = Result<T, Failure>;
 
@@ -34,19 +31,13 @@ impl Failure {
         Self::Usage(format!("cannot {action} {}: {error}", path.display()))
     }
 
-    pub fn report(self) -> ExitCode {
-        match &self {
-            Self::Content(faults) => output::faults(faults),
-            Self::Refused(fault) => output::faults(std::slice::from_ref(fault)),
-            Self::Usage(_) | Self::InputEnded => output::error(&self.to_string()),
-            Self::Reported | Self::OutputClosed => {}
-        }
-        ExitCode::from(match self {
+    pub fn exit_status(&self) -> u8 {
+        match self {
             Self::OutputClosed => 0,
             Self::Content(_) | Self::Reported => 1,
             Self::Usage(_) | Self::Refused(_) => 2,
             Self::InputEnded => 3,
-        })
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod art;
 mod commands;
 mod failure;
 mod git;
+mod hints;
 mod output;
 mod report;
 mod saved;
@@ -16,11 +17,16 @@ use std::process::ExitCode;
 
 use cardwright_engine::internal::with_deep_stack;
 use clap::Parser;
+use failure::Failure;
 
 fn main() -> ExitCode {
     let command = args::Cli::parse().command;
-    match with_deep_stack(|| commands::run(command)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+    let Err(failure) = with_deep_stack(|| commands::run(command)) else { return ExitCode::SUCCESS };
+    match &failure {
+        Failure::Content(faults) => output::faults(faults),
+        Failure::Refused(fault) => output::faults(std::slice::from_ref(fault)),
+        Failure::Usage(_) | Failure::InputEnded => output::error(&failure.to_string()),
+        Failure::Reported | Failure::OutputClosed => {}
     }
+    ExitCode::from(failure.exit_status())
 }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use cardwright_engine::internal::batch::Subject;
 use cardwright_engine::internal::{
-    Bundle, Player, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, with_note,
+    Bundle, Player, Record, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, plain_item, with_note,
 };
-use cardwright_engine::{Diagnostic, Pack};
+use cardwright_engine::{Diagnostic, Error, Pack};
 use include_dir::{Dir, include_dir};
+use serde_json::{Value as Json, json};
 
 use crate::args::{Setup, Sources, Tweaks};
 use crate::failure::{Done, Failure};
@@ -133,4 +134,32 @@ impl Setup {
 pub fn default_players(rules: &Ruleset) -> Vec<Player> {
     let named = |seat: usize| rules.definition.players.get(seat).and_then(|name| name.parse().ok());
     (0..rules.seats).map(|seat| named(seat).unwrap_or(Player::Strong)).collect()
+}
+
+pub fn load(packs: &[Pack], game: &str) -> Result<Rc<Ruleset>, Error> {
+    Ruleset::load(Bundle::gather(packs, game)?, Settings::default()).map(Rc::new)
+}
+
+pub fn describe_game(rules: &Ruleset) -> Json {
+    let definition = &rules.definition;
+    let options = definition.options.iter().map(|option| {
+        let one_of: Vec<_> = option.one_of.iter().map(|&choice| plain_item(rules, choice)).collect();
+        let default = plain_item(rules, option.default);
+        json!({ "name": option.name, "about": option.about, "default": default, "min": option.min, "max": option.max, "one_of": one_of })
+    });
+    json!({
+        "id": definition.id,
+        "name": definition.name,
+        "about": definition.about,
+        "help": definition.help,
+        "seats": definition.seats,
+        "min_seats": definition.min_seats,
+        "players": definition.players,
+        "options": options.collect::<Vec<_>>(),
+    })
+}
+
+pub fn current_rules(record: &Record, sources: &Sources) -> Done<Rc<Ruleset>> {
+    let bundle = Bundle::gather(&sources.packs()?, &record.start.game)?;
+    Ok(Rc::new(Ruleset::load(bundle, record.start.settings())?))
 }

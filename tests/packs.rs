@@ -12,7 +12,8 @@ fn a_file_gives_the_same_game_however_it_was_saved() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Saver<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Saver; 6] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace('\n', "\r\n").into(),

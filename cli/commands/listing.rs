@@ -1,37 +1,13 @@
 //! `games` and `cards`.
 
-use std::rc::Rc;
-
-use cardwright_engine::internal::{self, Bundle, Domain, Role, Ruleset, Settings, plain_item};
-use cardwright_engine::{Error, Pack};
+use cardwright_engine::Error;
+use cardwright_engine::internal::{self, Domain, Role, Ruleset, plain_item};
 use serde_json::{Value as Json, json};
 
 use crate::args::{Cards, Games};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, DIM, paint};
-
-pub fn load(packs: &[Pack], game: &str) -> Result<Rc<Ruleset>, Error> {
-    Ruleset::load(Bundle::gather(packs, game)?, Settings::default()).map(Rc::new)
-}
-
-pub fn describe_game(rules: &Ruleset) -> Json {
-    let definition = &rules.definition;
-    let options = definition.options.iter().map(|option| {
-        let one_of: Vec<_> = option.one_of.iter().map(|&choice| plain_item(rules, choice)).collect();
-        let default = plain_item(rules, option.default);
-        json!({ "name": option.name, "about": option.about, "default": default, "min": option.min, "max": option.max, "one_of": one_of })
-    });
-    json!({
-        "id": definition.id,
-        "name": definition.name,
-        "about": definition.about,
-        "help": definition.help,
-        "seats": definition.seats,
-        "min_seats": definition.min_seats,
-        "players": definition.players,
-        "options": options.collect::<Vec<_>>(),
-    })
-}
+use crate::workspace::{describe_game, load};
 
 pub fn games(args: &Games) -> Done {
     let packs = args.sources.packs()?;

@@ -11,7 +11,6 @@ mod replay;
 mod test;
 
 use clap::CommandFactory;
-pub use listing::describe_game;
 
 use crate::args::{Cli, Command, New};
 use crate::failure::Done;

@@ -7,10 +7,10 @@ use cardwright_engine::internal::{
 };
 use cardwright_engine::{Item, Pack};
 
-use super::listing::load;
 use crate::args::Sources;
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, GOOD, paint};
+use crate::workspace::load;
 
 const GAME_TEMPLATE: [(&str, &str); 5] = [
     ("content/GAME/game.toml", include_str!("../templates/game.toml")),

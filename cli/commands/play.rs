@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use cardwright_engine::internal::{Bundle, Player, Record, Ruleset, Session, Start, with_note};
+use cardwright_engine::internal::{Player, Record, Ruleset, Session, Start, with_note};
 
 use super::replay::describe_divergence;
-use crate::args::{Play, Resume, Sources};
+use crate::args::{Play, Resume};
 use crate::failure::{Done, Failure};
 use crate::output;
 use crate::saved::{self, Saved};
 use crate::terminal::Sitting;
-use crate::workspace::{default_players, fresh_seed};
+use crate::workspace::{current_rules, default_players, fresh_seed};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
@@ -35,11 +35,6 @@ fn advise_on_fault(sitting: &Sitting) -> Done {
     let command = sitting.resume_command();
     let fault = with_note(fault.clone(), format!("the game is saved; mend the script, then: {command}"));
     Err(with_note(fault, format!("or take back your last answer: {command} --undo")).into())
-}
-
-pub fn current_rules(record: &Record, sources: &Sources) -> Done<Rc<Ruleset>> {
-    let bundle = Bundle::gather(&sources.packs()?, &record.start.game)?;
-    Ok(Rc::new(Ruleset::load(bundle, record.start.settings())?))
 }
 
 fn replayed(record: &Record, rules: Rc<Ruleset>) -> Done<Session> {

@@ -2,9 +2,9 @@
 
 use cardwright_engine::internal::{Divergence, Narrator, Record, changed_files, plural, transcript};
 
-use super::play::current_rules;
 use crate::args::Replay;
 use crate::failure::{Done, Failure};
+use crate::workspace::current_rules;
 use crate::{output, saved};
 
 pub fn run(args: &Replay) -> Done {

@@ -9,10 +9,10 @@ use cardwright_engine::{Diagnostic, Error};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use super::listing::load;
 use crate::args::Test;
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
+use crate::workspace::load;
 
 #[derive(Serialize)]
 struct Tested {

@@ -8,6 +8,7 @@ use cardwright_engine::{Card, Diagnostic, Error, Pack};
 use serde_json::{Value as Json, json};
 
 use crate::art::svg;
+use crate::workspace::describe_game;
 
 const MOST_CARDS_SHOWN: usize = 200;
 
@@ -62,7 +63,7 @@ impl Catalogue {
         let describe = |game: String| {
             let loaded = self.load(&game);
             let version = loaded.as_ref().ok().map(|rules| rules.bundle.fingerprint());
-            json!({ "id": game, "version": version, "faults": faults_of(&loaded), "game": loaded.as_ref().ok().map(|rules| crate::commands::describe_game(rules)) })
+            json!({ "id": game, "version": version, "faults": faults_of(&loaded), "game": loaded.as_ref().ok().map(|rules| describe_game(rules)) })
         };
         Json::Array(games.into_iter().map(describe).collect())
     }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use axum::http::StatusCode;
+use cardwright_engine::Pack;
 use cardwright_engine::internal::{Bundle, Player, Ruleset, Settings, is_id};
-use cardwright_engine::{Diagnostic, Pack};
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::catalogue::{Catalogue, faults_of};
+use super::refusal::Refusal;
 use super::table::Table;
-use crate::failure::Failure;
 use crate::saved;
 use crate::workspace::{default_players, fresh_seed};
 
@@ -65,33 +65,6 @@ enum Deed {
     Restart,
     /// The same game with a new seed.
     Again,
-}
-
-#[derive(Serialize)]
-pub struct Refusal {
-    #[serde(skip)]
-    pub status: StatusCode,
-    error: String,
-    faults: Vec<Diagnostic>,
-}
-
-impl Refusal {
-    pub fn new(status: StatusCode, error: impl Into<String>) -> Self {
-        Self { status, error: error.into(), faults: Vec::new() }
-    }
-
-    pub fn unfit(error: impl Into<String>) -> Self {
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
-    }
-}
-
-impl<T: Into<Failure>> From<T> for Refusal {
-    fn from(failure: T) -> Self {
-        match failure.into() {
-            Failure::Content(faults) => Self { faults, ..Self::unfit("this game cannot be played as it is") },
-            other => Self::unfit(other.to_string()),
-        }
-    }
 }
 
 pub struct Host {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod host;
+mod refusal;
 mod table;
 
 use std::io::IsTerminal;
@@ -19,7 +20,8 @@ use tokio::sync::oneshot;
 use crate::args::Serve;
 use crate::failure::{Done, Failure};
 use crate::output;
-use host::{Call, Host, Refusal};
+use host::{Call, Host};
+use refusal::Refusal;
 
 const USUAL_PORT: u16 = 7373;
 const MOST_BODY_BYTES: usize = 16 << 10;

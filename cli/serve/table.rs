@@ -9,9 +9,9 @@ use cardwright_engine::{Error, Fields, Item, Question, ZoneView};
 use serde_json::{Value as Json, json};
 
 use super::catalogue::card_json;
-use super::host::Refusal;
+use super::refusal::Refusal;
+use crate::hints::Hints;
 use crate::saved::{self, Saved};
-use crate::terminal::Hints;
 
 const MOST_LINES_SENT: usize = 400;
 

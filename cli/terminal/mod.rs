@@ -5,4 +5,4 @@ mod drawing;
 mod screen;
 mod sitting;
 
-pub use sitting::{Hints, Sitting};
+pub use sitting::Sitting;

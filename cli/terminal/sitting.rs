@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use cardwright_engine::Error;
 use cardwright_engine::internal::{Narrator, Player, Session, Status, choose, series};
-use cardwright_engine::{Error, Question};
 
 use super::answer::{Menu, Typed};
 use super::screen::Screen;
 use crate::failure::{Done, Failure};
+use crate::hints::Hints;
 use crate::output::{self, BOLD, DIM};
 use crate::saved::Saved;
 
@@ -20,23 +21,6 @@ pub struct Sitting {
     is_plain: bool,
     /// For each person's seat, its narrator and how many events it has been told.
     readers: Vec<(Option<usize>, Narrator, usize)>,
-}
-
-/// Advice for one question. Of a group, each hint gives away one more card.
-#[derive(Default)]
-pub struct Hints {
-    advice: Option<Vec<usize>>,
-    given: usize,
-}
-
-impl Hints {
-    pub fn next(&mut self, session: &Session, question: &Question) -> &[usize] {
-        let advice =
-            self.advice.get_or_insert_with(|| choose(session, Player::Strong).unwrap_or_default().to_vec());
-        self.given =
-            if question.groups.is_some() { (self.given + 1).min(advice.len()) } else { advice.len() };
-        &advice[..self.given]
-    }
 }
 
 impl Sitting {

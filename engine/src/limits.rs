@@ -11,7 +11,7 @@ pub const FIELDS: usize = 64;
 /// Cards made in one game, destroyed ones included.
 pub const CARDS: usize = 20_000;
 pub const TURNS: u32 = 10_000;
-pub const QUESTIONS_A_STEP: usize = 5_000;
+pub const QUESTIONS_A_STEP: usize = 1_500;
 pub const GROUP_COMBINATIONS: u64 = 2_000_000;
 
 pub const NESTED_HOOKS: usize = 256;

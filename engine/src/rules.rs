@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 
-use serde::{Deserialize, Serialize};
-
 use crate::chance::Chance;
 use crate::content::bundle::Bundle;
 use crate::content::definition::{Definition, Visibility, ZoneKind};
@@ -18,7 +16,7 @@ use crate::{content, memo, trace};
 pub type Seats = u16;
 
 /// What a run changes about a game without touching its files.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     /// Names and values, as typed.
     pub options: Vec<(String, String)>,
@@ -29,7 +27,6 @@ pub struct Settings {
     /// By default, as many as the game's `players`.
     pub seats: Option<usize>,
     /// Room for the trace cache. 0 switches it and the predicate memo off.
-    #[serde(skip)]
     pub cache_bytes: Option<usize>,
 }
 

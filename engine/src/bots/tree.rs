@@ -239,7 +239,7 @@ impl<'a> Tree<'a> {
         let average = node.tally.mean(0.0, f32::EPSILON);
         let spread = (node.squares / node.tally.count.max(1.0) - average * average).max(0.0).sqrt();
         // Until a node has seen a few results, their spread says little.
-        let spread = spread + self.usual_spread() / (1.0 + node.tally.count).sqrt();
+        let spread = spread + 2.0 * self.usual_spread() / (2.0 + node.tally.count);
         // The float's own bits give a logarithm that is the same on every machine.
         let log =
             ((node.tally.count + 2.0).to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2;

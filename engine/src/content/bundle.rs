@@ -62,11 +62,15 @@ pub fn stray_folders(packs: &[Pack]) -> Vec<Diagnostic> {
     packs.iter().flat_map(|pack| layout::strays(pack, &games, None)).collect()
 }
 
+/// The last pack with the game's `game.toml`. Earlier ones have no say in it.
+fn supplier(packs: &[Pack], game: &str) -> usize {
+    packs.iter().rposition(|pack| pack.supplies(game)).unwrap_or(0)
+}
+
 /// For each of `game`'s paths, the packs that have it, in order.
 pub fn stack(packs: &[Pack], game: &str, faults: &mut Vec<Diagnostic>) -> BTreeMap<String, Vec<usize>> {
-    let supplier = packs.iter().rposition(|pack| pack.supplies(game)).unwrap_or(0);
     let mut holders = BTreeMap::<String, Vec<usize>>::new();
-    for (layer, pack) in packs.iter().enumerate().skip(supplier) {
+    for (layer, pack) in packs.iter().enumerate().skip(supplier(packs, game)) {
         for path in layout::survey(pack, game, faults) {
             holders.entry(path).or_default().push(layer);
         }
@@ -191,6 +195,7 @@ fn unknown_game(packs: &[Pack], game: &str, known: &[String]) -> Error {
 
 fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, faults: &mut Vec<Diagnostic>) {
     let mut bytes: usize = files.values().map(|file| file.source.text.len()).sum();
+    let supplanted = stack(&packs[..supplier(packs, game)], game, &mut Vec::new());
     for (path, layers) in stack(packs, game, faults) {
         let (Some(&first), Some(&last)) = (layers.first(), layers.last()) else { continue };
         let role = identify(&path).map(|(_, role, _)| role);
@@ -209,16 +214,8 @@ fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, fa
             let message = format!("a game's files may hold at most {} MiB in all", limits::GAME_BYTES >> 20);
             return faults.push(Place::file(&source.name).error(message));
         }
-        let had_it = |pack: &&Pack| {
-            let (folder, name) = path.rsplit_once('/').unwrap_or_default();
-            pack.supplies(game)
-                && pack.entries(folder).is_ok_and(|names| names.contains(&(name.to_owned(), false)))
-        };
-        let hidden = packs[..first]
-            .iter()
-            .filter(had_it)
-            .chain(layers[..layers.len() - 1].iter().map(|&at| &packs[at]));
-        let replaces = hidden.map(|pack| pack.name().to_owned()).collect();
+        let hidden = supplanted.get(&path).into_iter().flatten().chain(&layers[..layers.len() - 1]);
+        let replaces = hidden.map(|&layer| packs[layer].name().to_owned()).collect();
         files.insert(
             path,
             File { source, layers: (first, last), pack: packs[last].name().to_owned(), replaces },

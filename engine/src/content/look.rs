@@ -1,7 +1,5 @@
 //! How a card looks: a few words, a colour and a repeated symbol, all of which may follow its params.
 
-use serde::Serialize;
-
 use super::definition::{Definition, Domain, Param};
 use super::table::{Node, Reader};
 use super::template::Template;
@@ -14,7 +12,7 @@ const KEYS: [&str; 7] = ["title", "value", "caption", "color", "symbol", "count"
 const MOST_SYMBOLS: usize = 10;
 
 /// A shape that cards can show: an SVG path in a box 100 wide, and its stand-in for terminals.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Symbol {
     pub name: String,
     pub path: String,
@@ -32,7 +30,7 @@ pub struct Look {
 
 type Layer = [Option<Template>; KEYS.len()];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fill {
     Solid,
     Striped,

@@ -268,7 +268,7 @@ impl<'a> Machine<'a> {
         links.truncate(8);
         let names: Vec<&String> = links.iter().map(|(name, _)| name).collect();
         let verb = if names.len() == 1 { "sets itself off" } else { "set each other off" };
-        let fault = Diagnostic::limit(format!("{} {verb} without end", series(&names, "and"))).hint(format!(
+        let fault = Diagnostic::error(format!("{} {verb} without end", series(&names, "and"))).hint(format!(
             "hooks may nest {} deep; a check of `event.source` often breaks such a loop",
             limits::NESTED_HOOKS
         ));

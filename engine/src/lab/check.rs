@@ -13,7 +13,7 @@ pub const DEFAULT_GAMES: u64 = 500;
 /// Games played with a log too, which is what calls `label` and `score` in mid-game.
 const LOGGED_GAMES: u64 = 40;
 /// A limit takes long to reach, so meeting this much of them ends the check.
-const MOST_WASTED_WORK: u64 = 2 * limits::STEP_WORK;
+const MOST_WASTED_WORK: u64 = limits::STEP_WORK - 1;
 const MOST_WORK: u64 = 400_000_000;
 
 pub struct Checked {
