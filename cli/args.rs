@@ -213,7 +213,7 @@ pub enum New {
 pub struct Check {
     /// By default, every game
     pub game: Option<String>,
-    /// How many games to play with random players
+    /// How many games to play, and a fifth as many at each other size of table; a costly game gets fewer
     #[arg(long, value_name = "N", default_value_t = cardwright_engine::internal::check::DEFAULT_GAMES)]
     pub games: u64,
     /// The first of the seeds that are played

@@ -126,10 +126,10 @@ fn it_honours_the_goal() {
 
 #[test]
 fn it_picks_several_and_knows_when_to_stop() {
-    let rules = "fn setup() { let s = north(); s.bonus = 20; for n in choose_many(s, [4, -2, 7, -9, 1], 1..=5, \"?\") { s.bonus += n; } }";
+    let rules = "fn setup() { let s = north(); s.bonus = 20; for n in choose_many(s, [4, -6, 7, -9, 5], 1..=5, \"?\") { s.bonus += n; } }";
     assert_eq!(
         played(&load(&lab(rules, &[]), "lab"), &[Player::Search(600), BOT], 0).view(0).seats[0].score,
-        32
+        36
     );
 }
 

@@ -85,7 +85,10 @@ fn balance_finds_planted_cards() {
         (number(&original["ci95"][0])..=number(&original["ci95"][1])).contains(&number(&twin["impact"])),
         "{twin}\n{original}"
     );
-    assert!(number(&original["by_param"][0]["impact"]) < number(&original["by_param"][9]["impact"]));
+    let impact_of = |amounts: [usize; 4]| {
+        amounts.map(|amount| number(&original["by_param"][amount - 1]["impact"])).iter().sum::<f64>()
+    };
+    assert!(impact_of([1, 2, 3, 4]) < impact_of([7, 8, 9, 10]));
     let page = project.read("page.html");
     assert!(page.matches("<svg").count() >= 4 && !page.contains("<script") && !page.contains("http://"));
 }

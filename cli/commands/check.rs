@@ -71,12 +71,14 @@ fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
         .filter(|&seats| seats != rules.seats && args.tweaks.players.is_empty());
     for seats in [rules.seats].into_iter().chain(others) {
         let mut setup = setup.clone();
-        setup.tweaks.players = vec![Player::Random; seats];
+        let bot =
+            |seat: usize| args.tweaks.players.get(seat).copied().filter(|&player| player != Player::Human);
+        setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(Player::Random)).collect();
         let is_usual = seats == rules.seats;
         let checked = if is_usual {
-            check::play(&rules, args.seed, args.games)
+            check::play(&rules, &setup.tweaks.players, args.seed, args.games)
         } else {
-            check::play(&load(&setup)?, args.seed, args.games.div_ceil(5))
+            check::play(&load(&setup)?, &setup.tweaks.players, args.seed, args.games.div_ceil(5))
         };
         played += checked.games;
         for (fault, seed) in checked.faults {

@@ -45,6 +45,9 @@ pub fn figure_changes(summaries: &[Summary; 2]) -> Vec<FigureChange> {
         after: read(&summaries[1]),
     };
     let mut figures = vec![
+        figure("draws in 100 games".to_owned(), &|summary| {
+            Some(100.0 * summary.draws as f64 / summary.games.max(1) as f64)
+        }),
         figure("turns".to_owned(), &|summary| Some(summary.mean_turns)),
         figure("decisions".to_owned(), &|summary| {
             Some(summary.decisions as f64 / summary.games.max(1) as f64)

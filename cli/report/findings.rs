@@ -3,7 +3,7 @@
 use cardwright_engine::internal::balance::{CardReport, Verdict, Worth};
 use cardwright_engine::internal::diff::Changes;
 use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::{Histogram, Interval, ratio, wilson};
+use cardwright_engine::internal::statistics::{Histogram, Interval, is_ahead, ratio};
 use cardwright_engine::internal::{grouped, plural, series};
 
 use super::data::{figure_changes, seat_changes};
@@ -111,7 +111,7 @@ fn seats_finding(summary: &Summary) -> String {
             String::new()
         };
         format!("Seat {} scores {:.2} on average{won}.", best.name, best.mean_score)
-    } else if wilson(best.wins, decided)[0] > 1.0 / summary.seats.len() as f64 {
+    } else if is_ahead(best.wins, decided, summary.seats.len()) {
         format!(
             "Seat {} is ahead: it wins {} of decided games.",
             best.name,

@@ -110,15 +110,16 @@ impl Screen<'_> {
         let cards = question.options.iter().filter_map(|option| {
             if let Item::Card(card) = option { Some((&card.card_type, card)) } else { None }
         });
-        let line = |card: &Card| {
-            let about = self.rules.definition.face(card).about;
-            (!about.is_empty()).then(|| self.line("", DIM, &format!("{}: {about}", card.label)))
-        };
         cards
             .collect::<std::collections::BTreeMap<_, _>>()
             .into_values()
-            .filter_map(|card| line(card))
+            .filter_map(|card| self.explained(card, "", DIM))
             .collect()
+    }
+
+    fn explained(&self, card: &Card, indent: &str, style: anstyle::Style) -> Option<String> {
+        let about = self.rules.definition.face(card).about;
+        (!about.is_empty()).then(|| self.line(indent, style, &format!("{}: {about}", card.label)))
     }
 
     pub fn prompt(&self, question: &Question) -> String {
@@ -207,15 +208,7 @@ impl Screen<'_> {
             .map(|text| format!("\n{}\n", output::wrapped(text)))
             .collect();
         text += "\n";
-        for card_type in definition.types.iter().take(40) {
-            let placeholder = |name: &str| name.to_uppercase();
-            let about = card_type.about.fill(placeholder);
-            text.extend(
-                (!about.is_empty()).then(|| {
-                    self.line("  ", PLAIN, &format!("{}: {about}", card_type.label.fill(placeholder)))
-                }),
-            );
-        }
+        text.extend(self.rules.specimens().take(40).filter_map(|card| self.explained(&card, "  ", PLAIN)));
         let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
         format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
     }

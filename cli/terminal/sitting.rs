@@ -68,7 +68,8 @@ impl Sitting {
         let interrupted = farewell.clone();
         // Every answer is on disk before the next is read, so there is nothing left to do but say so.
         let _optional = ctrlc::set_handler(move || {
-            output::aside(format!("\n{interrupted}"));
+            output::aside("");
+            output::aside(&interrupted);
             std::process::exit(130);
         });
         let result = self.play();

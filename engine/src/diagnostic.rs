@@ -191,7 +191,13 @@ pub fn render(diagnostic: &Diagnostic, colored: bool) -> String {
             let snippet = Snippet::source(text).path(short(&place.source.name));
             group = group.element(snippet.annotation(mark.label(hint.take())));
         }
-        Some(place) => group = group.element(Origin::path(short(&place.source.name)).line(1)),
+        Some(place) => {
+            let (origin, is_file) = (
+                Origin::path(short(&place.source.name)),
+                std::path::Path::new(&place.source.name).extension().is_some(),
+            );
+            group = group.element(if is_file { origin.line(1) } else { origin });
+        }
         None => {}
     }
     let closing = hint.into_iter().chain(details.notes.iter().map(|note| short(note)));

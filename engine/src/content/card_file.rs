@@ -144,6 +144,19 @@ fn read_domain(reader: &mut Reader, node: &Node) -> Option<Domain> {
         Data::List(items) => {
             items.iter().map(|item| reader.scalar(item)).collect::<Option<Vec<Value>>>().map(Domain::List)
         }
+        Data::Text(text)
+            if text.split_once("..").or(text.split_once('-')).is_some_and(|(low, high)| {
+                low.trim().parse::<u64>().is_ok()
+                    && high.trim_start_matches(['=', ' ']).parse::<u64>().is_ok()
+            }) =>
+        {
+            reader.faults.push(
+                node.place
+                    .warning("this is one text, not a range")
+                    .hint("a range is written `{ min = 1, max = 3 }`"),
+            );
+            Some(Domain::List(vec![reader.scalar(node)?]))
+        }
         _ => Some(Domain::List(vec![reader.scalar(node)?])),
     }
 }

@@ -38,8 +38,11 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition>
     reader.faults.extend(names::id_fault(&bundle.game, "a game", &root.place));
     reader.text(root.get("extends"));
 
+    let faults_before = reader.faults.len();
     let seats = read_seats(reader, &root);
-    let min_seats = reader.count(root.get("min_seats"), 1..=seats.len()).unwrap_or(seats.len());
+    let most_seats = if reader.faults.len() == faults_before { seats.len() } else { limits::SEATS };
+    let min_seats =
+        reader.count(root.get("min_seats"), 1..=most_seats).unwrap_or(seats.len()).min(seats.len());
     let values = root.get("values");
     values.inspect(|values| reader.allow_only(values, &["card", "seat", "game"]));
     let values_of = |holder| values.and_then(|values| values.get(holder));
@@ -52,7 +55,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition>
         name: reader.text(root.get("name")).filter(|_| has_own_name).unwrap_or(&bundle.game).to_owned(),
         about: reader.string(root.get("about")),
         help: reader.string(root.get("help")),
-        players: read_players(reader, &root, min_seats, seats.len()),
+        players: read_players(reader, &root, min_seats, most_seats),
         goal: reader
             .one_of(root.get("goal"), "goal", &["win", "score"])
             .map_or(Goal::Win, |at| [Goal::Win, Goal::Score][at]),
@@ -75,7 +78,12 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition>
 
 fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
     let mut seats = Vec::<String>::new();
-    let listed = reader.texts(root.get("seats"));
+    let listed = match root.get("seats") {
+        Some(Node { data: table::Data::Int(_), .. }) => reader.reject(
+            root.get("seats").unwrap_or(root).mismatch("a list of names, such as `[\"north\", \"south\"]`"),
+        ),
+        node => reader.texts(node),
+    };
     for &(seat, place) in listed.iter().flatten().take(limits::SEATS + 1) {
         reader.faults.extend(names::id_fault(seat, "a seat", place));
         if seats.iter().any(|earlier| earlier == seat) {
@@ -104,7 +112,8 @@ fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: usize
         reader.faults.extend(player.parse::<Player>().err().map(|reason| place.error(reason)));
     }
     if !(min_seats..=seats).contains(&listed.len()) {
-        let message = format!("`players` lists {}, but the game has {seats} seats", listed.len());
+        let allowed = if min_seats == seats { seats.to_string() } else { format!("{min_seats} to {seats}") };
+        let message = format!("`players` lists {}, but the game seats {allowed}", listed.len());
         reader.faults.push(node.place.error(message).hint("name one player for each seat"));
     }
     listed.into_iter().map(|(player, _)| player.to_owned()).collect()

@@ -19,9 +19,9 @@ impl Ruleset {
                     definition.zones[kind].name,
                     kind_of(other)
                 ));
-                return Err(
-                    fault.hint("a card's seat is `card.owner`, which is `()` while it is in a shared zone")
-                );
+                return Err(fault.hint(
+                    "a card's seat is `card.owner`, which is `()` in a shared zone and once it is destroyed",
+                ));
             }
             (Op::Game, _) => Value::Game,
             (Op::Seats, _) => {

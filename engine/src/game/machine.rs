@@ -191,7 +191,7 @@ impl Machine<'_> {
                 match winner {
                     Value::Seat(seat) => ending.winners |= 1 << seat,
                     Value::None => {}
-                    other => return Err(self.wrong_result(function, "an array of seats", other)),
+                    other => return Err(self.wrong_result(function, "seats, as `seats()` has them", other)),
                 }
             }
         } else {

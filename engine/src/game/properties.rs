@@ -122,7 +122,7 @@ impl<'a> Machine<'a> {
         match (target, table, zone) {
             (Value::None, ..) => {
                 Diagnostic::error(format!("there is nothing here to take `{property}` from"))
-                    .hint("the value before the dot is `()`, as from an empty zone; check it with `!= ()`")
+                    .hint("the value before the dot is `()`, as from an empty zone or as a destroyed card's owner; check it with `!= ()`")
             }
             (_, _, Some(zone)) => fault.hint(format!(
                 "a zone is a function: `{property}({})`",

@@ -22,10 +22,9 @@ pub struct Checked {
     pub faults: Vec<(Diagnostic, Option<u64>)>,
 }
 
-/// Plays seeds from `first_seed` on with random players. A costly game gets fewer than `games`.
-pub fn play(rules: &Rc<Ruleset>, first_seed: u64, games: u64) -> Checked {
-    let players = vec![Player::Random; rules.seats];
-    let mut table = Table::new(rules, &players);
+/// Plays seeds from `first_seed` on. A costly game gets fewer than `games`.
+pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64) -> Checked {
+    let mut table = Table::new(rules, players);
     let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
     let mut appeared = vec![false; rules.definition.types.len()];
     let (mut played, mut work, mut wasted) = (0, 0, 0);
@@ -34,11 +33,11 @@ pub fn play(rules: &Rc<Ruleset>, first_seed: u64, games: u64) -> Checked {
         let fault = limits::with_deep_stack(|| match table.play(seed) {
             Ok((_, state)) => {
                 state.cards.iter().for_each(|card| appeared[card.card_type] = true);
-                work += state.course.work.max(state.course.cost() / 8);
+                work += state.course.work.max(state.course.cost() / 3);
                 let is_logged = played < LOGGED_GAMES && work < MOST_WORK / 16;
                 work +=
                     if is_logged { 64 * state.cards.len() as u64 * u64::from(state.course.turn) } else { 0 };
-                is_logged.then(|| logged(rules, &players, seed).fault().cloned()).flatten()
+                is_logged.then(|| logged(rules, players, seed).fault().cloned()).flatten()
             }
             Err(fault) => Some(fault),
         });
@@ -55,7 +54,10 @@ pub fn play(rules: &Rc<Ruleset>, first_seed: u64, games: u64) -> Checked {
         |doubt: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == doubt.0.place);
     warnings.extend(rules.program.doubts.iter().filter(is_unconfirmed).cloned());
     if failures.is_empty() && played > 0 {
-        warnings.extend(unused(rules, &appeared, played));
+        let idle = unused(rules, &appeared, played).into_iter().chain(misused(rules, played));
+        let idle: Vec<_> =
+            idle.filter(|new| !warnings.iter().any(|known| known.0.place == new.0.place)).collect();
+        warnings.extend(idle);
     }
     tidy(&mut warnings);
     Checked {
@@ -110,4 +112,23 @@ fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {
         }
     }
     warnings
+}
+
+/// Hooks that ran, and whose results suggest that their author expects something else of them.
+fn misused(rules: &Ruleset, games: u64) -> impl Iterator<Item = Diagnostic> {
+    rules.program.functions.iter().filter(|function| function.has_run.get()).filter_map(move |function| {
+        let (name, (has_given_something, has_given_false)) = (&function.name, function.has_given.get());
+        let (message, hint) = match name.split_once('_')? {
+            ("modify", _) if !has_given_something => (
+                format!("`{name}` never gave a new value in {}", plural(games, "game")),
+                "end it with the new value, as in `value + 1`",
+            ),
+            ("before", _) if has_given_false => (
+                format!("`{name}` gave `false`, which stops nothing"),
+                "to stop the event, call `cancel(event)`",
+            ),
+            _ => return None,
+        };
+        Some(function.place.warning(message).hint(hint))
+    })
 }

@@ -9,6 +9,10 @@ use crate::state::{Origin, State};
 use crate::value::{CardId, Seat, TypeId, Value, ZoneId};
 use crate::wording::plural;
 
+/// The keys at the top of a scenario.
+pub(super) const KEYS: &[&str] =
+    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types"];
+
 enum Target {
     Zone(ZoneId),
     /// Its place in the state's values.
@@ -63,6 +67,7 @@ fn targets<'n>(
                     fault.hint(format!("each seat has its own: write `{}.{key}`", rules.seat_name(0)))
                 }
                 true => fault.hint(format!("this zone is shared: write `{key}` by itself")),
+                false if KEYS.contains(&key) => fault.hint("move this line to the top, above every [header]"),
                 false => fault,
             })
         }
@@ -250,7 +255,9 @@ impl Position<'_, '_> {
                 (
                     "`winners`".to_owned(),
                     format!("{wanted:?}"),
-                    format!("{:?}", view.winners.unwrap_or_default()),
+                    view.winners.map_or("not decided, as the game is not over".to_owned(), |winners| {
+                        format!("{winners:?}")
+                    }),
                 )
             }
             _ => {
@@ -300,6 +307,12 @@ impl Position<'_, '_> {
     fn check_card(&mut self, which: &str, card: CardId, wanted: &Node) {
         let (rules, state) = (&*self.session.rules, &self.session.now);
         let (card_type, ids) = (state.cards[card].card_type, rules.definition.type_ids());
+        if !wanted.is_table() {
+            return self
+                .reader
+                .faults
+                .push(wanted.mismatch("a card, such as `{ type = \"...\" }` or `{ label = \"...\" }`"));
+        }
         if let Some(node) = wanted.get("type") {
             let Some(wanted_type) = self.reader.one_of(Some(node), "card type", &ids) else { return };
             if wanted_type != card_type {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::expectation::{Position, lay_out};
+use super::expectation::{KEYS, Position, lay_out};
 use crate::bots;
 use crate::content::bundle::{self, Bundle, Role};
 use crate::content::pack::Pack;
@@ -20,9 +20,6 @@ use crate::state::{Phase, State};
 use crate::value::Texts;
 use crate::view::Item;
 use crate::wording::series;
-
-const KEYS: &[&str] =
-    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types"];
 
 pub struct Scenario {
     pub name: String,

@@ -12,13 +12,29 @@ pub fn ratio(part: f64, whole: u64) -> f64 {
 
 /// The Wilson score interval of a rate.
 pub fn wilson(hits: u64, trials: u64) -> Interval {
+    wilson_at(Z95, hits, trials)
+}
+
+/// Whether the best of several seats wins more than its share. The best of many fair seats strays
+/// further than any one, so each is tested at 5% divided among them.
+pub fn is_ahead(wins: u64, decided: u64, seats: usize) -> bool {
+    let z = match seats {
+        ..=2 => Z95,
+        3..=4 => 2.241,
+        5..=8 => 2.498,
+        _ => 2.734,
+    };
+    wilson_at(z, wins, decided)[0] > 1.0 / seats as f64
+}
+
+fn wilson_at(z: f64, hits: u64, trials: u64) -> Interval {
     if trials == 0 {
         return [0.0, 1.0];
     }
     let (rate, trials) = (ratio(hits as f64, trials), trials as f64);
-    let shift = Z95 * Z95 / trials;
+    let shift = z * z / trials;
     let centre = (rate + shift / 2.0) / (1.0 + shift);
-    let reach = Z95 * (rate * (1.0 - rate) / trials + shift / (4.0 * trials)).sqrt() / (1.0 + shift);
+    let reach = z * (rate * (1.0 - rate) / trials + shift / (4.0 * trials)).sqrt() / (1.0 + shift);
     [(centre - reach).clamp(0.0, rate), (centre + reach).clamp(rate, 1.0)]
 }
 
@@ -90,6 +106,17 @@ mod tests {
     fn wilson_matches_a_worked_value() {
         let [low, high] = wilson(81, 263);
         assert!((low - 0.2553).abs() < 1e-4 && (high - 0.3662).abs() < 1e-4, "{low} {high}");
+    }
+
+    #[test]
+    fn a_fair_table_seldom_has_a_seat_ahead() {
+        let mut chance = Chance::new(1);
+        let has_a_leader = |_: &i32| {
+            let mut wins = [0; 4];
+            (0..400).for_each(|_| wins[chance.below(4)] += 1);
+            wins.iter().any(|&wins| is_ahead(wins, 400, 4))
+        };
+        assert!((40..=130).contains(&(0..2000).filter(has_a_leader).count()));
     }
 
     #[test]

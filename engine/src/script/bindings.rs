@@ -107,6 +107,18 @@ fn register_handle<T: Clone + 'static>(engine: &mut Engine, name: &str) {
         engine.register_raw_fn(operator, [this, any], move |_, _| Ok(!when_same));
         engine.register_raw_fn(operator, [any, this], move |_, _| Ok(!when_same));
     }
+    // Rhai would call any two things of different kinds unordered, and go on.
+    for (operator, types) in ["<", "<=", ">", ">="]
+        .into_iter()
+        .flat_map(|operator| [(operator, [this, any]), (operator, [any, this])])
+    {
+        let message = format!("`{operator}` does not work on a {name}");
+        engine.register_raw_fn(operator, types, move |context, _| -> RhaiResult {
+            let fault = Diagnostic::error(&message)
+                .hint("compare one of its numbers, such as a zone's `.len` or a card's value");
+            Err(call::stop(fault, context.call_position()))
+        });
+    }
     for printer in ["to_string", "to_debug"] {
         engine.register_raw_fn(printer, [this], |context, args| forward(Op::Show, &context, args));
     }

@@ -180,6 +180,10 @@ impl Program {
         let args = args.iter().map(|arg| handles::to_dynamic(arg, host.texts())).collect();
         metered(host, last_step, || {
             let returned = enter(engine, &self.links.scripts, function.file, &function.name, args)?;
+            let (something, false_before) = function.has_given.get();
+            function
+                .has_given
+                .set((something || !returned.is_unit(), false_before || returned.as_bool() == Ok(false)));
             if !function.has_result {
                 return Ok(Term::Plain(Value::None));
             }

@@ -15,6 +15,10 @@ pub fn why_left_out(word: &str) -> Option<&'static str> {
         "import" | "export" => "every script can already call the rules' functions",
         "try" => "an error always stops the game, so there is nothing to catch",
         "rand" | "rand_int" => "write `random(low, high)`",
+        "and" => "write `&&`",
+        "or" => "write `||`",
+        "not" => "write `!`",
+        "elif" => "write `else if`",
         "var" => "write `let`",
         "null" | "nil" => "nothing is written `()`",
         "match" => "write `switch`",
@@ -55,6 +59,9 @@ pub fn syntax(error: &ParseErrorType, place: &Place) -> Diagnostic {
             place.error("this is nested too deeply").hint("split it into smaller steps")
         }
         ParseErrorType::BadInput(LexError::MalformedChar(_)) => place.error("text goes in \"double quotes\""),
+        _ if text[place.span.start..].starts_with("++") || text[place.span.start..].starts_with("--") => {
+            place.error(format!("scripts have no `{word}{word}`")).hint(format!("write `{word}= 1`"))
+        }
         _ if word == "#" => place.error("a comment starts with `//`"),
         _ if word == "\u{a0}" => place.error("this is a no-break space").hint("type an ordinary one"),
         _ if crate::content::names::is_keyword(word) && previous_word == "fn" => place

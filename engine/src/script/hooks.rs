@@ -181,6 +181,7 @@ impl Linker<'_> {
             place,
             has_result,
             has_run: false.into(),
+            has_given: Default::default(),
             file,
         });
         let hooks = &mut self.linked.hooks;

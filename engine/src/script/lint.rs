@@ -70,7 +70,8 @@ pub fn check(
             script.usage.free_variables.iter().filter_map(|free| lint.variable_fault(script, &own, free)),
         );
     }
-    lint.doubts(scripts)
+    let getters = lint.library.iter().filter_map(|(name, _)| name.strip_prefix("get$"));
+    super::doubts::find(scripts, definition, &lint.properties().chain(getters).map(str::to_owned).collect())
 }
 
 impl Lint<'_> {
@@ -180,35 +181,5 @@ impl Lint<'_> {
         self.fields.contains(name)
             || self.properties().any(|known| known == name)
             || self.library.contains(&(format!("get${name}"), 1))
-    }
-
-    fn doubts(&self, scripts: &[Script]) -> Vec<Diagnostic> {
-        let words: BTreeSet<&String> = scripts.iter().flat_map(|script| &script.usage.words).collect();
-        let mut doubts = Vec::new();
-        for script in scripts {
-            for Mention { name, position } in &script.usage.properties {
-                if !words.contains(name)
-                    && !self.is_property(name)
-                    && self.definition.unreadable_types.is_empty()
-                {
-                    let fault = script
-                        .place_of(*position)
-                        .warning(format!("nothing in this game has a property `{name}`"));
-                    doubts.push(fault.suggest_near(name, self.properties()));
-                }
-            }
-            for Mention { name, position } in &script.usage.switches {
-                let instead = match name.as_str() {
-                    "card" | "source" => "type",
-                    "seat" | "owner" | "opponent" | "zone" | "from" | "to" => "name",
-                    _ => continue,
-                };
-                let fault = script
-                    .place_of(*position)
-                    .warning("a card, a seat or a zone matches no case of a `switch`");
-                doubts.push(fault.hint(format!("switch on `{name}.{instead}`")));
-            }
-        }
-        doubts
     }
 }

@@ -3,6 +3,7 @@
 mod bindings;
 mod call;
 mod compile;
+mod doubts;
 mod explain;
 mod handles;
 mod hooks;
@@ -34,6 +35,8 @@ pub struct Function {
     /// Whether the engine reads what it returns.
     pub has_result: bool,
     pub has_run: Cell<bool>,
+    /// Whether it has ever given anything but `()`, and whether ever `false`.
+    pub has_given: Cell<(bool, bool)>,
     file: usize,
 }
 
@@ -41,7 +44,7 @@ pub struct Function {
 pub struct Program {
     pub functions: Vec<Function>,
     pub hooks: Hooks,
-    /// Suspicious property names. They are only guesses, so only `check` shows them.
+    /// What looks wrong in the scripts. These are only guesses, so only `check` shows them.
     pub doubts: Vec<Diagnostic>,
     engine: Engine,
     /// A slower engine that knows its position, made when a limit has to be traced to a line.

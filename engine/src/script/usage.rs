@@ -16,13 +16,28 @@ pub struct CallSite {
     pub literals: Vec<Option<Mention>>,
 }
 
+/// Something compared with a literal, or searched for one.
+pub struct Comparison {
+    /// The last name in the other side, with `()` after it if that is a call.
+    pub subject: String,
+    pub is_property: bool,
+    /// The literal, if it is a text.
+    pub text: Option<String>,
+    pub position: Position,
+}
+
 #[derive(Default)]
 pub struct Usage {
+    pub comparisons: Vec<Comparison>,
+    /// Where a property is compared in a statement of its own.
+    pub bare_comparisons: Vec<Position>,
+    /// Texts in plain quotes that have `${` in them.
+    pub unfilled_texts: Vec<Position>,
     pub calls: Vec<CallSite>,
     pub properties: Vec<Mention>,
     /// Where a property is the target of an assignment.
     pub assigned: FxHashSet<Position>,
-    /// Texts, map keys and assigned properties: what a name could be without being a typo.
+    /// Texts and map keys: what a name could be without being a typo.
     pub words: FxHashSet<String>,
     /// Variables that are not plainly local.
     pub free_variables: Vec<Mention>,
@@ -63,6 +78,10 @@ impl Usage {
     fn visit_statement(&mut self, statement: &Stmt) {
         match statement {
             Stmt::FnCall(call, position) => self.visit_call(call, *position, false),
+            Stmt::Expr(expr) if let Expr::FnCall(call, position) = &**expr => {
+                let is_bare = call.name == "==" && matches!(call.args.first(), Some(Expr::Dot(..)));
+                self.bare_comparisons.extend(is_bare.then_some(*position));
+            }
             Stmt::Var(declaration, ..) => self.declared_variables.extend([declaration.0.name.to_string()]),
             Stmt::For(header, _) => {
                 self.declared_variables
@@ -72,9 +91,8 @@ impl Usage {
                 self.captured.extend(variables.iter().map(|(variable, _)| variable.name.to_string()))
             }
             Stmt::Assignment(assignment) => {
-                if let Expr::Property(property, position) = last_link(&assignment.1.lhs) {
+                if let Expr::Property(_, position) = last_link(&assignment.1.lhs) {
                     self.assigned.insert(*position);
-                    self.words.extend((!assignment.0.is_op_assignment()).then(|| property.2.to_string()));
                 }
             }
             Stmt::Switch(switch, _) if !switch.1.cases.is_empty() => match last_link(&switch.0) {
@@ -100,7 +118,17 @@ impl Usage {
             Expr::FnCall(call, position) => self.visit_call(call, *position, false),
             Expr::MethodCall(call, position) => self.visit_call(call, *position, true),
             Expr::Property(property, position) => self.properties.push(mention(&property.2, *position)),
-            Expr::StringConstant(text, _) => self.words.extend([text.to_string()]),
+            Expr::StringConstant(text, position) => {
+                self.words.insert(text.to_string());
+                self.unfilled_texts.extend(text.contains("${").then_some(*position));
+            }
+            Expr::Dot(chain, ..)
+                if let Expr::MethodCall(call, _) = &chain.rhs
+                    && call.name == "contains"
+                    && call.args.len() == 1 =>
+            {
+                self.visit_comparison(&chain.lhs, &call.args[0]);
+            }
             Expr::Map(entries, _) => self.words.extend(entries.0.iter().map(|(key, _)| key.name.to_string())),
             Expr::Variable(variable, None, position) if variable.0.is_none() => {
                 self.free_variables.push(mention(&variable.1, *position));
@@ -111,7 +139,25 @@ impl Usage {
         }
     }
 
+    fn visit_comparison(&mut self, subject: &Expr, literal: &Expr) {
+        let (subject, is_property) = match last_link(subject) {
+            Expr::Property(property, _) => (property.2.to_string(), true),
+            Expr::FnCall(call, _) => (format!("{}()", call.name), false),
+            _ => return,
+        };
+        let text = match literal {
+            Expr::StringConstant(text, _) => Some(text.to_string()),
+            Expr::IntegerConstant(..) | Expr::Array(..) => None,
+            _ => return,
+        };
+        self.comparisons.push(Comparison { subject, is_property, text, position: literal.position() });
+    }
+
     fn visit_call(&mut self, call: &FnCallExpr, position: Position, is_method: bool) {
+        if let ("==" | "!=" | "contains", [one, other]) = (call.name.as_str(), call.args.as_slice()) {
+            self.visit_comparison(one, other);
+            self.visit_comparison(other, one);
+        }
         if call.op_token.is_some() {
             return;
         }

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    if hand(card.owner) > 0 { card.power = 1; }
+}

@@ -1,0 +1,3 @@
+fn on_play(card) {
+    if card.power > 0 and true {}
+}
