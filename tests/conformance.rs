@@ -10,7 +10,7 @@ use cardwright_engine::internal::{
 };
 use cardwright_engine::{Item, View};
 
-use crate::support::{lines_of, load, load_with, played_at_random, shipped, shipped_games};
+use crate::support::{lines_of, load, load_with, played, played_at_random, shipped, shipped_games};
 
 fn each_game(seeds: u64, check: impl Fn(&Rc<Ruleset>, u64)) {
     for game in shipped_games() {
@@ -90,14 +90,20 @@ fn stopping_at_any_question_and_resuming_changes_nothing() {
 
 #[test]
 fn a_simulation_plays_the_games_that_play_does() {
+    for player in [Player::Random, Player::Search(3)] {
+        simulate_and_play(player);
+    }
+}
+
+fn simulate_and_play(player: Player) {
     each_game(1, |rules, seed| {
         let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
-        let study = Simulation { players: vec![Player::Random; rules.seats] };
+        let study = Simulation { players: vec![player; rules.seats] };
         let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
         let summary =
             batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());
         let score =
-            |number| played_at_random(rules, internal::game_seed(seed, number)).view(0).seats[0].score;
+            |number| played(rules, &study.players, internal::game_seed(seed, number)).view(0).seats[0].score;
         let mut scores = internal::statistics::Histogram::default();
         (0..4).for_each(|number| scores.add(score(number), 1));
         assert_eq!(summary.seats[0].scores, scores);

@@ -104,6 +104,10 @@ fn an_extending_game_merges_its_toml_and_inherits_no_scenarios() {
         .says("Turn 2: a")
         .says("replaced");
     project.run("play quick --set hand_size=0").exits(2).says("the least is 1");
+    project
+        .write("content/solo/game.toml", "extends = \"card-g\"\nseats = [\"me\"]")
+        .run("cards solo")
+        .exits(0);
     project.run("test quick").exits(0).says("0 passed");
 }
 

@@ -1,5 +1,7 @@
 //! What a person types at a prompt.
 
+use std::collections::HashSet;
+
 use cardwright_engine::Question;
 use cardwright_engine::internal::{nearest, plural};
 
@@ -15,8 +17,8 @@ pub enum Typed {
 pub struct Menu<'a> {
     question: &'a Question,
     labels: Vec<String>,
-    /// Options that are themselves numbers are lettered, so that "3" can only mean one thing.
-    is_lettered: bool,
+    /// What to type for each option.
+    keys: Vec<String>,
 }
 
 fn folded(text: &str) -> String {
@@ -26,17 +28,19 @@ fn folded(text: &str) -> String {
 impl<'a> Menu<'a> {
     pub fn new(question: &'a Question) -> Self {
         let labels: Vec<String> = question.options.iter().map(|option| folded(&option.to_string())).collect();
-        Self { question, is_lettered: labels.iter().any(|label| label.parse::<i64>().is_ok()), labels }
+        // Options that are themselves numbers are lettered, so that "3" can only mean one thing.
+        // A letter that is also a label, such as an ace's, is passed over.
+        let keys = if labels.iter().any(|label| label.parse::<i64>().is_ok()) {
+            let taken: HashSet<&String> = labels.iter().collect();
+            (0..).map(letters).filter(|key| !taken.contains(key)).take(labels.len()).collect()
+        } else {
+            (1..=labels.len()).map(|position| position.to_string()).collect()
+        };
+        Self { question, labels, keys }
     }
 
-    /// What to type for the option at `position`.
     pub fn key(&self, position: usize) -> String {
-        if !self.is_lettered {
-            return (position + 1).to_string();
-        }
-        // A letter that is also some option's label, such as an ace's, is passed over.
-        let free = (0..).map(letters).filter(|key| !self.labels.contains(key));
-        free.take(position + 1).last().unwrap_or_default()
+        self.keys[position].clone()
     }
 
     /// "1-5", or "3 of 1-12".
@@ -103,14 +107,7 @@ impl<'a> Menu<'a> {
     fn position(&self, word: &str, taken: &[usize]) -> Result<usize, String> {
         let positions = || 0..self.labels.len();
         let by_label = positions().filter(|&at| self.labels[at] == word).min_by_key(|at| taken.contains(at));
-        let by_key = || match self.is_lettered {
-            true => (0..)
-                .map(letters)
-                .filter(|key| !self.labels.contains(key))
-                .take(self.labels.len())
-                .position(|key| key == word),
-            false => word.parse::<usize>().ok()?.checked_sub(1).filter(|at| positions().contains(at)),
-        };
+        let by_key = || self.keys.iter().position(|key| key == word.trim_start_matches('0'));
         by_label.or_else(by_key).ok_or_else(|| {
             let shown: String = word.chars().take(40).collect();
             let commands = ["hint", "undo", "help", "quit"].map(str::to_owned);

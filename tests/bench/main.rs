@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 fn scratch() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR"))
@@ -88,44 +88,37 @@ fn main() {
     let (python, native) = (python_with_open_spiel(), native_baseline());
     // The measures take turns, so that a busy moment on the machine touches all of them.
     let round = |_| {
+        let (one_job, two_jobs) = (speed("card-g", 500_000, "--jobs 1"), speed("card-g", 1_000_000, "--jobs 2"));
+        let open_spiel = python.as_ref().and_then(|python| reported_speed(Command::new(python).arg(baseline("openspiel_cardg.py")).arg("5000")));
+        let set = speed("set", 100_000, "--jobs 1");
         [
-            Some(speed("card-g", 1_000_000, "--jobs 1")),
-            Some(speed("card-g", 2_000_000, "--jobs 2")),
-            Some(speed("card-g", 5_000, "--jobs 1 --no-cache")),
-            Some(speed("set", 200_000, "--jobs 1")),
-            python.as_ref().and_then(|python| {
-                reported_speed(Command::new(python).arg(baseline("openspiel_cardg.py")).arg("10000"))
-            }),
-            native.as_ref().and_then(|native| reported_speed(Command::new(native).arg("2000000"))),
-            milliseconds_to_first_prompt("card-g"),
-            milliseconds_to_first_prompt("set"),
+            ("Card-G games/s, one job", Some(one_job)),
+            ("  with the cache off", Some(speed("card-g", 2_000, "--jobs 1 --no-cache"))),
+            ("  in OpenSpiel, as a Python game", open_spiel),
+            ("  in hard-coded Rust", native.as_ref().and_then(|native| reported_speed(Command::new(native).arg("1000000")))),
+            ("Card-G against OpenSpiel, times", open_spiel.map(|peer| one_job / peer)),
+            ("Set games/s, one job", Some(set)),
+            ("cost of a Set game, in Card-G games", Some(one_job / set)),
+            ("two jobs against one, times", Some(two_jobs / one_job)),
+            ("start-up to the first prompt, Card-G, ms", milliseconds_to_first_prompt("card-g")),
+            ("start-up to the first prompt, Set, ms", milliseconds_to_first_prompt("set")),
         ]
     };
     let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-    let [one_job, two_jobs, uncached, set, open_spiel, native, card_g_start, set_start] =
-        std::array::from_fn(|measure| {
-            let mut values: Vec<f64> = rounds.iter().map(|round| round[measure]).collect::<Option<_>>()?;
-            values.sort_by(f64::total_cmp);
-            Some(values[ROUNDS / 2])
-        });
-    let ratio = |one: Option<f64>, other: Option<f64>| Some(one? / other?);
-    for (name, value, decimals) in [
-        ("Card-G games/s, one job", one_job, 0),
-        ("  with the cache off", uncached, 0),
-        ("  in OpenSpiel, as a Python game", open_spiel, 0),
-        ("  in hard-coded Rust", native, 0),
-        ("Card-G against OpenSpiel, times", ratio(one_job, open_spiel), 1),
-        ("Set games/s, one job", set, 0),
-        ("cost of a Set game, in Card-G games", ratio(one_job, set), 1),
-        ("two jobs against one, times", ratio(two_jobs, one_job), 2),
-        ("peak memory, one million games, MB", peak_memory(1_000_000), 1),
-        ("peak memory, ten million games, MB", peak_memory(10_000_000), 1),
-        ("start-up to the first prompt, Card-G, ms", card_g_start, 1),
-        ("start-up to the first prompt, Set, ms", set_start, 1),
-    ] {
-        println!(
-            "{name:42} {:>10}",
-            value.map_or("not run".to_owned(), |value| format!("{value:.decimals$}"))
-        );
+    println!("{:42} {:>10}  lowest to highest of {ROUNDS} rounds", "", "median");
+    for (measure, (name, _)) in rounds[0].iter().enumerate() {
+        report(name, rounds.iter().filter_map(|round| round[measure].1).collect());
+    }
+    report("peak memory, one million games, MB", Vec::from_iter(peak_memory(1_000_000)));
+    report("peak memory, ten million games, MB", Vec::from_iter(peak_memory(10_000_000)));
+}
+
+fn report(name: &str, mut values: Vec<f64>) {
+    values.sort_by(f64::total_cmp);
+    let show = |value: f64| if value < 100.0 { format!("{value:.2}") } else { format!("{value:.0}") };
+    match values[..] {
+        [] => println!("{name:42} {:>10}", "not run"),
+        [only] => println!("{name:42} {:>10}", show(only)),
+        [lowest, .., highest] => println!("{name:42} {:>10}  {} to {}", show(values[values.len() / 2]), show(lowest), show(highest)),
     }
 }

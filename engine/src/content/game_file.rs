@@ -105,7 +105,17 @@ fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
 }
 
 fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: usize) -> Vec<String> {
-    let (Some(node), Some(listed)) = (root.get("players"), reader.texts(root.get("players"))) else {
+    // A game that changes the number of its parent's seats does not inherit the players.
+    let is_in_force = |node: &&Node| match (&node.data, root.get("seats")) {
+        (table::Data::List(players), Some(listed))
+            if listed.place.source != node.place.source && listed.place.source == root.place.source =>
+        {
+            (min_seats..=seats).contains(&players.len())
+        }
+        _ => true,
+    };
+    let node = root.get("players").filter(is_in_force);
+    let (Some(node), Some(listed)) = (node, reader.texts(node)) else {
         return (0..seats).map(|seat| if seat == 0 { "human" } else { "strong" }.to_owned()).collect();
     };
     for (player, place) in &listed {

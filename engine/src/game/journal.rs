@@ -54,9 +54,9 @@ impl Machine<'_> {
     pub(super) fn aside<T>(&mut self, look: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let saved = (self.effort, self.deadline, self.journal.is_on, self.heap.len());
         (self.deadline, self.journal.is_on) = (self.effort + limits::STEP_WORK, false);
-        let frames = std::mem::take(&mut self.frames);
+        let (frames, course) = (std::mem::take(&mut self.frames), self.state.course.clone());
         let result = look(self);
-        self.frames = frames;
+        (self.frames, self.state.course) = (frames, course);
         (self.effort, self.deadline, self.journal.is_on) = (saved.0, saved.1, saved.2);
         self.heap.truncate(saved.3);
         result
