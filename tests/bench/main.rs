@@ -88,14 +88,20 @@ fn main() {
     let (python, native) = (python_with_open_spiel(), native_baseline());
     // The measures take turns, so that a busy moment on the machine touches all of them.
     let round = |_| {
-        let (one_job, two_jobs) = (speed("card-g", 500_000, "--jobs 1"), speed("card-g", 1_000_000, "--jobs 2"));
-        let open_spiel = python.as_ref().and_then(|python| reported_speed(Command::new(python).arg(baseline("openspiel_cardg.py")).arg("5000")));
+        let (one_job, two_jobs) =
+            (speed("card-g", 500_000, "--jobs 1"), speed("card-g", 1_000_000, "--jobs 2"));
+        let open_spiel = python.as_ref().and_then(|python| {
+            reported_speed(Command::new(python).arg(baseline("openspiel_cardg.py")).arg("5000"))
+        });
         let set = speed("set", 100_000, "--jobs 1");
         [
             ("Card-G games/s, one job", Some(one_job)),
             ("  with the cache off", Some(speed("card-g", 2_000, "--jobs 1 --no-cache"))),
             ("  in OpenSpiel, as a Python game", open_spiel),
-            ("  in hard-coded Rust", native.as_ref().and_then(|native| reported_speed(Command::new(native).arg("1000000")))),
+            (
+                "  in hard-coded Rust",
+                native.as_ref().and_then(|native| reported_speed(Command::new(native).arg("1000000"))),
+            ),
             ("Card-G against OpenSpiel, times", open_spiel.map(|peer| one_job / peer)),
             ("Set games/s, one job", Some(set)),
             ("cost of a Set game, in Card-G games", Some(one_job / set)),
@@ -119,6 +125,11 @@ fn report(name: &str, mut values: Vec<f64>) {
     match values[..] {
         [] => println!("{name:42} {:>10}", "not run"),
         [only] => println!("{name:42} {:>10}", show(only)),
-        [lowest, .., highest] => println!("{name:42} {:>10}  {} to {}", show(values[values.len() / 2]), show(lowest), show(highest)),
+        [lowest, .., highest] => println!(
+            "{name:42} {:>10}  {} to {}",
+            show(values[values.len() / 2]),
+            show(lowest),
+            show(highest)
+        ),
     }
 }
