@@ -177,5 +177,8 @@ pub trait Host {
     fn texts(&self) -> &Texts;
     fn perform(&mut self, op: Op, args: Vec<Term>, site: Site) -> Outcome<Term>;
     /// From here on, gives the same results again from the first, and changes nothing.
-    fn rewind(&mut self) {}
+    /// Gives false if nobody will read the error that a second run would place.
+    fn rewind(&mut self) -> bool {
+        true
+    }
 }

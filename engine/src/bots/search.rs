@@ -47,6 +47,10 @@ impl Driver for Searcher<'_> {
         Ok(self.tree.answer_at_root())
     }
 
+    fn reads_faults(&self) -> bool {
+        false
+    }
+
     fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
         self.rehearsal.roll(state, rolled, count, options)
     }
@@ -161,12 +165,8 @@ impl Search<'_> {
                 searcher.tree.learn(Some(&ending));
             }
             Err(Halt::Fault(fault)) => {
-                // A limit takes long to reach, so two of them end the search.
-                work += if fault.0.cause == Cause::Limit {
-                    self.work_left.max(crate::limits::STEP_WORK) / 2 + self.work_left / 4
-                } else {
-                    20_000
-                };
+                // A limit takes long to reach, so meeting one ends the search.
+                work += if fault.0.cause == Cause::Limit { self.work_left } else { 20_000 };
                 searcher.tree.learn(None);
             }
             _ => {}

@@ -320,8 +320,9 @@ impl Host for Recorder<'_, '_> {
         Ok(self.machine.term_at(&mut self.cursor, self.base))
     }
 
-    fn rewind(&mut self) {
+    fn rewind(&mut self) -> bool {
         self.cursor = self.base + self.machine.rules.program.functions[self.function].arity;
         self.is_rewound = true;
+        self.machine.driver.reads_faults()
     }
 }

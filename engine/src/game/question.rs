@@ -65,11 +65,16 @@ impl Groups {
     }
 }
 
-/// Answers the machine's questions. The other methods are called only while a seat is watched, and
-/// let a searching bot replace what that seat could not know.
+/// Answers the machine's questions. `roll`, `shuffled` and `disguise` are called only while a seat
+/// is watched, and let a searching bot replace what that seat could not know.
 pub trait Driver {
     /// The picks must fit the question. `Halt::Wait` unwinds the step.
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks>;
+
+    /// Whether a fault's exact place is worth finding.
+    fn reads_faults(&self) -> bool {
+        true
+    }
 
     /// A script's `random` rolled `rolled`, below `count`, for `options` if it was given any.
     fn roll(&mut self, _state: &State, rolled: u64, _count: u64, _options: &[Value]) -> u64 {

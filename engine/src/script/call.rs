@@ -155,14 +155,13 @@ impl Program {
 
     /// Rhai drops the position of a limit and of a few errors, so the call is replayed step by step to where it stopped.
     fn trace(&self, id: FunctionId, args: &[Term], host: &mut dyn Host) -> Option<Site> {
-        let last_step = meter::steps() + 1;
+        let last_step = host.rewind().then(|| meter::steps() + 1)?;
         let tracer = self.tracer.get_or_init(|| {
             let mut engine = sandbox::engine();
             sandbox::follow_statements(&mut engine);
             bindings::install(&mut engine, &self.links);
             engine
         });
-        host.rewind();
         LAST_STATEMENT.set(None);
         self.run(tracer, id, args, host, Some(last_step)).err()?;
         LAST_STATEMENT.get()
