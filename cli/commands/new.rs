@@ -32,7 +32,7 @@ fn require_id(id: &str, what: &str) -> Done {
     )))
 }
 
-/// "power_plus" becomes "Power Plus".
+/// "night_watch" becomes "Night Watch".
 fn title(id: &str) -> String {
     let words = id
         .split(['-', '_'])
