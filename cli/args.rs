@@ -51,7 +51,7 @@ pub enum Command {
     Test(Test),
     /// Play many games between bots (default: 10,000 games, random players)
     #[command(after_help = "Example:\n  cardwright simulate card-g --games 1000 --players easy,random")]
-    Simulate(Run),
+    Simulate(Simulate),
     /// Find the cards and seats that are too strong or too weak (default: up to 1,500 games, search:50)
     #[command(after_help = "Example:\n  cardwright balance card-g --html balance.html")]
     Balance(Run),
@@ -249,11 +249,20 @@ pub struct Run {
     /// Play only part I of N, from 1, for `merge` to join
     #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed")]
     pub shard: Option<Shard>,
-    /// Interpret every call; the results are the same, only slower
+    /// Interpret every script in place of compiling it; the results are the same, only slower
     #[arg(long)]
     pub no_cache: bool,
     #[command(flatten)]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub run: Run,
+    /// Also say which functions of the scripts the work goes to
+    #[arg(long)]
+    pub profile: bool,
 }
 
 #[derive(Args)]

@@ -3,14 +3,15 @@
 mod authoring;
 mod bots;
 mod browser;
-mod cache;
 mod commands;
 mod compatibility;
+mod compiler;
 mod conformance;
 mod docs;
 mod faults;
 mod figures;
 mod fuzz;
+mod generated;
 mod hooks;
 mod knowledge;
 mod measuring;

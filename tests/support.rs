@@ -148,6 +148,15 @@ pub fn shipped_games() -> Vec<String> {
     internal::games(&[shipped()])
 }
 
+/// Games of real size, written as a user would: each one's folder name, pack and id.
+pub fn real_games() -> impl Iterator<Item = (String, Pack, String)> {
+    entries(&repository().join("tests/games")).into_iter().filter(|path| path.is_dir()).map(|folder| {
+        let pack = Pack::folder(&folder);
+        let game = internal::games(std::slice::from_ref(&pack)).remove(0);
+        (folder.file_name().unwrap().to_str().unwrap().to_owned(), pack, game)
+    })
+}
+
 pub fn pack(files: &[(&str, &str)]) -> Pack {
     Pack::from_files("test", files.iter().copied())
 }
@@ -232,13 +241,13 @@ pub fn notes(session: &Session) -> String {
         .join("; ")
 }
 
-/// Plays a lab game twice, so that both the interpreter and the cache must give these notes.
+/// Plays a lab game compiled and interpreted, each of which must give these notes.
 #[track_caller]
 pub fn expect_notes(rules: &str, cards: &[(&str, &str, &str)], answers: &[&[usize]], expected: &str) {
-    let rules = load(&lab(rules, cards), "lab");
-    for _ in 0..2 {
-        let mut session = Session::start(rules.clone(), 0);
+    for is_interpreted in [false, true] {
+        let rules = load_with(&lab(rules, cards), "lab", Settings { is_interpreted, ..Settings::default() });
+        let mut session = Session::start(rules, 0);
         answers.iter().for_each(|picks| session.answer(picks).unwrap());
-        assert_eq!(notes(&session), expected);
+        assert_eq!(notes(&session), expected, "interpreted: {is_interpreted}");
     }
 }

@@ -12,9 +12,9 @@ pub fn run(args: &Check) -> Done {
     let packs = args.listing.sources.packs()?;
     let games = args.game.clone().map_or_else(|| internal::games(&packs), |game| vec![game]);
     let mut all = if args.game.is_none() { internal::stray_folders(&packs) } else { Vec::new() };
-    let (mut results, mut shown) = (Vec::new(), 0);
+    let (mut results, mut shown, mut notes) = (Vec::new(), 0, Vec::new());
     for game in games {
-        let (played, faults) = check_game(args, &game)?;
+        let Findings { played, faults, mut interpreted } = check_game(args, &game)?;
         let errors = faults.iter().filter(|fault| !fault.is_warning()).count();
         let warnings = faults.len() - errors;
         // A game that extends another meets its faults again.
@@ -27,9 +27,11 @@ pub fn run(args: &Check) -> Done {
         for fault in faults {
             all.extend((!is_known(&fault, &all[..earlier])).then_some(fault));
         }
+        interpreted.retain(|note| !is_known(note, &notes));
         results.push(json!({ "game": game, "games_played": played, "errors": errors, "warnings": warnings }));
         if !args.listing.json {
             output::faults(&all[shown..]);
+            output::faults(&interpreted);
             shown = all.len();
             let verdict = match (errors, warnings) {
                 (0, 0) => paint(GOOD, "no faults"),
@@ -44,16 +46,23 @@ pub fn run(args: &Check) -> Done {
             };
             output::say(format!("{}: {verdict}, {effort}", paint(BOLD, &game)))?;
         }
+        notes.extend(interpreted);
     }
     let is_ok = all.iter().all(Diagnostic::is_warning);
     if args.listing.json {
-        output::json(&json!({ "ok": is_ok, "games": results, "diagnostics": all }))?;
+        output::json(&json!({ "ok": is_ok, "games": results, "diagnostics": all, "interpreted": notes }))?;
     }
     if is_ok { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// How many games were played, and every fault found.
-fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
+struct Findings {
+    played: u64,
+    faults: Vec<Diagnostic>,
+    /// A note on each function that is left to the interpreter.
+    interpreted: Vec<Diagnostic>,
+}
+
+fn check_game(args: &Check, game: &str) -> Done<Findings> {
     let setup = Setup {
         game: game.to_owned(),
         tweaks: args.tweaks.clone(),
@@ -62,7 +71,7 @@ fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
     };
     let load = |setup: &Setup| setup.subject().and_then(|subject| Ok(subject.load()?));
     let rules = match load(&setup) {
-        Err(Failure::Content(faults)) => return Ok((0, faults)),
+        Err(Failure::Content(faults)) => return Ok(Findings { played: 0, faults, interpreted: Vec::new() }),
         loaded => loaded?,
     };
     let (mut played, mut faults) = (0, Vec::new());
@@ -75,11 +84,8 @@ fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
             |seat: usize| args.tweaks.players.get(seat).copied().filter(|&player| player != Player::Human);
         setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(Player::Random)).collect();
         let is_usual = seats == rules.seats;
-        let checked = if is_usual {
-            check::play(&rules, &setup.tweaks.players, args.seed, args.games)
-        } else {
-            check::play(&load(&setup)?, &setup.tweaks.players, args.seed, args.games.div_ceil(5))
-        };
+        let (table, games) = if is_usual { (rules.clone(), args.games) } else { (load(&setup)?, args.games.div_ceil(5)) };
+        let checked = check::play(&table, &setup.tweaks.players, args.seed, games);
         played += checked.games;
         for (fault, seed) in checked.faults {
             let is_new = || {
@@ -96,5 +102,7 @@ fn check_game(args: &Check, game: &str) -> Done<(u64, Vec<Diagnostic>)> {
             }
         }
     }
-    Ok((played, faults))
+    // A function that fails is often one that could not be compiled either, and speed can wait until it works.
+    let interpreted = if faults.iter().all(Diagnostic::is_warning) { check::interpreted(&rules) } else { Vec::new() };
+    Ok(Findings { played, faults, interpreted })
 }

@@ -15,7 +15,7 @@ use cardwright_engine::internal::{
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::args::{Diff, Run, Setup};
+use crate::args::{Diff, Run, Setup, Simulate};
 use crate::failure::{Done, Failure};
 use crate::output;
 use crate::report::{Change, Conditions, Measured, Tally, Version};
@@ -34,17 +34,18 @@ struct Ready {
     rules: Rc<Ruleset>,
 }
 
-struct Job<'a> {
-    args: &'a Run,
+struct Job {
     versions: Vec<Ready>,
     players: Vec<Player>,
     plan: Plan,
 }
 
-pub fn simulate(args: &Run) -> Done {
-    let job = Job::new(args, vec![args.setup.clone()], Player::Random, |_| 10_000)?;
+pub fn simulate(args: &Simulate) -> Done {
+    let mut job = Job::new(&args.run, vec![args.run.setup.clone()], Player::Random, |_| 10_000)?;
+    job.versions[0].subject.settings.is_profiled = args.profile;
     let tally = job.run(&Simulation { players: job.players.clone() })?;
-    job.report(Tally::Simulate(tally), None)
+    let profile = args.profile.then(|| tally.profile(&job.versions[0].rules));
+    Measured { profile, ..job.measured(Tally::Simulate(tally), None) }.present(&args.run.format)
 }
 
 pub fn balance(args: &Run) -> Done {
@@ -55,7 +56,7 @@ pub fn balance(args: &Run) -> Done {
         )
     })?;
     let tally = job.run(&Balance { players: job.players.clone() })?;
-    job.report(Tally::Balance(tally), None)
+    job.measured(Tally::Balance(tally), None).present(&args.format)
 }
 
 pub fn diff(args: &Diff) -> Done {
@@ -94,7 +95,7 @@ pub fn diff(args: &Diff) -> Done {
         commands: [before, after].map(|ready| ready.setup.play_command(&job.players)),
     };
     let tally = job.run(&diff::Diff { players: job.players.clone() })?;
-    job.report(Tally::Diff(Box::new(tally)), Some(change))
+    job.measured(Tally::Diff(Box::new(tally)), Some(change)).present(&args.run.format)
 }
 
 fn affordable(games: u64, cost: u64) -> u64 {
@@ -109,9 +110,9 @@ fn version(rules: &Ruleset) -> Version {
     }
 }
 
-impl<'a> Job<'a> {
+impl Job {
     fn new(
-        args: &'a Run,
+        args: &Run,
         setups: Vec<Setup>,
         usual_player: Player,
         usual_games: fn(&Rc<Ruleset>) -> u64,
@@ -124,7 +125,7 @@ impl<'a> Job<'a> {
         }
         let prepare = |setup: Setup| -> Done<Ready> {
             let mut subject = setup.subject()?;
-            subject.settings.cache_bytes = args.no_cache.then_some(0);
+            subject.settings.is_interpreted = args.no_cache;
             Ok(Ready { rules: subject.load()?, setup, subject })
         };
         let versions = setups.into_iter().map(prepare).collect::<Done<Vec<Ready>>>()?;
@@ -148,7 +149,7 @@ impl<'a> Job<'a> {
             let opened = std::fs::OpenOptions::new().create(true).append(true).open(page);
             opened.map_err(|error| Failure::file("write", page, &error))?;
         }
-        Ok(Self { args, versions, players, plan })
+        Ok(Self { versions, players, plan })
     }
 
     fn run<S: Study>(&self, study: &S) -> Done<S::Tally> {
@@ -188,7 +189,7 @@ impl<'a> Job<'a> {
         Ok(tally)
     }
 
-    fn report(&self, tally: Tally, change: Option<Change>) -> Done {
+    fn measured(&self, tally: Tally, change: Option<Change>) -> Measured {
         let rules = &self.versions[0].rules;
         let conditions = Conditions {
             engine: env!("CARGO_PKG_VERSION").to_owned(),
@@ -201,7 +202,7 @@ impl<'a> Job<'a> {
             version: version(rules),
             change,
         };
-        Measured { run: conditions, shard: self.plan.shard, tally }.present(&self.args.format)
+        Measured { run: conditions, shard: self.plan.shard, tally, profile: None }
     }
 }
 

@@ -65,7 +65,7 @@ fn between([low, high]: Interval, show: fn(f64) -> String) -> String {
 
 impl Report {
     pub fn of(measured: &Measured) -> Self {
-        let Measured { run, shard, tally } = measured;
+        let Measured { run, shard, tally, profile } = measured;
         let summary = tally.outcomes().summary(&run.seats);
         let mut conditions = format!(
             "{} of {}, {}, seed {}",
@@ -93,7 +93,11 @@ impl Report {
                     diff_parts(run, change, changes, &[summary, changes.after.summary(&run.seats)]);
                 ("A change", lead, parts)
             }
-            _ => ("Simulation", seats_finding(&summary), seat_parts(run, &summary)),
+            _ => {
+                let mut parts = seat_parts(run, &summary);
+                parts.extend(profile.iter().flat_map(|profile| super::profile::parts(profile, summary.games)));
+                ("Simulation", seats_finding(&summary), parts)
+            }
         };
         Self { title: format!("{title}: {}", run.game), lead, conditions, parts }
     }

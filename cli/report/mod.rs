@@ -4,13 +4,14 @@ mod charts;
 mod data;
 mod findings;
 mod page;
+mod profile;
 mod text;
 
 use cardwright_engine::Item;
 use cardwright_engine::internal::balance::Findings;
 use cardwright_engine::internal::batch::{Plan, Shard};
 use cardwright_engine::internal::diff::Changes;
-use cardwright_engine::internal::simulate::Outcomes;
+use cardwright_engine::internal::simulate::{FunctionWork, Outcomes};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,8 @@ pub struct Measured {
     pub run: Conditions,
     pub shard: Option<Shard>,
     pub tally: Tally,
+    #[serde(skip)]
+    pub profile: Option<Vec<FunctionWork>>,
 }
 
 /// What a run was asked to do.

@@ -82,6 +82,7 @@ impl Table {
         self.lines.extend(self.narrator.lines(&self.session.events()[self.events_told..]));
         self.events_told = self.session.events().len();
         self.session.take_prints().iter().for_each(crate::output::aside);
+        crate::output::faults(self.session.take_warning().as_slice());
     }
 
     fn is_waiting(&self) -> bool {

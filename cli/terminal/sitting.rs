@@ -73,6 +73,7 @@ impl Sitting {
             std::process::exit(130);
         });
         let result = self.play();
+        output::faults(self.session.take_warning().as_slice());
         if self.session.ask().is_some() && matches!(result, Ok(()) | Err(Failure::InputEnded)) {
             output::aside(farewell);
         }

@@ -71,6 +71,8 @@ impl fmt::Display for Place {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
+    /// Nothing is wrong, but it is worth knowing.
+    Note,
     Warning,
     Mistake,
     /// A limit on work, memory or size was reached, which is costly to meet again.
@@ -111,7 +113,7 @@ impl Diagnostic {
 
     /// Whether the game can be played in spite of it.
     pub fn is_warning(&self) -> bool {
-        self.0.cause == Cause::Warning
+        matches!(self.0.cause, Cause::Warning | Cause::Note)
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
@@ -178,7 +180,11 @@ pub fn is_refusal(diagnostic: &Diagnostic) -> bool {
 pub fn render(diagnostic: &Diagnostic, colored: bool) -> String {
     let details = &diagnostic.0;
     let short = |text: &str| inert(&text[..text.floor_char_boundary(1000)]).into_owned();
-    let level = if diagnostic.is_warning() { Level::WARNING } else { Level::ERROR };
+    let level = match details.cause {
+        Cause::Note => Level::NOTE,
+        Cause::Warning => Level::WARNING,
+        Cause::Mistake | Cause::Limit | Cause::Refusal => Level::ERROR,
+    };
     let mut group = Group::with_title(level.primary_title(short(&details.message)));
     let mut hint = details.hint.as_deref().map(short);
     match &details.place {
@@ -217,7 +223,11 @@ impl std::error::Error for Diagnostic {}
 impl Serialize for Diagnostic {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let json = serde_json::json!({
-            "severity": if self.is_warning() { "warning" } else { "error" },
+            "severity": match self.0.cause {
+                Cause::Note => "note",
+                Cause::Warning => "warning",
+                Cause::Mistake | Cause::Limit | Cause::Refusal => "error",
+            },
             "message": self.message(),
             "file": self.file(),
             "line": self.line(),

@@ -20,7 +20,8 @@ pub const EXPRESSION_DEPTH: usize = 128;
 /// Arrays and maps inside each other, where they are printed or handed to the engine.
 pub const VALUE_DEPTH: usize = 16;
 pub const TEXT_BYTES: usize = 64 << 10;
-/// Items in the arrays that the running hooks have exchanged with the engine.
+pub const STEP_TEXT_BYTES: usize = 128 << 20;
+/// Items in the arrays that the running hooks have been given by the engine.
 pub const LIVE_ITEMS: usize = 2_000_000;
 
 /// Work is counted in Rhai operations; memory traffic and engine operations are converted to them.
@@ -32,10 +33,7 @@ pub const FREE_PREDICATE_WORK: u64 = 2_000;
 pub const LOG_BYTES: usize = 256 << 20;
 
 pub const LIVE_BYTES: isize = 64 << 20;
+/// Held by a call and by those that wait for it.
+pub const NESTED_LIVE_BYTES: isize = 128 << 20;
 pub const BLOCK_BYTES: usize = 4 << 20;
 pub const CALL_STACK_BYTES: usize = 4 << 20;
-
-/// Runs `work` with enough stack for the deepest script that the limits allow.
-pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 20, 256 << 20, work)
-}

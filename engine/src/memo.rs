@@ -15,8 +15,7 @@ pub type FaceId = u16;
 type Listed = (Option<FaceId>, Vec<Value>);
 type Face = (TypeId, SmallVec<[Value; 4]>);
 
-const DEFAULT_VERDICTS: usize = 1_800_000;
-const BYTES_PER_VERDICT: usize = 64;
+const MOST_VERDICTS: usize = 1_800_000;
 const MOST_ROWS: usize = 600_000;
 const MOST_KEY_FACES: usize = 16;
 
@@ -50,14 +49,14 @@ pub struct Memo {
 }
 
 impl Memo {
-    pub fn new(definition: &Definition, bytes: Option<usize>) -> Self {
-        let capacity = bytes.map_or(DEFAULT_VERDICTS, |bytes| bytes / BYTES_PER_VERDICT);
+    pub fn new(definition: &Definition, is_on: bool) -> Self {
+        let capacity = if is_on { MOST_VERDICTS } else { 0 };
         let faces = definition.types.iter().map(|card_type| card_type.faces()).fold(0, u64::saturating_add);
         let mut memo = Self {
             faces: RefCell::default(),
             verdicts: RefCell::new(Verdicts { capacity, ..Verdicts::default() }),
             rows: RefCell::default(),
-            row_faces: if faces <= u128::BITS.into() && bytes.is_none() { faces as usize } else { 0 },
+            row_faces: if faces <= u128::BITS.into() && is_on { faces as usize } else { 0 },
             declared_faces: faces,
             listed: Vec::new(),
         };

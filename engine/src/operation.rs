@@ -10,7 +10,6 @@ pub enum Op {
     Set(Text),
     /// Rhai stores every link of a property chain again; that is no change unless the value is new.
     WriteBack(Text),
-    Same,
     Contains,
     Show,
     Print,
@@ -117,29 +116,8 @@ impl Function {
     }
 }
 
-/// A value as a script holds it. Cards and events are opaque: a script knows only where in the
-/// running call's registers it was given one, which is what lets one trace serve every game.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    Plain(Value),
-    Card(usize),
-    Event(usize),
-    /// A whole array that the call was given.
-    Register(usize),
-    List(Vec<Term>),
-    Map(Vec<(Text, Term)>),
-}
-
-/// Where in the scripts an operation was called.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Site {
-    pub file: u32,
-    pub line: u16,
-    pub column: u16,
-}
-
 /// Why a script does not go on.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Halt {
     /// A question has no answer yet.
     Wait,
@@ -172,13 +150,25 @@ pub fn fail<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Diagnostic::error(message).into())
 }
 
+/// Where the texts, arrays and maps of values lie.
+pub struct Memory<'a> {
+    pub texts: &'a Texts,
+    pub heap: &'a mut Vec<Value>,
+}
+
 /// The game, as the interpreter sees it during one call.
 pub trait Host {
-    fn texts(&self) -> &Texts;
-    fn perform(&mut self, op: Op, args: Vec<Term>, site: Site) -> Outcome<Term>;
-    /// From here on, gives the same results again from the first, and changes nothing.
-    /// Gives false if nobody will read the error that a second run would place.
-    fn rewind(&mut self) -> bool {
+    fn memory(&mut self) -> Memory<'_>;
+
+    /// The arguments' items lie in the heap from `heap_mark` on.
+    fn perform(&mut self, op: Op, args: &[Value], heap_mark: usize) -> Outcome;
+
+    /// The call starts again. Its operations give the same results as before, and are not performed twice.
+    fn rewind(&mut self) {}
+
+    /// No new operation is performed from here on, since the call only runs again to place its error.
+    /// Gives false if nobody will read that error.
+    fn freeze(&mut self) -> bool {
         true
     }
 }

@@ -1,16 +1,23 @@
 //! A game that is ready to play: its definition, its scripts and the options of this run.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use crate::chance::Chance;
 use crate::content::bundle::Bundle;
 use crate::content::definition::{Definition, Visibility, ZoneKind};
 use crate::diagnostic::{Diagnostic, has_errors, tidy};
 use crate::error::Error;
+use crate::game::profiling::Spent;
+use crate::game::vm::GiveUp;
+use crate::operation::{Memory, Op};
+use crate::pool::Pool;
+use crate::script::compile::code::Code;
 use crate::script::{FunctionId, Program};
 use crate::value::{Seat, Text, TypeId, Value, ZoneId, name};
 use crate::wording::{plural, suggestion};
-use crate::{content, memo, trace};
+use crate::{content, memo, stack};
 
 /// A set of seats, one bit each.
 pub type Seats = u16;
@@ -26,13 +33,16 @@ pub struct Settings {
     pub only: Option<Vec<String>>,
     /// By default, as many as the game's `players`.
     pub seats: Option<usize>,
-    /// Room for the trace cache. 0 switches it and the predicate memo off.
-    pub cache_bytes: Option<usize>,
+    /// Compiles nothing, and remembers no predicate's verdict.
+    pub is_interpreted: bool,
+    /// Counts each function's work in `Ruleset::profile`.
+    pub is_profiled: bool,
 }
 
 /// One zone on the table: a kind of zone, and for some kinds a seat.
 pub struct Zone {
     pub kind: usize,
+    pub name: Text,
     pub owner: Option<Seat>,
     pub viewers: Seats,
     pub keep_places: bool,
@@ -77,7 +87,14 @@ pub struct Ruleset {
     pub hears_moves: bool,
     /// For each type, whether a card of it has been played or resolved.
     pub played: Vec<Cell<bool>>,
-    pub traces: trace::Cache,
+    pub seat_texts: Vec<Text>,
+    pub types_by_id: FxHashMap<Text, TypeId>,
+    pub pool: Pool,
+    /// Each function's code, or a note on why it has none. Empty if everything is interpreted.
+    pub code: Vec<Result<Code, Diagnostic>>,
+    /// For each function, why its code last left a call to the interpreter that then went well.
+    pub gave_up: Vec<Cell<Option<GiveUp>>>,
+    pub profile: RefCell<Vec<Spent>>,
     pub memo: memo::Memo,
     first_zone: Vec<ZoneId>,
     blanks: Vec<Value>,
@@ -123,13 +140,14 @@ impl Ruleset {
                 };
                 zones.push(Zone {
                     kind,
+                    name: definition.texts.intern(&zone.name),
                     owner: zone.per_seat.then_some(seat),
                     viewers,
                     keep_places: zone.keep_places,
                 });
             }
         }
-        zones.push(Zone { kind: usize::MAX, owner: None, viewers: 0, keep_places: false });
+        zones.push(Zone { kind: usize::MAX, name: name::ZONE, owner: None, viewers: 0, keep_places: false });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
         let blanks = definition.types.iter().flat_map(|card_type| {
             let params = card_type.params.iter().map(|param| param.domain.nth(0));
@@ -142,7 +160,7 @@ impl Ruleset {
         let required =
             |name: &str| entry(name).ok_or_else(|| Diagnostic::error(format!("the rules have no `{name}`")));
         let hears = |event: Text| program.hooks.events.contains_key(&event);
-        Ok(Self {
+        let mut rules = Self {
             options: option_values(&definition, &settings)?,
             stock: Stock::new(&definition, &settings)?,
             entries: Entries {
@@ -157,8 +175,13 @@ impl Ruleset {
             hears_plays: hears(name::PLAY),
             hears_moves: hears(name::MOVE),
             played: vec![Cell::new(false); definition.types.len()],
-            traces: trace::Cache::new(program.functions.len(), settings.cache_bytes),
-            memo: memo::Memo::new(&definition, settings.cache_bytes),
+            seat_texts: definition.seats.iter().map(|seat| definition.texts.intern(seat)).collect(),
+            types_by_id: definition.types.iter().map(|card_type| card_type.name).zip(0..).collect(),
+            pool: Pool::new(&definition, seats, &settings.without),
+            code: Vec::new(),
+            gave_up: vec![Cell::new(None); program.functions.len()],
+            profile: vec![Spent::default(); program.functions.len()].into(),
+            memo: memo::Memo::new(&definition, !settings.is_interpreted),
             blanks: blanks.collect(),
             bundle,
             settings,
@@ -170,7 +193,23 @@ impl Ruleset {
             zones,
             first_zone,
             stride,
-        })
+        };
+        if !rules.settings.is_interpreted {
+            stack::with_room(|| rules.compile());
+        }
+        Ok(rules)
+    }
+
+    fn compile(&mut self) {
+        let mut items = std::mem::take(&mut self.pool.items);
+        let fold = |op: Op, args: &[Value]| self.fixed(op, args).ok().flatten();
+        self.code = self.program.compile(Memory { texts: &self.definition.texts, heap: &mut items }, &fold);
+        self.pool.items = items;
+    }
+
+    #[inline]
+    pub fn code_of(&self, function: FunctionId) -> Option<&Code> {
+        self.code.get(function)?.as_ref().ok()
     }
 
     pub fn zone(&self, kind: usize, seat: Option<Seat>) -> ZoneId {

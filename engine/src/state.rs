@@ -6,6 +6,7 @@ use crate::chance::{Chance, mix};
 use crate::limits;
 use crate::memo::FaceId;
 use crate::rules::{Ruleset, Seats};
+use crate::text::Pin;
 use crate::value::{CardId, Seat, Text, TypeId, Value, ZoneId};
 
 /// How a card came to be, which says what a seat that never saw it can assume.
@@ -30,6 +31,8 @@ pub struct Card {
     pub known_by: Seats,
     pub seen_by: Seats,
     pub origin: Origin,
+    /// How often it was played or resolved.
+    pub plays: u16,
     pub face: Option<FaceId>,
     /// A hash of its type, params and values, or 0 until one is needed.
     pub mark: Cell<u64>,
@@ -93,6 +96,10 @@ pub struct State {
     pub values: Vec<Value>,
     pub tracked: Vec<(Text, i64)>,
     pub watch: Watch,
+    /// Keeps the texts that scripts built, and that this state holds, from being freed.
+    pub pins: Vec<Pin>,
+    /// Whether it may hold such a text.
+    pub needs_pins: bool,
 }
 
 impl Course {
@@ -131,6 +138,8 @@ impl State {
             values: definition.game_values.iter().chain(seat_values).map(|field| field.start).collect(),
             tracked: Vec::new(),
             watch: Watch::default(),
+            pins: Vec::new(),
+            needs_pins: false,
         }
     }
 
@@ -146,6 +155,23 @@ impl State {
         self.tracked.clone_from(&other.tracked);
         self.watch.seat = 0;
         self.watch.is_stale = false;
+        self.pins.clone_from(&other.pins);
+        self.needs_pins = other.needs_pins;
+    }
+
+    /// To be called for every value that a script stores.
+    #[inline]
+    pub fn note_stored(&mut self, rules: &Ruleset, value: Value) {
+        self.needs_pins |= matches!(value, Value::Text(text) if rules.definition.texts.is_passing(text));
+    }
+
+    /// Pins the built texts that it holds, and those among `others`, in place of those pinned before.
+    pub fn pin_texts(&mut self, rules: &Ruleset, others: impl IntoIterator<Item = Value>) {
+        let tracked = self.tracked.iter().map(|&(name, _)| Value::Text(name));
+        let held = self.values.iter().chain(&self.slots).copied().chain(tracked).filter(|_| self.needs_pins);
+        let pin = |value| if let Value::Text(text) = value { rules.definition.texts.pin(text) } else { None };
+        self.pins = held.chain(others).filter_map(pin).collect();
+        self.needs_pins &= !self.pins.is_empty();
     }
 
     #[inline]
@@ -205,6 +231,7 @@ impl State {
             known_by: 0,
             seen_by: 0,
             origin,
+            plays: 0,
             face: None,
             mark: Cell::new(0),
         });

@@ -1,9 +1,8 @@
 //! What the engine computes with: small values that copy in two registers.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+pub use crate::text::{Text, Texts, name};
 
 pub type CardId = usize;
 pub type TypeId = usize;
@@ -24,8 +23,8 @@ pub enum Value {
     Seat(Seat),
     Zone(ZoneId),
     Event(usize),
-    /// The sizes that a range allows.
-    Range(Run),
+    Range(Bounds),
+    InclusiveRange(Bounds),
     /// Items in the machine's heap.
     List(Run),
     /// Keys and values, alternating, in the machine's heap.
@@ -44,7 +43,7 @@ impl Value {
             Self::Seat(_) => "a seat",
             Self::Zone(_) => "a zone",
             Self::Event(_) => "an event",
-            Self::Range(_) => "a range",
+            Self::Range(_) | Self::InclusiveRange(_) => "a range",
             Self::List(_) => "an array",
             Self::Map(_) => "a map",
         }
@@ -62,6 +61,33 @@ impl Value {
         matches!(self, Self::True | Self::False).then_some(self == Self::True)
     }
 
+    /// The same as `==`, without a branch for each kind.
+    #[inline(always)]
+    pub fn is(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.bits() == other.bits()
+    }
+
+    /// Whether it stands for something in the game: a card, a seat, a zone, an event or the game itself.
+    #[inline]
+    pub fn is_handle(self) -> bool {
+        matches!(self, Self::Card(_) | Self::Seat(_) | Self::Zone(_) | Self::Event(_) | Self::Game)
+    }
+
+    /// The text that a map's key is.
+    #[inline]
+    pub fn as_key(self) -> Text {
+        Text(self.bits() as usize)
+    }
+
+    /// The integers in a range.
+    pub fn as_range(self) -> Option<Range<i64>> {
+        match self {
+            Self::Range(bounds) => Some(bounds.start()..bounds.end()),
+            Self::InclusiveRange(bounds) => Some(bounds.start()..bounds.end() + 1),
+            _ => None,
+        }
+    }
+
     /// The payload alone, for hashing values whose kind is already known.
     #[inline]
     pub fn bits(self) -> u64 {
@@ -73,7 +99,8 @@ impl Value {
             Self::Text(Text(id)) | Self::Card(id) | Self::Seat(id) | Self::Zone(id) | Self::Event(id) => {
                 id as u64
             }
-            Self::Range(run) | Self::List(run) | Self::Map(run) => run.0,
+            Self::Range(bounds) | Self::InclusiveRange(bounds) => bounds.0,
+            Self::List(run) | Self::Map(run) => run.0,
         }
     }
 }
@@ -84,101 +111,78 @@ impl From<bool> for Value {
     }
 }
 
-/// A start and a length in one word.
+/// The two ends of a range, as written, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds(u64);
+
+impl Bounds {
+    /// `None` unless both fit in 32 bits.
+    pub fn new(start: i64, end: i64) -> Option<Self> {
+        let half = |number| i32::try_from(number).ok().map(|number| u64::from(number.cast_unsigned()));
+        Some(Self(half(start)? << 32 | half(end)?))
+    }
+
+    pub fn start(self) -> i64 {
+        ((self.0 >> 32) as i32).into()
+    }
+
+    pub fn end(self) -> i64 {
+        (self.0 as i32).into()
+    }
+}
+
+/// A start and a length in the machine's heap, in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run(u64);
 
 impl Run {
+    pub const EMPTY: Self = Self(0);
+    const OWNED: u64 = 1 << 63;
+
+    #[inline]
     pub fn new(start: usize, len: usize) -> Self {
         Self((start as u64) << 32 | len as u64)
     }
 
+    #[inline]
     pub fn start(self) -> usize {
-        (self.0 >> 32) as usize
+        (self.shared().0 >> 32) as usize
     }
 
+    #[inline]
     pub fn len(self) -> usize {
         self.0 as u32 as usize
     }
 
-    pub fn indices(self) -> std::ops::Range<usize> {
+    #[inline]
+    pub fn indices(self) -> Range<usize> {
         self.start()..self.start() + self.len()
     }
-}
 
-/// An interned text. Its number depends on what was interned before, so only equality may use it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Text(pub usize);
+    /// The same start and owner, with another length.
+    #[inline]
+    pub fn with_len(self, len: usize) -> Self {
+        Self(self.0 >> 32 << 32 | len as u64)
+    }
 
-macro_rules! known_names {
-    ($($constant:ident $text:literal)*) => {
-        /// Names that the engine gives a meaning to, interned first so that they can be matched on.
-        pub mod name {
-            #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
-            enum Order { $($constant),* }
-            $(pub const $constant: super::Text = super::Text(Order::$constant as usize);)*
-            pub(super) const ALL: &[&str] = &[$($text),*];
-        }
-    };
-}
+    /// Whether no other value has these items, so that they may be changed where they lie.
+    #[inline]
+    pub fn is_owned(self) -> bool {
+        self.0 & Self::OWNED != 0
+    }
 
-known_names! {
-    TYPE "type" LABEL "label" TAGS "tags" PARAMS "params" ZONE "zone" OWNER "owner"
-    NAME "name" INDEX "index" NEXT "next" PREVIOUS "previous" OTHERS "others" OPPONENT "opponent"
-    TURN "turn" SEAT "seat" LEN "len" IS_EMPTY "is_empty"
-    CARD "card" FROM "from" TO "to" SOURCE "source" CANCELLED "cancelled"
-    PLAY "play" MOVE "move" FINISH "finish"
-}
+    #[inline]
+    pub fn owned(self) -> Self {
+        Self(self.0 | Self::OWNED)
+    }
 
-/// The texts of one loaded game.
-pub struct Texts(RefCell<Table>);
-
-#[derive(Default)]
-struct Table {
-    by_id: Vec<Rc<str>>,
-    ids: FxHashMap<Rc<str>, Text>,
-    bytes: usize,
-}
-
-impl Default for Texts {
-    fn default() -> Self {
-        let texts = Self(RefCell::default());
-        for known in name::ALL {
-            texts.intern(known);
-        }
-        texts
+    #[inline]
+    pub fn shared(self) -> Self {
+        Self(self.0 & !Self::OWNED)
     }
 }
 
 impl Texts {
-    pub fn intern(&self, text: &str) -> Text {
-        if let Some(known) = self.find(text) {
-            return known;
-        }
-        let mut table = self.0.borrow_mut();
-        let (id, text) = (Text(table.by_id.len()), Rc::<str>::from(text));
-        table.bytes += text.len() + 80;
-        table.by_id.push(text.clone());
-        table.ids.insert(text, id);
-        id
-    }
-
-    pub fn find(&self, text: &str) -> Option<Text> {
-        self.0.borrow().ids.get(text).copied()
-    }
-
-    pub fn get(&self, text: Text) -> Rc<str> {
-        self.0.borrow().by_id[text.0].clone()
-    }
-
-    pub fn string(&self, text: Text) -> String {
-        self.get(text).to_string()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.0.borrow().bytes
-    }
-
     /// How a text, an integer or a boolean prints.
     pub fn show(&self, value: Value) -> String {
         match value {

@@ -35,7 +35,7 @@ pub fn choose_with_seed(session: &Session, player: Player, seed: u64) -> Option<
             Budget { iterations, work: STRONG.work + u64::from(iterations) * WORK_AN_ITERATION }
         }
     };
-    Some(crate::limits::with_deep_stack(|| search::choose(session, ask, budget, word)))
+    Some(crate::stack::with_room(|| search::choose(session, ask, budget, word)))
 }
 
 /// Answers for the bots among `players` until a person is asked or the game stops.

@@ -164,7 +164,8 @@ impl<'a> Tree<'a> {
             return key;
         }
         let key = mix(stable_bits(self.rules, ask.prompt), 3);
-        if self.prompts.len() < 16 {
+        // The number of a text that a script built may come to mean another.
+        if self.prompts.len() < 16 && !self.rules.definition.texts.is_passing(ask.prompt.as_key()) {
             self.prompts.push((ask.prompt, key));
         }
         key

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 pub use super::layout::Role;
 use super::layout::{self, identify};
-use super::pack::Pack;
+use super::pack::{Pack, ROOTS};
 use super::table::{self, Data};
 use crate::chance::mix;
 use crate::diagnostic::{Diagnostic, Place, Source, tidy};
@@ -32,6 +32,8 @@ pub struct Bundle {
     pub files: BTreeMap<String, File>,
     /// What was wrong with the files' names, places or encodings.
     pub faults: Vec<Diagnostic>,
+    /// False if one of those faults may have kept a rules file out, so that its functions are not known.
+    pub has_all_rules: bool,
 }
 
 /// A file in force, with what the loader needs to know of its place.
@@ -95,7 +97,7 @@ impl Bundle {
             read_files(packs, ancestor, &mut files, &mut faults);
             files.get(&format!("content/{ancestor}/game.toml")).map(|file| file.source.clone())
         });
-        Self::assemble(game, lineage, files, faults)
+        Self::assemble(packs, game, lineage, files, faults)
     }
 
     /// The bundle that a record carries, under the same limits as a pack.
@@ -114,13 +116,18 @@ impl Bundle {
     }
 
     fn assemble(
+        packs: &[Pack],
         game: &str,
         lineage: Result<Vec<String>, Option<Diagnostic>>,
         files: BTreeMap<String, File>,
         mut faults: Vec<Diagnostic>,
     ) -> Result<Self, Error> {
         match lineage {
-            Ok(lineage) => Ok(Self { game: game.to_owned(), lineage, files, faults }),
+            Ok(lineage) => {
+                let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
+                let has_all_rules = faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
+                Ok(Self { game: game.to_owned(), lineage, files, faults, has_all_rules })
+            }
             Err(fault) => {
                 faults.extend(fault);
                 tidy(&mut faults);
@@ -191,6 +198,12 @@ fn unknown_game(packs: &[Pack], game: &str, known: &[String]) -> Error {
     } else {
         Error::Content(faults)
     }
+}
+
+/// Whether the file that a fault names lies in a `cards` folder of one of these games.
+fn is_among_cards(packs: &[Pack], games: &[String], file: &str) -> bool {
+    let mut folders = games.iter().flat_map(|game| ROOTS.map(|root| format!("{root}/{game}/cards")));
+    folders.any(|folder| packs.iter().any(|pack| std::path::Path::new(file).starts_with(pack.shown(&folder))))
 }
 
 fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, faults: &mut Vec<Diagnostic>) {

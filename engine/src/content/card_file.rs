@@ -1,7 +1,7 @@
 //! Reads the TOML of each card type.
 
 use super::bundle::{Bundle, Part, Role};
-use super::definition::{CardType, Definition, Domain, Field, Param, same_kind};
+use super::definition::{SlotIndex, CardType, Definition, Domain, Field, Param, same_kind};
 use super::game_file::read_fields;
 use super::look::Look;
 use super::names;
@@ -88,6 +88,7 @@ fn read(reader: &mut Reader, part: &Part, root: &Node, game: &Definition) -> Car
         place: root.get("label").map_or(&root.place, |label| &label.place).clone(),
         params,
         values,
+        slot_index: SlotIndex::of(&slots),
         slots,
     }
 }

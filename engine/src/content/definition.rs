@@ -103,11 +103,29 @@ pub struct CardType {
     pub values: Vec<Field>,
     /// The names of a card's slots: its params, then its values.
     pub slots: Vec<Text>,
+    pub slot_index: SlotIndex,
     /// For each kind of zone, whether cards of this type hear events there.
     pub active_in: Vec<bool>,
     pub look: Look,
     pub art: Option<Arc<Source>>,
     pub place: Place,
+}
+
+/// The slot of each name that was interned early, which nearly all are.
+pub struct SlotIndex([u8; 256]);
+
+impl SlotIndex {
+    const ABSENT: u8 = u8::MAX;
+
+    pub fn of(slots: &[Text]) -> Self {
+        let mut index = [Self::ABSENT; 256];
+        for (slot, name) in slots.iter().enumerate().take(Self::ABSENT.into()).rev() {
+            if let Some(entry) = index.get_mut(name.0) {
+                *entry = slot as u8;
+            }
+        }
+        Self(index)
+    }
 }
 
 pub fn same_kind(one: Value, other: Value) -> bool {
@@ -153,9 +171,13 @@ impl Domain {
 }
 
 impl CardType {
-    #[inline]
+    #[inline(always)]
     pub fn slot(&self, name: Text) -> Option<usize> {
-        self.slots.iter().position(|&slot| slot == name)
+        match self.slot_index.0.get(name.0) {
+            Some(&SlotIndex::ABSENT) => None,
+            Some(&slot) => Some(slot.into()),
+            None => self.slots.iter().position(|&slot| slot == name),
+        }
     }
 
     /// How many combinations its params have.

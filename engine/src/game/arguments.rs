@@ -24,6 +24,13 @@ macro_rules! readers {
 }
 
 impl Args {
+    #[inline(always)]
+    pub fn new(op: Op, given: &[Value]) -> Self {
+        let mut values = [Value::None; MOST_ARGUMENTS];
+        values[..given.len()].copy_from_slice(given);
+        Self { op, len: given.len(), values }
+    }
+
     readers! {
         card: Card(CardId), "a card";
         seat: Seat(Seat), "a seat";
@@ -46,12 +53,10 @@ impl Args {
 
     /// The least and the most of a size or a range of sizes.
     pub fn sizes(&self, index: usize) -> Outcome<(usize, usize)> {
-        match self.values[index] {
-            Value::Range(run) if run.len() == 0 => {
-                Err(self.unfit(index, "at least one size", "an empty range"))
-            }
-            Value::Range(run) => Ok((run.start(), run.indices().end - 1)),
-            _ => self.count(index).map(|size| (size, size)),
+        match self.values[index].as_range() {
+            Some(range) if range.is_empty() => Err(self.unfit(index, "at least one size", "an empty range")),
+            Some(range) => Ok((range.start as usize, range.end as usize - 1)),
+            None => self.count(index).map(|size| (size, size)),
         }
     }
 
@@ -118,7 +123,7 @@ impl Machine<'_> {
 
     pub(super) fn card_type(&self, args: &Args, index: usize) -> Outcome<TypeId> {
         let definition = &self.rules.definition;
-        let id = definition.texts.get(args.text(index)?);
-        definition.type_named(&id).ok_or_else(|| definition.no_such_type(&id).into())
+        let id = args.text(index)?;
+        self.rules.types_by_id.get(&id).copied().ok_or_else(|| definition.no_such_type(&definition.texts.get(id)).into())
     }
 }

@@ -110,10 +110,10 @@ impl Machine<'_> {
         match args.values[index] {
             Value::List(run) => Ok(run),
             Value::Zone(_) | Value::Card(_) | Value::None => self.gather(args, index),
-            Value::Range(range) => {
-                self.spend(range.len().saturating_mul(8))?;
+            range if let Some(range) = range.as_range() => {
+                self.spend((range.end - range.start).max(0) as usize * 8)?;
                 let start = self.heap.len();
-                self.heap.extend(range.indices().map(Value::count));
+                self.heap.extend(range.map(Value::Int));
                 Ok(self.run_from(start))
             }
             _ => Err(args.mismatch(index, "a zone or an array")),

@@ -1,19 +1,28 @@
-//! Calls a script's function: along the trace cache where it can, in the interpreter where it must.
+//! Calls a script's function: compiled where it can, in the interpreter where it must.
+//!
+//! The result of every operation is kept until the call ends. So when compiled code gives up half-way, the
+//! interpreter starts the call afresh, is given those results again, and goes on live from where they end.
+
+use smallvec::SmallVec;
 
 use super::arguments::Args;
 use super::machine::{Frame, Machine};
+use super::vm::GiveUp;
 use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::operation::{Halt, Host, MOST_ARGUMENTS, Op, Outcome, Site, Term};
-use crate::script::FunctionId;
-use crate::trace::{Action, Branches};
-use crate::value::{CardId, Texts, Value};
+use crate::operation::{Halt, Host, Memory, Op, Outcome};
+use crate::script::{FunctionId, copying_work};
+use crate::value::{CardId, Value};
 use crate::wording::series;
+use crate::{limits, stack};
 
 /// The effort of an operation or a call, beside that of the cards that it goes through.
-const OPERATION_EFFORT: usize = 8;
+pub(super) const OPERATION_EFFORT: usize = 8;
+/// So many compiled hooks inside each other fit in the stack that the innermost interpreted one leaves.
+const UNCHECKED_HOOKS: usize = 4;
+/// Less than the interpreter needs for an item, so that compiled code is never charged more.
+const BYTES_PER_ITEM: u64 = 8;
 
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     /// Calls a hook that may only read.
     #[inline]
     pub(super) fn read(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
@@ -23,217 +32,74 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// A card's hook gets the card before `args`, none of which may be an array.
+    /// A card's hook gets the card before `args`.
     pub(super) fn call(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
         if self.frames.len() >= limits::NESTED_HOOKS {
             return Err(self.hook_loop().into());
         }
         let frame = Frame { function, card: card.map(|card| (card, self.state.cards[card].card_type)) };
-        let (base, heap) = (self.registers.len(), self.heap.len());
+        let (mut all, heap) = (SmallVec::<[Value; 3]>::new(), self.heap.len());
+        all.extend(card.map(Value::Card));
+        all.extend(args.iter().copied());
         self.frames.push(frame);
-        if let Some(card) = card {
-            self.registers.push(Value::Card(card));
-        }
-        for &arg in args {
-            self.registers.push(arg);
-        }
-        let result = self.follow(function, base);
+        let result = if self.frames.len() > UNCHECKED_HOOKS {
+            stack::with_room(|| self.run(function, &all))
+        } else {
+            self.run(function, &all)
+        };
         self.frames.pop();
-        self.registers.truncate(base);
-        match result {
-            Ok(Value::List(_) | Value::Map(_)) => {}
-            Ok(_) => self.heap.truncate(heap.max(self.heap_floor)),
-            Err(halt) => return Err(self.blame(halt, frame)),
+        let (value, work) = result.map_err(|halt| self.blame(halt, frame))?;
+        if !matches!(value, Value::List(_) | Value::Map(_)) {
+            self.heap.truncate(heap.max(self.heap_floor));
         }
+        self.deadline = self.deadline.saturating_sub(work);
+        let place = || self.rules.program.functions[function].place.clone();
+        self.effort += OPERATION_EFFORT as u64;
+        if self.effort > self.deadline { Err(self.overworked().at(place()).into()) } else { Ok(value) }
+    }
+
+    /// Gives the function's result and its work, which the game has not been charged yet.
+    #[inline]
+    pub(super) fn run(&mut self, function: FunctionId, args: &[Value]) -> Outcome<(Value, u64)> {
+        let (rules, start, items_given, usage) = (self.rules, self.results.len(), self.items_given, self.usage);
+        let declared = &rules.program.functions[function];
+        declared.has_run.set(true);
+        let compiled = |code| self.profiled_hook(function, false, |machine| machine.run_compiled(code, args));
+        let result = match rules.code_of(function).map(compiled) {
+            Some(Ok(value)) => {
+                declared.note_result(value.is(Value::None), value.is(Value::False));
+                let (work, copied) = (self.usage.work, self.usage.copied - usage.copied);
+                Ok((if declared.has_result { value } else { Value::None }, work + copying_work(copied * BYTES_PER_ITEM, work)))
+            }
+            Some(Err(reason)) => self.take_over(function, args, start, reason),
+            None => self.interpret(function, args, start),
+        };
+        self.results.truncate(start);
+        (self.items_given, self.usage) = (items_given, usage);
         result
     }
 
-    #[inline(always)]
-    fn follow(&mut self, function: FunctionId, base: usize) -> Outcome {
-        let rules = self.rules;
-        let (mut branches, mut seen) = (rules.traces.root(function), base);
-        while let Ok(node) = branches.find(&self.registers[seen..]) {
-            match &node.action {
-                Action::Perform { op, args, site } => {
-                    seen = self.registers.len();
-                    self.apply(*op, args, base, *site)?;
-                    branches = &node.next;
-                }
-                Action::Return { result, work } => return self.finish(function, result, *work, base),
-            }
-        }
-        self.interpret(function, base, seen, branches)
-    }
-
-    /// Runs the function from its start. Operations that the walk already did only give their results again.
     #[cold]
-    fn interpret(
-        &mut self,
-        function: FunctionId,
-        base: usize,
-        seen: usize,
-        branches: &'a Branches,
-    ) -> Outcome {
-        let rules = self.rules;
-        let mut cursor = base;
-        let args: Vec<Term> =
-            (0..rules.program.functions[function].arity).map(|_| self.term_at(&mut cursor, base)).collect();
-        let mut host = Recorder {
-            machine: self,
-            function,
-            base,
-            cursor,
-            seen,
-            branches: Some(branches),
-            is_rewound: false,
-        };
-        let (result, work) = rules.program.call(function, &args, &mut host)?;
-        host.record(|| Action::Return { result: result.clone(), work });
-        self.finish(function, &result, work, base)
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, function: FunctionId, result: &Term, work: u64, base: usize) -> Outcome {
-        self.deadline = self.deadline.saturating_sub(work);
-        let rules = self.rules;
-        self.spend(OPERATION_EFFORT)
-            .map_err(|halt| halt.at(|| rules.program.functions[function].place.clone()))?;
-        Ok(self.value_of(result, base))
-    }
-
-    /// Performs an operation and writes its result to the registers.
-    #[inline]
-    fn apply(&mut self, op: Op, terms: &[Term], base: usize, site: Site) -> Outcome<()> {
-        let heap = self.heap.len();
-        let mut args = Args { op, len: terms.len(), values: [Value::None; MOST_ARGUMENTS] };
-        for (value, term) in args.values.iter_mut().zip(terms) {
-            *value = self.value_of(term, base);
+    fn take_over(&mut self, function: FunctionId, args: &[Value], start: usize, reason: GiveUp) -> Outcome<(Value, u64)> {
+        // Running the call again would only find the place of an error that has none yet.
+        let is_final = |(_, halt): &mut (Op, Halt)| !matches!(halt, Halt::Fault(fault) if fault.0.place.is_none());
+        if let Some((_, halt)) = self.failure.take_if(is_final) {
+            return Err(halt);
         }
-        let written = self.spend(OPERATION_EFFORT).and_then(|()| self.perform(&args)).and_then(|result| {
-            if let Value::List(_) | Value::Map(_) = result {
-                return self.write_out(result);
-            }
-            self.registers.push(result);
-            self.heap.truncate(heap.max(self.heap_floor));
-            Ok(())
+        let result = self.interpret(function, args, start)?;
+        self.rules.gave_up[function].set(Some(reason));
+        Ok(result)
+    }
+
+    #[cold]
+    fn interpret(&mut self, function: FunctionId, args: &[Value], start: usize) -> Outcome<(Value, u64)> {
+        let program = &self.rules.program;
+        let result = self.profiled_hook(function, true, |machine| {
+            let result = program.interpret(function, args, &mut Recorder::new(machine, start));
+            result.inspect(|&(_, work)| machine.usage.work = work)
         });
-        written.map_err(|halt| halt.at(|| self.rules.program.place(site)))
-    }
-
-    #[inline(always)]
-    fn perform(&mut self, args: &Args) -> Outcome {
-        let [first, second, ..] = args.values;
-        match args.op {
-            Op::Get(name) => self.get(first, name),
-            Op::Set(name) => self.set(first, name, second),
-            Op::WriteBack(name) => self.write_back(first, name, second),
-            Op::Same => Ok((first == second).into()),
-            Op::Contains => {
-                Ok(matches!(second, Value::Card(card) if Value::Zone(self.state.cards[card].zone) == first)
-                    .into())
-            }
-            Op::Show => self.get(first, crate::value::name::LABEL),
-            Op::Print => self.print(first),
-            Op::Cards => Ok(Value::List(self.gather(args, 0)?)),
-            Op::First | Op::Last => self.end_of(args),
-            Op::Current => self.current_of(args),
-            Op::Sum => self.sum(args),
-            Op::Highest | Op::Lowest => self.extreme(args),
-            Op::Playable => self.playable(args),
-            Op::Groups | Op::HasGroup => self.groups(args),
-            Op::Zone(_) | Op::Seats | Op::Game | Op::Option | Op::Types => {
-                Err(args.mismatch(0, "something else"))
-            }
-            _ if self.reader.is_some() => Err(self.only_reads(&format!("call `{}`", args.name()))),
-            Op::Choose | Op::ChooseMany | Op::ChooseGroup => self.choose(args),
-            Op::Random => self.random(args),
-            _ => self.change(args).map(|result| result.unwrap_or(Value::None)),
-        }
-    }
-
-    #[cold]
-    pub(super) fn only_reads(&self, deed: &str) -> Halt {
-        let hook = self.reader.map_or("this hook", |reader| &self.rules.program.functions[reader].name);
-        Diagnostic::error(format!("`{hook}` only reads the game, so it cannot {deed}"))
-            .hint("change the game in `on_play`, `turn` or a `before_` or `after_` hook")
-            .into()
-    }
-
-    fn write_out(&mut self, value: Value) -> Outcome<()> {
-        self.registers.push(value);
-        if let Value::List(run) | Value::Map(run) = value {
-            let items = &self.heap[run.indices()];
-            if items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
-                run.indices().try_for_each(|index| self.write_out(self.heap[index]))?;
-            } else {
-                self.registers.extend(items.iter().copied());
-            }
-            if self.registers.len() > limits::LIVE_ITEMS {
-                return Err(Diagnostic::limit("this script asks for too many arrays of cards")
-                    .hint("does a loop here never end?")
-                    .into());
-            }
-            self.spend(run.len())?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn value_of(&mut self, term: &Term, base: usize) -> Value {
-        match *term {
-            Term::Plain(value) => value,
-            Term::Card(register) | Term::Event(register) | Term::Register(register) => {
-                self.registers[base + register]
-            }
-            _ => self.build(term, base),
-        }
-    }
-
-    #[inline(never)]
-    fn build(&mut self, term: &Term, base: usize) -> Value {
-        let mut items = smallvec::SmallVec::<[Value; 8]>::new();
-        match term {
-            Term::List(terms) => items.extend(terms.iter().map(|term| self.value_of(term, base))),
-            Term::Map(entries) => items.extend(
-                entries.iter().flat_map(|(key, term)| [Value::Text(*key), self.value_of(term, base)]),
-            ),
-            _ => return self.value_of(term, base),
-        }
-        self.effort += items.len() as u64;
-        match self.list(items) {
-            Value::List(run) if matches!(term, Term::Map(_)) => Value::Map(run),
-            list => list,
-        }
-    }
-
-    /// Reads back the value that `write_out` left at `cursor`.
-    fn term_at(&self, cursor: &mut usize, base: usize) -> Term {
-        let register = *cursor;
-        *cursor += 1;
-        match self.registers[register] {
-            Value::Card(_) => Term::Card(register - base),
-            Value::Event(_) => Term::Event(register - base),
-            Value::List(run) => Term::List(run.indices().map(|_| self.term_at(cursor, base)).collect()),
-            Value::Map(run) => {
-                let entry = |_| match (self.term_at(cursor, base), self.term_at(cursor, base)) {
-                    (Term::Plain(Value::Text(key)), value) => Some((key, value)),
-                    _ => None,
-                };
-                Term::Map((0..run.len() / 2).filter_map(entry).collect())
-            }
-            plain => Term::Plain(plain),
-        }
-    }
-
-    /// An array that is handed back as it was given need not be built again.
-    fn shorten(&self, term: &mut Term, base: usize) {
-        if let Term::List(items) = term
-            && let Some(&Term::Card(first @ 1..)) = items.first()
-            && matches!(self.registers[base + first - 1], Value::List(run) if run.len() == items.len())
-            && items.iter().enumerate().all(|(offset, item)| *item == Term::Card(first + offset))
-        {
-            *term = Term::Register(first - 1);
-        }
+        self.failure = None;
+        result
     }
 
     /// Names the card whose hook was running, where the fault lies in another file.
@@ -279,50 +145,67 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Stands between the interpreter and the machine for one call, and adds what it sees to the cache.
-struct Recorder<'m, 'a> {
+/// Stands between the interpreter and the machine for one call.
+pub(super) struct Recorder<'m, 'a> {
     machine: &'m mut Machine<'a>,
-    function: FunctionId,
-    base: usize,
+    /// Where the call's results start.
+    start: usize,
     /// The next result that the script has not been given.
     cursor: usize,
-    /// Where the latest result starts.
-    seen: usize,
-    branches: Option<&'a Branches>,
-    is_rewound: bool,
+    is_frozen: bool,
 }
 
-impl Recorder<'_, '_> {
-    fn record(&mut self, action: impl FnOnce() -> Action) {
-        let (traces, seen) = (&self.machine.rules.traces, &self.machine.registers[self.seen..]);
-        self.branches = self.branches.and_then(|branches| traces.grow(self.function, branches, seen, action));
+impl<'m, 'a> Recorder<'m, 'a> {
+    pub fn new(machine: &'m mut Machine<'a>, start: usize) -> Self {
+        Self { machine, start, cursor: start, is_frozen: false }
+    }
+
+    fn result_of(&mut self, args: &Args) -> Outcome {
+        let machine = &mut *self.machine;
+        if let Some(result) = machine.at_once(args)? {
+            return Ok(result);
+        }
+        let known = machine.results.get(self.cursor).copied();
+        let failure = machine.failure.as_ref().filter(|_| known.is_none());
+        if let Some((_, halt)) = failure.filter(|(failed, _)| *failed == args.op) {
+            return Err(halt.clone());
+        }
+        // It has no result to keep, and compiled code leaves out those that can change nothing.
+        if matches!(args.op, Op::WriteBack(_)) && (known.is_some() || failure.is_some() || self.is_frozen) {
+            return Ok(Value::None);
+        }
+        if let Some(result) = known {
+            self.cursor += 1;
+            return Ok(result);
+        }
+        if self.is_frozen {
+            return Err(Halt::Wait);
+        }
+        let result = machine.apply(args).inspect_err(|halt| machine.failure = Some((args.op, halt.clone())));
+        self.cursor = machine.results.len();
+        result
     }
 }
 
 impl Host for Recorder<'_, '_> {
-    fn texts(&self) -> &Texts {
-        &self.machine.rules.definition.texts
+    fn memory(&mut self) -> Memory<'_> {
+        Memory { texts: &self.machine.rules.definition.texts, heap: &mut self.machine.heap }
     }
 
-    fn perform(&mut self, op: Op, mut args: Vec<Term>, site: Site) -> Outcome<Term> {
-        if let Some(result) = self.machine.rules.constant(op, &args)? {
-            return Ok(result);
+    fn perform(&mut self, op: Op, args: &[Value], heap_mark: usize) -> Outcome {
+        let result = self.result_of(&Args::new(op, args))?;
+        if !matches!(result, Value::List(_) | Value::Map(_)) {
+            self.machine.heap.truncate(heap_mark.max(self.machine.heap_floor));
         }
-        if self.cursor == self.machine.registers.len() {
-            if self.is_rewound {
-                return Err(Halt::Wait);
-            }
-            args.iter_mut().for_each(|arg| self.machine.shorten(arg, self.base));
-            self.record(|| Action::Perform { op, args: args.as_slice().into(), site });
-            self.seen = self.cursor;
-            self.machine.apply(op, &args, self.base, site)?;
-        }
-        Ok(self.machine.term_at(&mut self.cursor, self.base))
+        Ok(result)
     }
 
-    fn rewind(&mut self) -> bool {
-        self.cursor = self.base + self.machine.rules.program.functions[self.function].arity;
-        self.is_rewound = true;
+    fn rewind(&mut self) {
+        self.cursor = self.start;
+    }
+
+    fn freeze(&mut self) -> bool {
+        self.is_frozen = true;
         self.machine.driver.reads_faults()
     }
 }

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::log::event::Event;
 use crate::operation::{Op, Outcome};
 use crate::state::{Origin, stable_bits};
-use crate::value::{CardId, Text, TypeId, Value, ZoneId};
+use crate::value::{CardId, TypeId, Value, ZoneId};
 use crate::wording::{grouped, plural};
 
 type Params = SmallVec<[Value; 8]>;
@@ -29,7 +29,7 @@ impl Machine<'_> {
             Op::Deal => self.deal(args.zone(0)?, args.zone(1)?, args.int(2)?.max(0) as usize),
             Op::Shuffle => self.shuffle(args.zone(0)?),
             Op::Resolve => {
-                self.rules.played[self.state.cards[args.card(0)?].card_type].set(true);
+                self.count_play(args.card(0)?);
                 self.resolve(args.card(0)?)
             }
             Op::Fill => self.fill(args),
@@ -44,6 +44,7 @@ impl Machine<'_> {
             Op::Reveal => self.reveal(args),
             Op::Note => self.note(args),
             Op::Track => {
+                self.state.note_stored(self.rules, args.values[0]);
                 self.state.tracked.push((args.text(0)?, args.int(1)?));
                 Ok(())
             }
@@ -168,7 +169,7 @@ impl Machine<'_> {
         let mut params = Params::from_elem(Value::None, card_type.params.len());
         let given = if args.values[index] == Value::None { &[] } else { self.items(args.map(index)?) };
         for entry in given.chunks(2) {
-            let key = Text(entry[0].bits() as usize);
+            let key = entry[0].as_key();
             let Some(slot) = card_type.slot(key).filter(|&slot| slot < params.len()) else {
                 let fault =
                     Diagnostic::error(format!("card `{}` has no param `{}`", card_type.id, texts.get(key)));

@@ -159,7 +159,7 @@ impl Machine<'_> {
 
     pub(super) fn emit(&mut self, args: &Args) -> Outcome {
         let (event_name, entries) = (args.text(0)?, args.map(1)?);
-        let entry = |pair: &[Value]| (Text(pair[0].bits() as usize), pair[1]);
+        let entry = |pair: &[Value]| (pair[0].as_key(), pair[1]);
         let fields: Vec<(Text, Value)> = self.items(entries).chunks(2).map(entry).collect();
         let texts = &self.rules.definition.texts;
         if let Some(&(taken, _)) =

@@ -1,21 +1,16 @@
 //! Finds the groups of cards that a predicate accepts.
 
-use std::cmp::Ordering;
-
 use smallvec::SmallVec;
 
 use super::arguments::Args;
-use super::constants::kind_of;
 use super::machine::Machine;
 use super::question::Groups;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::memo::{FaceId, Rows, Verdict};
-use crate::operation::{Host, Op, Outcome, Site, Term};
-use crate::rules::Ruleset;
+use crate::operation::{Op, Outcome};
 use crate::script::FunctionId;
-use crate::state::State;
-use crate::value::{CardId, Run, Texts, Value};
+use crate::value::{CardId, Run, Value};
 use crate::wording::grouped;
 
 /// Working memory, kept between searches.
@@ -90,11 +85,10 @@ impl Machine<'_> {
         for size in sizes {
             let is_done = rules.memo.with_rows(predicate, size, |rows| {
                 group.resize(size, 0);
-                let (state, work_left) = (&self.state, &mut work_left);
+                let work_left = &mut work_left;
                 let (rows, faces) = (rows.filter(|_| has_rows), has_faces.then_some(faces.as_slice()));
                 Search {
-                    rules,
-                    state,
+                    machine: self,
                     predicate,
                     cards,
                     faces,
@@ -149,9 +143,8 @@ fn binomial(count: usize, size: usize) -> u64 {
     result
 }
 
-struct Search<'s> {
-    rules: &'s Ruleset,
-    state: &'s State,
+struct Search<'s, 'a> {
+    machine: &'s mut Machine<'a>,
     predicate: FunctionId,
     cards: &'s [CardId],
     faces: Option<&'s [FaceId]>,
@@ -163,14 +156,14 @@ struct Search<'s> {
     work_left: &'s mut u64,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// Tries every way to fill the group from `depth` on. Gives true when the search can stop.
     fn extend(&mut self, depth: usize, from: usize, row: usize) -> Outcome<bool> {
         let missing = self.group.len() - depth;
         if missing == 1 {
             return self.complete(from, row);
         }
-        let (faces, width) = (self.faces.filter(|_| self.rows.is_some()), self.rules.memo.row_faces);
+        let (faces, width) = (self.faces.filter(|_| self.rows.is_some()), self.machine.rules.memo.row_faces);
         let (mut position, end) = (from, self.cards.len() - missing + 1);
         while position < end {
             if let (2, Some(rows), Some(faces)) = (missing, &self.rows, faces) {
@@ -217,10 +210,10 @@ impl Search<'_> {
     }
 
     fn judge(&mut self, row: usize, bit: u128) -> Outcome<bool> {
-        let (rules, predicate) = (self.rules, self.predicate);
-        let ask = || {
-            let cards: Vec<CardId> = self.group.iter().map(|&position| self.cards[position]).collect();
-            let (refusal, work) = consult(rules, self.state, predicate, cards)?;
+        let (rules, predicate) = (self.machine.rules, self.predicate);
+        let mut ask = || {
+            let cards = self.group.iter().map(|&position| self.cards[position]).collect();
+            let (refusal, work) = self.machine.consult(predicate, cards)?;
             Ok(Verdict {
                 accepted: refusal.is_none(),
                 excess_work: work.saturating_sub(limits::FREE_PREDICATE_WORK) as u32,
@@ -237,87 +230,12 @@ impl Search<'_> {
         let Verdict { accepted, excess_work } = verdict?;
         *self.work_left = self.work_left.checked_sub(excess_work.into()).ok_or_else(|| {
             let fault = Diagnostic::limit("this predicate does too much work for so many groups");
-            fault.at(rules.program.functions[predicate].place.clone())
+            let limit = format!("a turn may do {} units of work", grouped(limits::STEP_WORK));
+            fault.at(rules.program.functions[predicate].place.clone()).note(limit)
         })?;
         if let Some(rows) = self.rows.as_mut().filter(|_| excess_work == 0) {
             *if accepted { &mut rows.accepted[row] } else { &mut rows.refused[row] } |= bit;
         }
         Ok(accepted)
-    }
-}
-
-/// Runs the predicate. Gives its refusal, which is `false` or a text, and the work that it took.
-pub(super) fn consult(
-    rules: &Ruleset,
-    state: &State,
-    predicate: FunctionId,
-    mut cards: Vec<CardId>,
-) -> Outcome<(Option<Value>, u64)> {
-    let definition = &rules.definition;
-    // One order for the same faces, so that a remembered verdict is the one that would be given.
-    cards.sort_by(|&one, &other| {
-        let params = state.params_of(rules, one).iter().zip(state.params_of(rules, other));
-        let by_params =
-            || params.map(|(&a, &b)| compare(&definition.texts, a, b)).find(|order| order.is_ne());
-        state.cards[one]
-            .card_type
-            .cmp(&state.cards[other].card_type)
-            .then_with(|| by_params().unwrap_or(Ordering::Equal))
-    });
-    let as_map = |&card: &CardId| {
-        let names = definition.types[state.cards[card].card_type].slots.iter().copied();
-        Term::Map(names.zip(state.params_of(rules, card).iter().map(|&value| Term::Plain(value))).collect())
-    };
-    match rules.program.call(
-        predicate,
-        &[Term::List(cards.iter().map(as_map).collect())],
-        &mut OptionsOnly(rules),
-    )? {
-        (Term::Plain(Value::True), work) => Ok((None, work)),
-        (Term::Plain(refusal @ (Value::False | Value::Text(_))), work) => Ok((Some(refusal), work)),
-        (other, _) => {
-            let function = &rules.program.functions[predicate];
-            let message = format!(
-                "predicate `{}` must give `true`, `false` or a reason, but gave {}",
-                function.name,
-                kind_of(&other)
-            );
-            Err(function.place.error(message).into())
-        }
-    }
-}
-
-fn compare(texts: &Texts, one: Value, other: Value) -> Ordering {
-    match (one, other) {
-        (Value::Int(one), Value::Int(other)) => one.cmp(&other),
-        (Value::Text(one), Value::Text(other)) => texts.get(one).cmp(&texts.get(other)),
-        _ => (one.kind_name(), one.bits()).cmp(&(other.kind_name(), other.bits())),
-    }
-}
-
-struct OptionsOnly<'a>(&'a Ruleset);
-
-impl Host for OptionsOnly<'_> {
-    fn texts(&self) -> &Texts {
-        &self.0.definition.texts
-    }
-
-    fn perform(&mut self, op: Op, args: Vec<Term>, _: Site) -> Outcome<Term> {
-        let fault = match (op, args.as_slice()) {
-            (Op::Print | Op::WriteBack(_), _) => return Ok(Term::Plain(Value::None)),
-            (Op::Option, _) if let Some(value) = self.0.constant(op, &args)? => return Ok(value),
-            (Op::First, [Term::List(items)]) => {
-                return Ok(items.first().cloned().unwrap_or(Term::Plain(Value::None)));
-            }
-            (Op::Last, [Term::List(items)]) => {
-                return Ok(items.last().cloned().unwrap_or(Term::Plain(Value::None)));
-            }
-            (Op::Get(name), [target]) => {
-                Diagnostic::error(format!("{} has no property `{}`", kind_of(target), self.texts().get(name)))
-            }
-            _ => Diagnostic::error("a predicate can reach nothing but its cards' params and `option`")
-                .hint("its cards are plain maps; check the rest of the game outside it"),
-        };
-        Err(fault.into())
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::machine::{Ending, Machine};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::limits;
 use crate::log::event::{Event, Mention, Shown};
-use crate::operation::Outcome;
+use crate::operation::{Halt, Outcome};
 use crate::rules::Ruleset;
 use crate::value::{CardId, Text, Value};
 use crate::view::{Card, Fields, Item};
@@ -22,6 +22,10 @@ pub struct Journal {
     pub events: Vec<Event>,
     /// What scripts printed.
     pub prints: Vec<String>,
+    /// The first fault of a hook that was called only for the log.
+    pub fault: Option<Diagnostic>,
+    /// A limit takes long to reach, so once such a hook has met one, the log calls no more.
+    has_met_limit: bool,
     /// The latest description of each card, shared by every event in which it is the same.
     latest: Vec<Option<Arc<Card>>>,
     bytes: usize,
@@ -62,6 +66,19 @@ impl Machine<'_> {
         result
     }
 
+    /// Calls a hook that an unlogged game would not, and whose fault must therefore not stop this one.
+    fn for_the_log<T>(&mut self, call: impl FnOnce(&mut Self) -> Outcome<T>) -> Option<T> {
+        match (!self.journal.has_met_limit).then(|| call(self))? {
+            Ok(result) => return Some(result),
+            Err(Halt::Fault(fault)) => {
+                self.journal.has_met_limit = fault.0.cause == Cause::Limit;
+                self.journal.fault.get_or_insert(fault);
+            }
+            Err(Halt::Wait) => {}
+        }
+        None
+    }
+
     fn count_bytes(&mut self, bytes: usize) -> Outcome<()> {
         self.journal.bytes += EVENT_BYTES + bytes;
         if self.journal.bytes <= limits::LOG_BYTES {
@@ -83,7 +100,7 @@ impl Machine<'_> {
 
     /// A card with its stored values.
     pub(super) fn describe(&mut self, card: CardId) -> Outcome<Card> {
-        let label = self.label(card)?;
+        let label = self.for_the_log(|machine| machine.label(card)).unwrap_or_else(|| self.plain_label(card));
         self.count_bytes(label.len())?;
         Ok(self.describe_as(card, label, |machine, _, stored| machine.reference(stored)))
     }
@@ -145,8 +162,8 @@ impl Machine<'_> {
         let (rules, course) = (self.rules, &self.state.course);
         let (turn, seat) = (course.turn, if course.turn == 0 { course.next_seat } else { course.seat });
         let scores = (0..rules.seats)
-            .map(|seat| Ok((rules.seat_name(seat).to_owned(), self.score(seat)?)))
-            .collect::<Outcome<_>>()?;
+            .map(|seat| (rules.seat_name(seat).to_owned(), self.for_the_log(|machine| machine.score(seat)).unwrap_or(0)))
+            .collect();
         let mut zones = indexmap::IndexMap::new();
         for zone in 0..rules.limbo {
             let cards = self.state.zones[zone].clone().into_iter().map(|card| self.shown(card));

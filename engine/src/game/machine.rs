@@ -2,16 +2,17 @@
 
 use super::events::Happening;
 use super::journal::Journal;
+use super::profiling::Stopwatch;
 use super::question::{Ask, Driver, Groups};
-use crate::diagnostic::Diagnostic;
+use super::vm::Usage;
+use crate::diagnostic::Cause;
 use crate::limits;
 use crate::log::event::Event;
-use crate::operation::{Halt, Outcome};
+use crate::operation::{Halt, Op, Outcome};
 use crate::rules::{Ruleset, Seats};
 use crate::script::FunctionId;
 use crate::state::{Phase, State};
 use crate::value::{CardId, Run, Seat, TypeId, Value, name};
-use crate::wording::{grouped, plural, series};
 
 /// A state, a driver that answers its questions, and working memory that is reused from step to step.
 pub struct Rig<'a, D: ?Sized> {
@@ -24,8 +25,17 @@ pub struct Rig<'a, D: ?Sized> {
     pub(super) effort: u64,
     /// The effort at which this step runs out; scripts' own work brings it closer.
     pub(super) deadline: u64,
-    /// Arguments and results of the running calls, with every array written out.
-    pub(super) registers: Vec<Value>,
+    /// What the running calls' operations have given.
+    pub(super) results: Vec<Value>,
+    /// The items in the arrays and maps among those.
+    pub(super) items_given: usize,
+    /// The operation at which the running call stopped, and why.
+    pub(super) failure: Option<(Op, Halt)>,
+    pub(super) usage: Usage,
+    pub(super) stopwatch: Stopwatch,
+    /// The text that is being built.
+    pub(super) letters: String,
+    /// The items of arrays and maps: the pool's, then those of the running calls.
     pub(super) heap: Vec<Value>,
     /// The heap below this is held by an event.
     pub(super) heap_floor: usize,
@@ -36,6 +46,8 @@ pub struct Rig<'a, D: ?Sized> {
     /// The hook that only reads, if one is running.
     pub(super) reader: Option<FunctionId>,
     pub(super) is_modifying: bool,
+    /// Whether a predicate is running.
+    pub(super) is_judging: bool,
     pub(super) questions: usize,
     pub driver: D,
 }
@@ -70,8 +82,13 @@ impl<'a, D: Driver + 'a> Rig<'a, D> {
             journal: Journal::default(),
             effort: 0,
             deadline: limits::STEP_WORK,
-            registers: Vec::new(),
-            heap: Vec::new(),
+            results: Vec::new(),
+            items_given: 0,
+            failure: None,
+            usage: Usage::default(),
+            stopwatch: Stopwatch::default(),
+            letters: String::new(),
+            heap: rules.pool.items.clone(),
             heap_floor: 0,
             happenings: Vec::new(),
             found: Groups::default(),
@@ -79,6 +96,7 @@ impl<'a, D: Driver + 'a> Rig<'a, D> {
             frames: Vec::new(),
             reader: None,
             is_modifying: false,
+            is_judging: false,
             questions: 0,
             driver,
         }
@@ -100,10 +118,22 @@ impl Machine<'_> {
 
     /// After a halt the state is part-way through the step: good to look at, not to go on from.
     pub fn step(&mut self) -> Outcome<()> {
+        self.rules.definition.texts.sweep();
+        let result = self.run_step();
+        if self.state.needs_pins {
+            self.state.pin_texts(self.rules, []);
+        }
+        match result {
+            Err(Halt::Fault(fault)) if fault.0.cause == Cause::Limit => Err(self.with_busiest_cards(fault).into()),
+            other => other,
+        }
+    }
+
+    fn run_step(&mut self) -> Outcome<()> {
         let allowance = limits::STEP_WORK.min(limits::GAME_WORK.saturating_sub(self.state.course.work));
         self.deadline = self.effort + allowance;
         (self.heap_floor, self.questions) = (0, 0);
-        self.heap.clear();
+        self.heap.truncate(self.rules.pool.items.len());
         self.happenings.clear();
         match self.state.course.phase {
             Phase::Setup => drop(self.call(self.rules.entries.setup, None, &[])?),
@@ -141,32 +171,6 @@ impl Machine<'_> {
             return turn(self);
         }
         self.announce(name::TURN, &[(name::SEAT, Value::Seat(seat))], turn)
-    }
-
-    #[cold]
-    fn endless_game(&self) -> Diagnostic {
-        let rules = self.rules;
-        let message =
-            format!("the game is still not over after the limit of {} turns", grouped(limits::TURNS.into()));
-        let place = rules.program.functions[rules.entries.is_over].place.clone();
-        let mut fault = Diagnostic::limit(message).at(place).hint("this never became true");
-        for zone in (0..rules.limbo)
-            .filter(|&zone| rules.zone_kind(zone).logged && !self.state.zones[zone].is_empty())
-        {
-            let cards = &self.state.zones[zone];
-            let types = cards
-                .iter()
-                .map(|&card| format!("`{}`", rules.definition.types[self.state.cards[card].card_type].id));
-            let types: Vec<String> =
-                types.collect::<std::collections::BTreeSet<_>>().into_iter().take(6).collect();
-            fault = fault.note(format!(
-                "{} still holds {}: {}",
-                rules.zone_path(zone),
-                plural(cards.len(), "card"),
-                series(&types, "and")
-            ));
-        }
-        fault
     }
 
     pub fn score(&mut self, seat: Seat) -> Outcome<i64> {
@@ -218,13 +222,6 @@ impl Machine<'_> {
     pub(super) fn spend(&mut self, effort: usize) -> Outcome<()> {
         self.effort += effort as u64;
         if self.effort > self.deadline { Err(self.overworked().into()) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn overworked(&self) -> Diagnostic {
-        let is_whole_game = self.state.course.work + limits::STEP_WORK > limits::GAME_WORK;
-        let span = if is_whole_game { "game" } else { "turn" };
-        Diagnostic::limit(format!("this {span} does too much work")).hint("does a loop here never end?")
     }
 
     #[inline]

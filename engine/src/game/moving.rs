@@ -75,12 +75,19 @@ impl Machine<'_> {
         if !self.move_card(card, zone, None, Some(seat))? {
             return Ok(());
         }
-        self.rules.played[self.state.cards[card].card_type].set(true);
+        self.count_play(card);
         if !self.rules.hears_plays {
             return self.resolve(card);
         }
         let fields = [(name::CARD, Value::Card(card)), (name::SEAT, Value::Seat(seat))];
         self.announce(name::PLAY, &fields, |machine| machine.resolve(card))
+    }
+
+    #[inline]
+    pub(super) fn count_play(&mut self, card: CardId) {
+        let played = &mut self.state.cards[card];
+        played.plays = played.plays.saturating_add(1);
+        self.rules.played[played.card_type].set(true);
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Reading and assigning the properties of cards, seats, zones, events and the game.
 
+use super::calling::OPERATION_EFFORT;
 use super::machine::Machine;
 use crate::content::definition::Field;
 use crate::content::names;
@@ -22,41 +23,70 @@ pub(super) fn read_only(property: &str) -> Diagnostic {
 impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn get(&mut self, target: Value, property: Text) -> Outcome {
-        Ok(match (target, property) {
-            (Value::Card(card), _) => return self.card_property(card, property),
+        match target {
+            _ if let Some(value) = self.plain_property(target, property) => Ok(value),
+            Value::Card(card) => self.card_property(card, property),
+            Value::Event(event) => self.event_field(event, property),
+            _ => Ok(self.state.values[self.shared_value(target, property)?.0]),
+        }
+    }
+
+    /// A param or a value of a card, if it has one of this name.
+    #[inline(always)]
+    pub(super) fn card_field(&mut self, card: CardId, name: Text) -> Option<Value> {
+        self.before_reading_cards();
+        self.stored(card, name)
+    }
+
+    /// The common properties: those that build nothing and run no hook.
+    #[inline(always)]
+    pub(super) fn plain_property(&mut self, target: Value, property: Text) -> Option<Value> {
+        let rules = self.rules;
+        let shared = |fields: &[Field]| fields.iter().position(|field| field.name == property);
+        Some(match (target, property) {
+            (Value::Card(card), _) => {
+                self.before_reading_cards();
+                let held = &self.state.cards[card];
+                match property {
+                    name::TYPE => Value::Text(rules.definition.types[held.card_type].name),
+                    name::OWNER => rules.zones[held.zone].owner.map_or(Value::None, Value::Seat),
+                    name::ZONE if held.zone == rules.limbo => Value::None,
+                    name::ZONE => Value::Zone(held.zone),
+                    name::TAGS => rules.pool.tags[held.card_type],
+                    _ => self.stored(card, property)?,
+                }
+            }
             (Value::Zone(zone), name::LEN) => Value::count(self.state.zones[zone].len()),
             (Value::Zone(zone), name::IS_EMPTY) => self.state.zones[zone].is_empty().into(),
-            (Value::Event(event), _) => return self.event_field(event, property),
             (Value::Game, name::TURN) => Value::Int(self.state.course.turn.into()),
             (Value::Game, name::SEAT) => Value::Seat(self.state.course.seat),
-            _ => self.state.values[self.shared_value(target, property)?.0],
+            (Value::Game, _) => self.state.values[shared(&rules.definition.game_values)?],
+            (Value::Seat(seat), _) => {
+                self.state.values[State::values_start(rules, seat) + shared(&rules.definition.seat_values)?]
+            }
+            _ => return None,
         })
     }
 
-    #[inline]
     fn card_property(&mut self, card: CardId, property: Text) -> Outcome {
-        self.before_reading_cards();
-        let (rules, held) = (self.rules, &self.state.cards[card]);
-        let card_type = &rules.definition.types[held.card_type];
+        let rules = self.rules;
         Ok(match property {
-            name::TYPE => Value::Text(card_type.name),
-            name::OWNER => rules.zones[held.zone].owner.map_or(Value::None, Value::Seat),
-            name::ZONE if held.zone == rules.limbo => Value::None,
-            name::ZONE => Value::Zone(held.zone),
             name::LABEL => {
                 let label = self.label(card)?;
                 self.spend(label.len())?;
-                rules.text(&label)
+                Value::Text(rules.definition.texts.passing(&label))
             }
-            name::TAGS => self.list(card_type.tags.iter().map(|&tag| Value::Text(tag))),
-            name::PARAMS => {
-                let start = self.heap.len();
-                let params = card_type.slots.iter().zip(self.state.params_of(rules, card));
-                self.heap.extend(params.flat_map(|(&name, &value)| [Value::Text(name), value]));
-                Value::Map(self.run_from(start))
-            }
+            name::PARAMS => self.params_map(card),
             _ => self.state.slot(card, self.card_slot(card, property)?),
         })
+    }
+
+    pub(super) fn params_map(&mut self, card: CardId) -> Value {
+        let (start, card_type) = (self.heap.len(), &self.rules.definition.types[self.state.cards[card].card_type]);
+        for (&name, &value) in card_type.slots.iter().zip(self.state.params_of(self.rules, card)) {
+            self.heap.extend([Value::Text(name), value]);
+        }
+        Value::Map(self.run_from(start))
     }
 
     #[inline]
@@ -140,13 +170,24 @@ impl<'a> Machine<'a> {
         .into()
     }
 
+    /// It costs nothing unless the value is new, since Rhai also does this for links that were only read.
     pub(super) fn write_back(&mut self, target: Value, property: Text, value: Value) -> Outcome {
-        let old = self.get(target, property)?;
-        if self.are_equal(old, value) { Ok(Value::None) } else { self.set(target, property, value) }
+        let (fixed, budget) = (self.rules.fixed_property(target, property)?, (self.effort, self.deadline));
+        let old = fixed.map_or_else(|| self.get(target, property), Ok)?;
+        (self.effort, self.deadline) = budget;
+        if self.are_equal(old, value) {
+            Ok(Value::None)
+        } else if fixed.is_some() {
+            Err(read_only(&self.rules.definition.texts.get(property)).into())
+        } else {
+            self.spend(OPERATION_EFFORT)?;
+            self.set(target, property, value)
+        }
     }
 
-    fn are_equal(&self, one: Value, other: Value) -> bool {
+    pub(super) fn are_equal(&self, one: Value, other: Value) -> bool {
         match (one, other) {
+            _ if one.is(other) => true,
             (Value::List(one), Value::List(other)) => {
                 one.len() == other.len()
                     && self.items(one).iter().zip(self.items(other)).all(|(&a, &b)| self.are_equal(a, b))
@@ -162,7 +203,7 @@ impl<'a> Machine<'a> {
                 one.len() == other.len()
                     && self.items(one).chunks(2).enumerate().all(|(at, entry)| has(2 * at, entry))
             }
-            _ => one == other,
+            _ => false,
         }
     }
 
@@ -201,6 +242,7 @@ impl<'a> Machine<'a> {
         }
         // The log names the card as it was, since its label may show this value.
         let before = self.when_logging(|machine| machine.shown(card))?;
+        self.state.note_stored(rules, value);
         self.state.slots_mut(card)[slot] = value;
         self.state.changed(rules, card);
         self.log(|machine| {
@@ -223,6 +265,7 @@ impl<'a> Machine<'a> {
                 value.kind_name()
             ));
         }
+        self.state.note_stored(self.rules, value);
         self.state.values[index] = value;
         let seat = if let Value::Seat(seat) = target { Some(seat) } else { None };
         self.log(|machine| machine.change_event(None, seat, property, old, value))

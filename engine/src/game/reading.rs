@@ -64,8 +64,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
-    fn stored(&self, card: CardId, name: Text) -> Option<Value> {
+    #[inline(always)]
+    pub(super) fn stored(&self, card: CardId, name: Text) -> Option<Value> {
         self.rules.definition.types[self.state.cards[card].card_type]
             .slot(name)
             .map(|slot| self.state.slot(card, slot))

@@ -5,17 +5,16 @@
 
 use std::rc::Rc;
 
-use super::groups::consult;
 use super::journal::Journal;
 pub use super::journal::plain_item;
 use super::machine::{Ending, Machine, Rig};
 use super::question::{Ask, Driver, Form, Picks};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::limits;
 use crate::log::event::Event;
 use crate::operation::{Halt, Outcome};
 use crate::rules::Ruleset;
+use crate::stack;
 use crate::state::{Phase, State};
 use crate::value::{Seat, Value};
 use crate::view::View;
@@ -43,6 +42,7 @@ pub struct Session {
     journal: Journal,
     is_logged: bool,
     last_turn: u32,
+    has_warned: bool,
 }
 
 /// Gives the stored answers, then waits.
@@ -71,7 +71,7 @@ impl Session {
     ) -> Self {
         let (now, answers, journal) = (base.clone(), Vec::new(), Journal::default());
         let mut session =
-            Self { rules, seed, status: Status::Paused, base, answers, now, journal, is_logged, last_turn };
+            Self { rules, seed, status: Status::Paused, base, answers, now, journal, is_logged, last_turn, has_warned: false };
         session.advance();
         session
     }
@@ -85,12 +85,28 @@ impl Session {
         std::mem::take(&mut self.journal.prints)
     }
 
+    /// The work of the steps that are finished.
+    pub fn work(&self) -> u64 {
+        self.base.course.work
+    }
+
     pub fn ask(&self) -> Option<&Ask> {
         if let Status::Asking(ask) = &self.status { Some(ask) } else { None }
     }
 
     pub fn fault(&self) -> Option<&Diagnostic> {
         if let Status::Failed(fault) = &self.status { Some(fault) } else { None }
+    }
+
+    /// The first fault in a `score` or a `label` that only the log asked for. The game goes on in spite of it.
+    pub fn log_fault(&self) -> Option<&Diagnostic> {
+        self.journal.fault.as_ref()
+    }
+
+    /// The same for those who play, once.
+    pub fn take_warning(&mut self) -> Option<Diagnostic> {
+        let note = "only the log asked for this, so it shows a score of 0 or the plain label, and the game goes on";
+        self.journal.fault.as_ref().filter(|_| !std::mem::replace(&mut self.has_warned, true)).map(|fault| fault.clone().into_warning().note(note))
     }
 
     pub fn view(&self, seat: Seat) -> View {
@@ -109,7 +125,7 @@ impl Session {
     /// Lends out a machine on a copy of the position.
     pub(crate) fn inspect<T>(&self, look: impl FnOnce(&mut Machine) -> T) -> T {
         let mut rig = Rig::new(&self.rules, self.now.clone(), Stored([].iter()));
-        limits::with_deep_stack(|| look(rig.machine()))
+        stack::with_room(|| look(rig.machine()))
     }
 
     /// Takes positions from 0. A fault that the answer leads to is left in `status`.
@@ -133,7 +149,7 @@ impl Session {
     fn refuse(&mut self, ask: &Ask, predicate: usize, picks: &[usize]) -> Error {
         let described = self.inspect(|machine| {
             let cards = picks.iter().map(|&pick| ask.options[pick].bits() as usize).collect();
-            let reason = match consult(machine.rules, &machine.state, predicate, cards)?.0 {
+            let reason = match machine.consult(predicate, cards)?.0 {
                 Some(Value::Text(reason)) => machine.rules.definition.texts.string(reason),
                 _ => "those cards do not go together".to_owned(),
             };
@@ -181,7 +197,7 @@ impl Session {
         rig.journal.is_on = self.is_logged && answers.is_empty();
         rig.journal.starts_at_answer = if self.is_logged { answers.len() } else { 0 };
         let mut is_same_step = true;
-        let result = limits::with_deep_stack(|| {
+        let result = stack::with_room(|| {
             let machine = rig.machine();
             while machine.state.course.phase != Phase::Over {
                 if machine.state.course.phase == Phase::Turns && machine.state.course.turn >= self.last_turn {
@@ -199,7 +215,10 @@ impl Session {
         (self.journal, self.now) = (journal, state);
         self.answers = if is_same_step { answers } else { Vec::new() };
         self.status = result.unwrap_or_else(|halt| match halt {
-            Halt::Wait => Status::Asking(ask),
+            Halt::Wait => {
+                self.now.pin_texts(&rules, ask.options.iter().copied().chain([ask.prompt]));
+                Status::Asking(ask)
+            }
             Halt::Fault(fault) => {
                 self.now.copy_from(&self.base);
                 Status::Failed(fault)

@@ -10,11 +10,8 @@ use crate::chance::game_seed;
 use crate::content::bundle::Bundle;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::limits;
 use crate::rules::{Ruleset, Settings};
-
-/// A worker loads its games afresh once scripts have made this much text, so that memory stays flat.
-const MOST_TEXT_BYTES: usize = 16 << 20;
+use crate::stack;
 
 /// A game's files and settings: what a thread needs to load its own copy.
 #[derive(Clone)]
@@ -103,7 +100,7 @@ pub fn cost(rules: &Rc<Ruleset>) -> u64 {
             .ok()
             .map(|(_, state)| state.course.cost().saturating_mul(state.course.decisions) / SAMPLES)
     };
-    limits::with_deep_stack(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
+    stack::with_room(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
 }
 
 /// Stops early if told to; the tally then has the games that were finished.
@@ -124,7 +121,7 @@ pub fn run<S: Study>(
             .map_err(|error| (0, Failure::Load(error)))
     };
     let work = |tally: &mut S::Tally| -> Result<(), (u64, Failure)> {
-        let (mut rules, mut size) = (load()?, 1);
+        let (rules, mut size) = (load()?, 1);
         // Chunks are taken in order and always finished, so the first failure is found with any number of threads.
         while !progress.should_stop.load(Relaxed) && !has_failed.load(Relaxed) {
             let start = next.fetch_add(size, Relaxed);
@@ -136,15 +133,12 @@ pub fn run<S: Study>(
             study.play(&rules, &games, tally).map_err(|failure| (start, failure))?;
             progress.done.fetch_add(games.len() as u64, Relaxed);
             size = (1 + start / 64).min(study.chunk());
-            if rules.iter().any(|rules| rules.definition.texts.bytes() > MOST_TEXT_BYTES) {
-                rules = load()?;
-            }
         }
         Ok(())
     };
     let worker = || {
         let mut tally = S::Tally::default();
-        if let Err((start, failure)) = limits::with_deep_stack(|| work(&mut tally)) {
+        if let Err((start, failure)) = stack::with_room(|| work(&mut tally)) {
             has_failed.store(true, Relaxed);
             let mut first = first_failure.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             if first.as_ref().is_none_or(|(earliest, _)| start < *earliest) {
@@ -156,7 +150,7 @@ pub fn run<S: Study>(
     let tally = std::thread::scope(|scope| {
         // If the system refuses a thread, the others do its share.
         let helpers = (1..(plan.jobs as u64).min(total))
-            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, worker).ok());
+            .filter_map(|_| std::thread::Builder::new().stack_size(stack::THREAD_BYTES).spawn_scoped(scope, worker).ok());
         let helpers: Vec<_> = helpers.collect();
         let mut tally = worker();
         for helper in helpers {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::playout::{Table, logged};
 use crate::diagnostic::{Cause, Diagnostic, tidy};
+use crate::game::vm::GiveUp;
 use crate::limits;
 use crate::player::Player;
 use crate::rules::Ruleset;
@@ -30,14 +31,15 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
     let (mut played, mut work, mut wasted) = (0, 0, 0);
     while played < games && work < MOST_WORK && wasted < MOST_WASTED_WORK && failures.len() < 50 {
         let seed = (first_seed + played) % crate::chance::SEED_LIMIT;
-        let fault = limits::with_deep_stack(|| match table.play(seed) {
+        let fault = crate::stack::with_room(|| match table.play(seed) {
             Ok((_, state)) => {
                 state.cards.iter().for_each(|card| appeared[card.card_type] = true);
                 work += state.course.work.max(state.course.cost() / 3);
                 let is_logged = played < LOGGED_GAMES && work < MOST_WORK / 16;
                 work +=
                     if is_logged { 64 * state.cards.len() as u64 * u64::from(state.course.turn) } else { 0 };
-                is_logged.then(|| logged(rules, players, seed).fault().cloned()).flatten()
+                let session = is_logged.then(|| logged(rules, players, seed))?;
+                session.log_fault().or(session.fault()).cloned()
             }
             Err(fault) => Some(fault),
         });
@@ -64,6 +66,21 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
         games: played,
         faults: failures.into_iter().chain(warnings.into_iter().map(|warning| (warning, None))).collect(),
     }
+}
+
+/// A note on each function that does not run as compiled code, or did not in the games played so far.
+pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
+    let functions = rules.program.functions.iter().zip(&rules.code).zip(&rules.gave_up);
+    let notes = functions.filter(|((function, _), _)| !function.is_overridden).filter_map(|((function, code), gave_up)| {
+        let at_times = |reason: GiveUp| {
+            let note = function.place.error(format!("`{}` is sometimes interpreted, which is slower", function.name));
+            note.hint(format!("it, or a function that it calls, {}", reason.reason())).because(Cause::Note)
+        };
+        code.as_ref().err().cloned().or_else(|| gave_up.get().map(at_times))
+    });
+    let mut notes = Vec::from_iter(notes);
+    tidy(&mut notes);
+    notes
 }
 
 fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {

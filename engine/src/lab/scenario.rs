@@ -121,7 +121,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
         session.run_to(turns);
         is_answered = answer_all(&mut session, &players, &mut answers, reader);
     }
-    if let Some(fault) = session.fault() {
+    if let Some(fault) = session.log_fault().or(session.fault()) {
         reader.faults.push(fault.clone());
     } else if let Some(unused) = answers.next().filter(|_| is_answered) {
         let reason = if matches!(session.status, Status::Over(_)) {

@@ -9,6 +9,7 @@ use super::batch::{Failure, Study};
 use super::playout::Table;
 use super::statistics::{Histogram, Interval, ratio, wilson};
 use crate::game::machine::Ending;
+use crate::game::profiling::Spent;
 use crate::player::Player;
 use crate::rules::Ruleset;
 use crate::state::State;
@@ -26,6 +27,9 @@ pub struct Outcomes {
     /// For each seat, its outright wins and its scores.
     seats: Vec<(u64, Histogram)>,
     tracked: BTreeMap<String, Histogram>,
+    /// By function, in a run that is profiled.
+    #[serde(skip)]
+    profile: Vec<Spent>,
 }
 
 #[derive(Debug, Serialize)]
@@ -52,6 +56,15 @@ pub struct SeatSummary {
 pub struct Figure {
     pub mean: f64,
     pub counts: Histogram,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FunctionWork {
+    pub function: String,
+    pub file: String,
+    pub line: usize,
+    #[serde(flatten)]
+    pub spent: Spent,
 }
 
 impl Outcomes {
@@ -84,6 +97,25 @@ impl Outcomes {
         for (name, counts) in other.tracked {
             self.tracked.entry(name).or_default().absorb(&counts);
         }
+        self.add_to_profile(other.profile.into_iter());
+    }
+
+    fn add_to_profile(&mut self, more: impl ExactSizeIterator<Item = Spent>) {
+        self.profile.resize(self.profile.len().max(more.len()), Spent::default());
+        self.profile.iter_mut().zip(more).for_each(|(spent, more)| spent.absorb(more));
+    }
+
+    /// The functions that were called, the busiest first.
+    pub fn profile(&self, rules: &Ruleset) -> Vec<FunctionWork> {
+        let called = rules.program.functions.iter().zip(&self.profile).filter(|(_, spent)| spent.calls > 0);
+        let mut rows = Vec::from_iter(called.map(|(function, &spent)| FunctionWork {
+            function: function.name.clone(),
+            file: function.place.source.name.clone(),
+            line: function.place.line_and_column().0,
+            spent,
+        }));
+        rows.sort_by_key(|row| std::cmp::Reverse(row.spent.work));
+        rows
     }
 
     pub fn summary(&self, seat_names: &[String]) -> Summary {
@@ -125,6 +157,9 @@ impl Study for Simulation {
             let (ending, state) =
                 table.play(seed).map_err(|fault| Failure::Game { seed, subject: 0, fault })?;
             tally.add(&rules[0], &ending, state);
+        }
+        if rules[0].settings.is_profiled {
+            tally.add_to_profile(rules[0].profile.borrow_mut().iter_mut().map(std::mem::take));
         }
         Ok(())
     }

@@ -4,39 +4,39 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, ImmutableString, Module, NativeCallContext as Context, Position};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, Module, NativeCallContext as Context, Position};
 
 use rustc_hash::FxHashMap;
 
 use super::call::{self, RhaiResult, perform};
-use super::compile::Script;
-use super::handles::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle};
+use super::convert::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle};
 use super::hooks::Linked;
+use super::names::Names;
+use super::parse::Script;
+use super::{FunctionId, by_name, meter};
 use crate::content::definition::Definition;
 use crate::diagnostic::Diagnostic;
 use crate::operation::{FUNCTIONS, Op};
 use crate::value::{Text, name};
 
-/// The arity and file of each function that other files can reach.
-type Shared = FxHashMap<String, (usize, usize)>;
-
 /// What an engine needs to know of one game.
 pub struct Links {
-    pub scripts: Rc<Vec<Script>>,
-    shared: Shared,
+    pub scripts: Vec<Script>,
+    pub names: Names,
+    /// Each function's file and name.
+    homes: Vec<(usize, String)>,
+    /// Each closure's arity and file. It is a function of the file that it was written in, wherever it is called.
+    closures: FxHashMap<String, (usize, usize)>,
     zones: Vec<(String, bool)>,
     properties: Vec<(String, Text)>,
 }
 
 impl Links {
-    pub fn new(scripts: Rc<Vec<Script>>, linked: &Linked, definition: &Definition) -> Self {
-        let rules = linked.hooks.rules.values().map(|&id| &linked.functions[id]);
-        let mut shared: Shared =
-            rules.map(|function| (function.name.clone(), (function.arity, function.file))).collect();
+    pub fn new(scripts: Vec<Script>, names: Names, linked: &Linked, definition: &Definition) -> Self {
+        let mut closures = FxHashMap::default();
         for (file, script) in scripts.iter().enumerate() {
-            // A closure is a function of the file that it was written in, wherever it is called.
-            let closures = script.ast.iter_functions().filter(|function| function.name.contains('$'));
-            shared.extend(closures.map(|closure| (closure.name.to_owned(), (closure.params.len(), file))));
+            let own = script.ast.iter_functions().filter(|function| function.name.contains('$'));
+            closures.extend(own.map(|closure| (closure.name.to_owned(), (closure.params.len(), file))));
         }
         let used =
             scripts.iter().flat_map(|script| &script.usage.properties).map(|property| property.name.as_str());
@@ -44,13 +44,20 @@ impl Links {
         Self {
             properties: properties.map(|name| (name.to_owned(), definition.texts.intern(name))).collect(),
             zones: definition.zones.iter().map(|zone| (zone.name.clone(), zone.per_seat)).collect(),
-            shared,
+            homes: linked.functions.iter().map(|function| (function.file, function.name.clone())).collect(),
+            closures,
+            names,
             scripts,
         }
     }
+
+    pub fn enter(&self, engine: &Engine, function: FunctionId, args: Vec<Dynamic>) -> RhaiResult {
+        let (file, name) = &self.homes[function];
+        call::enter(engine, &self.scripts, *file, name, args)
+    }
 }
 
-pub fn install(engine: &mut Engine, links: &Links) {
+pub fn install(engine: &mut Engine, links: &Rc<Links>) {
     for function in FUNCTIONS {
         register_op(engine, function.name, function.params.len(), function.op);
     }
@@ -64,10 +71,11 @@ pub fn install(engine: &mut Engine, links: &Links) {
     register_handle::<GameHandle>(engine, "game");
     register_zone_as_collection(engine);
     for (name, text) in &links.properties {
-        register_property(engine, name, *text, links.scripts.clone());
+        register_property(engine, name, *text, links.clone());
     }
-    serve_other_files(engine, links.scripts.clone(), links.shared.clone());
-    serve_variables(engine, links.scripts.clone());
+    by_name::register(engine, links);
+    serve_other_files(engine, links.clone());
+    serve_variables(engine, links.clone());
 }
 
 fn any_types(arity: usize) -> Vec<TypeId> {
@@ -83,26 +91,27 @@ fn register_op(engine: &mut Engine, name: &str, arity: usize, op: Op) {
     engine.register_raw_fn(name, any_types(arity), move |context, args| forward(op, &context, args));
 }
 
-fn register_property(engine: &mut Engine, name: &str, text: Text, scripts: Rc<Vec<Script>>) {
+fn register_property(engine: &mut Engine, name: &str, text: Text, links: Rc<Links>) {
     register_op(engine, &format!("get${name}"), 1, Op::Get(text));
     engine.register_raw_fn(format!("set${name}"), any_types(2), move |context, args| {
-        if scripts[call::current_file()].usage.assigned.contains(&context.call_position()) {
-            forward(Op::Set(text), &context, args)
-        } else if args[1].is_variant() {
-            // A handle that a chain passed through cannot have been changed by it.
-            Ok(Dynamic::UNIT)
-        } else {
-            forward(Op::WriteBack(text), &context, args)
+        if links.scripts[call::current_file()].usage.assigned.contains(&context.call_position()) {
+            return forward(Op::Set(text), &context, args);
         }
+        meter::refund_step();
+        // A handle that a chain passed through cannot have been changed by it, nor can an array's `len`.
+        if args[1].is_variant() || !is_handle(args[0]) {
+            return Ok(Dynamic::UNIT);
+        }
+        forward(Op::WriteBack(text), &context, args)
     });
 }
 
-fn register_handle<T: Clone + 'static>(engine: &mut Engine, name: &str) {
+fn register_handle<T: Clone + PartialEq + 'static>(engine: &mut Engine, name: &str) {
     let (this, any) = (TypeId::of::<T>(), TypeId::of::<Dynamic>());
     engine.register_type_with_name::<T>(name);
     for (operator, when_same) in [("==", true), ("!=", false)] {
-        engine.register_raw_fn(operator, [this, this], move |context, args| {
-            Ok(forward(Op::Same, &context, args)?.as_bool() == Ok(when_same))
+        engine.register_raw_fn(operator, [this, this], move |_, args| {
+            Ok((args[0].read_lock::<T>().as_deref() == args[1].read_lock::<T>().as_deref()) == when_same)
         });
         engine.register_raw_fn(operator, [this, any], move |_, _| Ok(!when_same));
         engine.register_raw_fn(operator, [any, this], move |_, _| Ok(!when_same));
@@ -123,10 +132,11 @@ fn register_handle<T: Clone + 'static>(engine: &mut Engine, name: &str) {
         engine.register_raw_fn(printer, [this], |context, args| forward(Op::Show, &context, args));
     }
     engine.register_indexer_get(|context: Context, target: &mut T, name: ImmutableString| {
-        perform(Op::Get(call::intern(&name)), &[&Dynamic::from(target.clone())], context.call_position())
+        perform(Op::Get(call::text(&name)), &[&Dynamic::from(target.clone())], context.call_position())
     });
     engine.register_indexer_set(|context: Context, target: &mut T, name: ImmutableString, value: Dynamic| {
-        let op = Op::WriteBack(call::intern(&name));
+        meter::refund_step();
+        let op = Op::WriteBack(call::text(&name));
         perform(op, &[&Dynamic::from(target.clone()), &value], context.call_position()).map(drop)
     });
 }
@@ -152,6 +162,11 @@ fn register_zone_as_collection(engine: &mut Engine) {
             call::stop(Diagnostic::error(message).hint("places count from 0"), context.call_position())
         })
     });
+    // Rhai stores a link of a chain again if it can, and ignores this error then.
+    engine.register_indexer_set(|_: &mut ZoneHandle, _: i64, _: Dynamic| -> RhaiResult<()> {
+        meter::refund_step();
+        Err(EvalAltResult::ErrorIndexingType("zone".to_owned(), Position::NONE).into())
+    });
     let mut iterators = Module::new();
     iterators
         .set_iter(zone, move |zone| Box::new(cards(zone, Position::NONE).unwrap_or_default().into_iter()));
@@ -160,35 +175,35 @@ fn register_zone_as_collection(engine: &mut Engine) {
 
 /// These are not registered as native functions: Rhai tries a callback as a method first, and a native
 /// function would accept that with its arguments in the wrong order.
-fn serve_other_files(engine: &mut Engine, scripts: Rc<Vec<Script>>, shared: Shared) {
+fn serve_other_files(engine: &mut Engine, links: Rc<Links>) {
     #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
-    engine.on_missing_function(move |name, args, is_method, context| match shared.get(name) {
-        Some(&(arity, file)) if arity == args.len() && !is_method => call::enter(
-            context.engine(),
-            &scripts,
-            file,
-            name,
-            args.iter().map(|arg| (**arg).clone()).collect(),
-        )
-        .map(Some),
-        _ => Ok(None),
+    engine.on_missing_function(move |name, args, is_method, context| {
+        let values = || args.iter().map(|arg| (**arg).clone()).collect();
+        match (links.closures.get(name), links.names.of_rules(name, args.len())) {
+            _ if is_method => Ok(None),
+            (Some(&(arity, file)), _) if arity == args.len() => {
+                call::enter(context.engine(), &links.scripts, file, name, values()).map(Some)
+            }
+            (_, Some(function)) => links.enter(context.engine(), function, values()).map(Some),
+            _ => Ok(None),
+        }
     });
 }
 
 /// Rhai hides a file's constants from its functions, so they are looked up here.
-fn serve_variables(engine: &mut Engine, scripts: Rc<Vec<Script>>) {
+fn serve_variables(engine: &mut Engine, links: Rc<Links>) {
     #[expect(deprecated, reason = "Rhai marks its unstable interfaces so")]
     engine.on_var(move |name, index, context| {
-        let script = &scripts[call::current_file()];
+        let script = &links.scripts[call::current_file()];
         if script.usage.captured.contains(name)
             && let Some(variable) = context.scope().get(name).filter(|variable| variable.is_shared())
         {
             call::keep_captured(variable);
         }
-        Ok(if index == 0 {
-            script.constants.get(name).filter(|_| !context.scope().contains(name)).cloned()
-        } else {
-            None
-        })
+        let constant = script.constant(name).filter(|_| index == 0 && !context.scope().contains(name));
+        // Rhai makes what this gives read-only, down to the items that a loop then takes from it, unless it is
+        // shared. That is only wanted where the file tries to change the constant, which must be an error.
+        let is_guarded = script.usage.changed.contains(name);
+        Ok(constant.cloned().map(|copy| if is_guarded { copy } else { copy.into_shared() }))
     });
 }

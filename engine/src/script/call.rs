@@ -1,20 +1,38 @@
-//! One call into a script, and the state that Rhai's callbacks share while it runs.
+//! One call into the interpreter, and the state that Rhai's callbacks share while it runs.
 
 use std::cell::{Cell, RefCell};
 
-use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Position, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Position, Scope};
 use scoped_tls_hkt::scoped_thread_local;
+use smallvec::SmallVec;
 
-use super::compile::Script;
-use super::{FunctionId, Program, bindings, explain, handles, meter, sandbox};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::operation::{Halt, Host, Op, Outcome, Site, Term};
-use crate::value::Value;
+use super::convert::{Importer, to_dynamic};
+use super::parse::Script;
+use super::{FunctionId, Program, bindings, explain, meter, sandbox};
+use crate::operation::{Halt, Host, MOST_ARGUMENTS, Op, Outcome};
+use crate::value::{Text, Value};
+use crate::{limits, stack};
 
 pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
 scoped_thread_local!(static mut HOST: for<'a> &'a mut (dyn Host + 'a));
+
+/// A place in the scripts.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub file: u32,
+    pub line: u16,
+    pub column: u16,
+}
+
+/// Where a run of the interpreter starts from.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    /// What the compiled code that called it has done.
+    pub work_done: u64,
+    /// Set while a call is run again to find where it was stopped.
+    pub last_step: Option<u64>,
+}
 
 #[derive(Default)]
 struct Call {
@@ -35,7 +53,7 @@ pub fn current_file() -> usize {
     CALL.with_borrow(|call| call.file)
 }
 
-pub fn site(position: Position) -> Option<Site> {
+fn site(position: Position) -> Option<Site> {
     let (line, column) = (position.line()? as u16, position.position().unwrap_or(1) as u16);
     Some(Site { file: current_file() as u32, line, column })
 }
@@ -55,38 +73,37 @@ pub fn stop(halt: impl Into<Halt>, position: Position) -> Box<EvalAltResult> {
     EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()
 }
 
+fn require_running() -> RhaiResult<()> {
+    if CALL.with_borrow(|call| call.halt.is_some()) { Err(stop(Halt::Wait, Position::NONE)) } else { Ok(()) }
+}
+
 /// Counts one step of the script, and fails if it must stop.
 pub fn tick() -> RhaiResult<()> {
-    if CALL.with_borrow(|call| call.halt.is_some()) {
-        return Err(stop(Halt::Wait, Position::NONE));
-    }
+    require_running()?;
     meter::tick().map_err(|fault| stop(fault, Position::NONE))
 }
 
-pub fn intern(text: &str) -> crate::value::Text {
-    meter::paused(|| HOST.with(|host| host.texts().intern(text)))
+pub fn text(letters: &str) -> Text {
+    meter::paused(|| HOST.with(|host| host.memory().texts.passing(letters)))
 }
 
 /// Hands one operation to the game.
 pub fn perform(op: Op, args: &[&Dynamic], position: Position) -> RhaiResult {
-    tick()?;
-    let mut cost = 0;
+    require_running()?;
+    let mut size = 0;
     let result = meter::paused(|| {
         HOST.with(|host| {
-            let terms = args.iter().map(|arg| handles::to_term(arg, host.texts(), 0, &mut cost));
-            let terms = terms.collect::<Result<_, _>>()?;
-            host.perform(
-                op,
-                terms,
-                site(position).unwrap_or(Site { file: current_file() as u32, ..Site::default() }),
-            )
+            let heap_mark = host.memory().heap.len();
+            let mut importer = Importer::new(host.memory());
+            let values = args.iter().map(|arg| importer.import(arg));
+            let values: SmallVec<[Value; MOST_ARGUMENTS]> = values.collect::<Result<_, _>>()?;
+            size = importer.size;
+            host.perform(op, &values, heap_mark)
         })
     });
-    meter::charge(cost);
-    let term = result.map_err(|halt| stop(halt, position))?;
-    let value = HOST.with(|host| handles::to_dynamic(&term, host.texts()));
-    meter::paused(|| drop(term));
-    Ok(value)
+    meter::charge_copy(size);
+    let value = result.map_err(|halt| stop(halt, position))?;
+    Ok(HOST.with(|host| to_dynamic(value, &host.memory())))
 }
 
 /// Runs a function of another file, or of the first file of a call.
@@ -118,44 +135,47 @@ pub fn within<T>(file: usize, body: impl FnOnce() -> RhaiResult<T>) -> RhaiResul
 /// Runs `body` under fresh limits, with `host` as its game. Gives its result and the work done.
 pub fn metered<T>(
     host: &mut dyn Host,
-    last_step: Option<u64>,
-    body: impl FnOnce() -> RhaiResult<T>,
+    budget: Budget,
+    body: impl Fn() -> RhaiResult<T>,
 ) -> Result<(T, u64), (Halt, Option<Site>)> {
-    let caller = CALL.take();
-    let (result, call) = limits::with_deep_stack(|| {
-        meter::start(last_step);
-        let result = HOST.set(host, body);
+    let attempt = |host: &mut dyn Host| {
+        let caller = CALL.take();
+        meter::start(budget.work_done, budget.last_step);
+        let result = HOST.set(host, &body);
         let mut call = CALL.replace(caller);
         // Every variable is emptied before any is dropped, so that a chain of closures is not freed recursively.
         for variable in &mut call.captured {
             drop(variable.write_lock::<Dynamic>().map(|mut inner| inner.take()));
         }
-        (result, call)
-    });
-    match (call.halt, result) {
-        (Some(halt), _) => Err(halt),
-        (None, Ok(value)) => Ok((value, meter::work())),
-        (None, Err(error)) => Err((explain::runtime(*error).0.into(), None)),
+        match (call.halt, result) {
+            (Some(halt), _) => Err(halt),
+            (None, Ok(value)) => Ok((value, meter::work())),
+            (None, Err(error)) => Err((explain::runtime(*error).0.into(), None)),
+        }
+    };
+    let result = stack::with_room(|| attempt(host));
+    if !meter::has_outgrown_stack() {
+        return result;
     }
+    host.rewind();
+    stack::with_vast_room(|| attempt(host))
 }
 
 impl Program {
-    /// Interprets one function. Gives what it returned and the work that it took.
-    pub fn call(&self, id: FunctionId, args: &[Term], host: &mut dyn Host) -> Outcome<(Term, u64)> {
-        let function = &self.functions[id];
-        function.has_run.set(true);
-        let (halt, site) = match self.run(&self.engine, id, args, host, None) {
+    /// Interprets one function for the engine. Gives what it returned and the work that it took.
+    pub fn interpret(&self, id: FunctionId, args: &[Value], host: &mut dyn Host) -> Outcome<(Value, u64)> {
+        let (halt, site) = match self.run(&self.engine, id, args, host, Budget::default()) {
             Ok(result) => return Ok(result),
             Err(stopped) => stopped,
         };
         let is_lost = matches!(&halt, Halt::Fault(fault) if fault.0.place.is_none());
         let site = site.or_else(|| is_lost.then(|| self.trace(id, args, host)).flatten());
-        Err(halt.at(|| site.map_or_else(|| function.place.clone(), |site| self.place(site))))
+        Err(halt.at(|| site.map_or_else(|| self.functions[id].place.clone(), |site| self.place(site))))
     }
 
     /// Rhai drops the position of a limit and of a few errors, so the call is replayed step by step to where it stopped.
-    fn trace(&self, id: FunctionId, args: &[Term], host: &mut dyn Host) -> Option<Site> {
-        let last_step = host.rewind().then(|| meter::steps() + 1)?;
+    fn trace(&self, id: FunctionId, args: &[Value], host: &mut dyn Host) -> Option<Site> {
+        let last_step = host.freeze().then(|| meter::steps() + 1)?;
         let tracer = self.tracer.get_or_init(|| {
             let mut engine = sandbox::engine();
             sandbox::follow_statements(&mut engine);
@@ -163,7 +183,8 @@ impl Program {
             engine
         });
         LAST_STATEMENT.set(None);
-        self.run(tracer, id, args, host, Some(last_step)).err()?;
+        host.rewind();
+        self.run(tracer, id, args, host, Budget { last_step: Some(last_step), ..Budget::default() }).err()?;
         LAST_STATEMENT.get()
     }
 
@@ -171,25 +192,87 @@ impl Program {
         &self,
         engine: &Engine,
         id: FunctionId,
-        args: &[Term],
+        args: &[Value],
         host: &mut dyn Host,
-        last_step: Option<u64>,
-    ) -> Result<(Term, u64), (Halt, Option<Site>)> {
+        budget: Budget,
+    ) -> Result<(Value, u64), (Halt, Option<Site>)> {
         let function = &self.functions[id];
-        let args = args.iter().map(|arg| handles::to_dynamic(arg, host.texts())).collect();
-        metered(host, last_step, || {
-            let returned = enter(engine, &self.links.scripts, function.file, &function.name, args)?;
-            let (something, false_before) = function.has_given.get();
-            function
-                .has_given
-                .set((something || !returned.is_unit(), false_before || returned.as_bool() == Ok(false)));
+        metered(host, budget, || {
+            let returned = enter(engine, &self.links.scripts, function.file, &function.name, exported(args))?;
+            function.note_result(returned.is_unit(), returned.as_bool() == Ok(false));
             if !function.has_result {
-                return Ok(Term::Plain(Value::None));
+                return Ok(Value::None);
             }
-            let mut cost = 0;
-            let term = HOST.with(|host| handles::to_term(&returned, host.texts(), 0, &mut cost));
-            meter::charge(cost);
-            term.map_err(|fault: Diagnostic| stop(fault.at(function.place.clone()), Position::NONE))
+            let (value, size, _) = imported(&returned);
+            meter::charge_copy(size);
+            value.map_err(|fault| stop(fault.at(function.place.clone()), Position::NONE))
         })
+    }
+
+    /// Interprets a helper for compiled code, which has done `work` so far and is charged the rest.
+    /// `None` if it stops, or gives what compiled code cannot hold.
+    pub fn call_helper(&self, id: FunctionId, args: &[Value], work: &mut u64, host: &mut dyn Host) -> Option<Value> {
+        let function = &self.functions[id];
+        for_compiled_code(host, work, || {
+            exactly(&enter(&self.engine, &self.links.scripts, function.file, &function.name, exported(args))?)
+        })
+    }
+
+    /// The same for a function of Rhai's library. It gives the result, then the first argument as that left it.
+    pub fn call_library(&self, call: LibraryCall, work: &mut u64, host: &mut dyn Host) -> Option<[Value; 2]> {
+        for_compiled_code(host, work, || {
+            let mut args = exported(call.args);
+            let mut options = CallFnOptions::new().eval_ast(false).in_all_namespaces(true);
+            let mut object = Dynamic::UNIT;
+            if !args.is_empty() {
+                object = if call.is_read_only { args.remove(0).into_read_only() } else { args.remove(0) };
+                options = options.bind_this_ptr(&mut object);
+            }
+            let result = within(call.file, || {
+                self.engine.call_fn_with_options(options, &mut Scope::new(), &AST::empty(), call.name, args)
+            })?;
+            Ok([exactly(&result)?, exactly(&object)?])
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct LibraryCall<'a> {
+    pub name: &'a str,
+    pub args: &'a [Value],
+    /// The file that makes the call.
+    pub file: usize,
+    /// Whether the first argument may not be changed.
+    pub is_read_only: bool,
+}
+
+fn for_compiled_code<T>(host: &mut dyn Host, work: &mut u64, body: impl Fn() -> RhaiResult<T>) -> Option<T> {
+    // The compiled code has counted the call itself, which Rhai counts again.
+    let (result, total) = metered(host, Budget { work_done: *work - 1, last_step: None }, body).ok()?;
+    *work = total;
+    Some(result)
+}
+
+fn exported(values: &[Value]) -> Vec<Dynamic> {
+    HOST.with(|host| {
+        let memory = host.memory();
+        values.iter().map(|&value| to_dynamic(value, &memory)).collect()
+    })
+}
+
+/// The value, its size, and whether it is exact.
+fn imported(value: &Dynamic) -> (Result<Value, crate::diagnostic::Diagnostic>, u64, bool) {
+    meter::paused(|| {
+        HOST.with(|host| {
+            let mut importer = Importer::new(host.memory());
+            (importer.import(value), importer.size, importer.is_exact)
+        })
+    })
+}
+
+fn exactly(value: &Dynamic) -> RhaiResult<Value> {
+    match imported(value) {
+        (Ok(value), _, true) => Ok(value),
+        _ => Err(stop(Halt::Wait, Position::NONE)),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::compile::{Declared, Kind, Script};
+use super::parse::{Declared, Kind, Script};
 use super::{Function, FunctionId};
 use crate::content::definition::Definition;
 use crate::content::names;
@@ -138,14 +138,16 @@ pub fn link(
     if is_complete {
         linker.require_rules(scripts);
     }
-    let Linked { functions, hooks } = &linker.linked;
-    for (file, script) in
-        scripts.iter_mut().enumerate().filter(|(_, script)| matches!(script.kind, Kind::Rules(_)))
-    {
-        // With its own version gone, a file calls the overriding one like any other file.
-        script.ast.retain_functions(|_, _, name, _| {
-            hooks.rules.get(name).is_none_or(|&id| functions[id].file == file)
-        });
+    let Linked { functions, hooks } = &mut linker.linked;
+    for id in 0..functions.len() {
+        let (file, name) = (functions[id].file, &functions[id].name);
+        if matches!(scripts[file].kind, Kind::Rules(_))
+            && hooks.rules.get(name).is_some_and(|&in_force| functions[in_force].file != file)
+        {
+            // With its own version gone, a file calls the overriding one like any other file.
+            scripts[file].ast.retain_functions(|_, _, own, _| own != name);
+            functions[id].is_overridden = true;
+        }
     }
     linker.linked
 }
@@ -182,6 +184,7 @@ impl Linker<'_> {
             has_result,
             has_run: false.into(),
             has_given: Default::default(),
+            is_overridden: false,
             file,
         });
         let hooks = &mut self.linked.hooks;

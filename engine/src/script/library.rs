@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext as Context};
 
 use super::call::{self, RhaiResult};
-use super::{handles, meter};
+use super::convert;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::operation::Op;
@@ -53,7 +53,13 @@ pub fn replace_unsafe_functions(engine: &mut Engine) {
     });
 }
 
-/// Printing is an operation, so that the engine decides where it goes and a cached call still does it.
+/// A place among `len` items, where a negative index counts from the end.
+pub fn clamped_index(index: i64, len: usize) -> usize {
+    let distance = usize::try_from(index.unsigned_abs()).map_or(len, |distance| distance.min(len));
+    if index < 0 { len - distance } else { distance }
+}
+
+/// Printing is an operation, so that the engine decides where it goes and a call that runs again does it once.
 fn register_print<T: Clone + 'static>(engine: &mut Engine) {
     for name in ["print", "debug"] {
         engine.register_fn(name, |context: Context, value: T| -> RhaiResult<ImmutableString> {
@@ -64,7 +70,7 @@ fn register_print<T: Clone + 'static>(engine: &mut Engine) {
 }
 
 fn register_text<A: ToString + Clone + 'static, B: ToString + Clone + 'static>(engine: &mut Engine) {
-    let too_long = |context: &Context| Err(call::stop(handles::text_too_long(), context.call_position()));
+    let too_long = |context: &Context| Err(call::stop(convert::text_too_long(), context.call_position()));
     engine.register_fn(
         "replace",
         move |context: Context, text: &mut ImmutableString, old: A, new: B| -> RhaiResult<()> {
@@ -83,7 +89,6 @@ fn register_text<A: ToString + Clone + 'static, B: ToString + Clone + 'static>(e
                 return too_long(&context);
             }
             let missing = (len.max(0) as usize).saturating_sub(text.chars().count());
-            meter::charge(missing as u64 / 8);
             *text += padding.to_string().chars().cycle().take(missing).collect::<String>();
             Ok(())
         },
@@ -120,23 +125,30 @@ fn register_sorts(engine: &mut Engine) {
 fn sorted_by(context: &Context, items: Array, comparer: &FnPtr) -> RhaiResult<Array> {
     sorted(items, |one, other| {
         let verdict = comparer.call_raw(context, None, [one.clone(), other.clone()])?;
-        verdict.as_int().map(|order| order > 0).or(verdict.as_bool().map(|in_order| !in_order)).map_err(
-            |_| {
-                let fault = Diagnostic::error("a sort's comparer must give an integer")
-                    .hint("as in `|a, b| a.power - b.power`");
-                call::stop(fault, context.call_position())
-            },
-        )
+        goes_after(context, &verdict)
     })
 }
 
-/// A stable insertion sort, which unlike the standard one survives a comparer that fails or contradicts itself.
-fn sorted(items: Array, goes_after: impl Fn(&Dynamic, &Dynamic) -> RhaiResult<bool>) -> RhaiResult<Array> {
-    let mut sorted = Array::with_capacity(items.len());
+/// Reads what a comparer gave.
+pub fn goes_after(context: &Context, verdict: &Dynamic) -> RhaiResult<bool> {
+    verdict.as_int().map(|order| order > 0).or(verdict.as_bool().map(|in_order| !in_order)).map_err(|_| {
+        let fault = Diagnostic::error("a sort's comparer must give an integer")
+            .hint("as in `|a, b| a.power - b.power`");
+        call::stop(fault, context.call_position())
+    })
+}
+
+/// Each comparison is a step of the script.
+pub fn sorted<T>(items: Vec<T>, goes_after: impl Fn(&T, &T) -> RhaiResult<bool>) -> RhaiResult<Vec<T>> {
+    insertion_sort(items, |one, other| call::tick().and_then(|()| goes_after(one, other)))
+}
+
+/// A stable sort, which unlike the standard one survives a comparer that fails or contradicts itself.
+pub fn insertion_sort<T, E>(items: Vec<T>, mut goes_after: impl FnMut(&T, &T) -> Result<bool, E>) -> Result<Vec<T>, E> {
+    let mut sorted = Vec::with_capacity(items.len());
     for item in items {
         let (mut low, mut high) = (0, sorted.len());
         while low < high {
-            call::tick()?;
             let middle = low.midpoint(high);
             (low, high) =
                 if goes_after(&sorted[middle], &item)? { (low, middle) } else { (middle + 1, high) };
@@ -146,7 +158,7 @@ fn sorted(items: Array, goes_after: impl Fn(&Dynamic, &Dynamic) -> RhaiResult<bo
     Ok(sorted)
 }
 
-fn natural_order(context: &Context, one: &Dynamic, other: &Dynamic) -> RhaiResult<Ordering> {
+pub fn natural_order(context: &Context, one: &Dynamic, other: &Dynamic) -> RhaiResult<Ordering> {
     fn compare<T: PartialOrd + Clone + 'static>(one: &Dynamic, other: &Dynamic) -> Option<Ordering> {
         one.read_lock::<T>()?.partial_cmp(&*other.read_lock::<T>()?)
     }
@@ -170,7 +182,7 @@ fn describe_or_stop(context: &Context, value: &Dynamic) -> String {
 fn describe(context: &Context, value: &Dynamic, depth: usize, text: &mut String) -> RhaiResult<()> {
     if depth > limits::VALUE_DEPTH || text.len() > limits::TEXT_BYTES {
         let fault =
-            if depth > limits::VALUE_DEPTH { handles::nested_too_deeply() } else { handles::text_too_long() };
+            if depth > limits::VALUE_DEPTH { convert::nested_too_deeply() } else { convert::text_too_long() };
         return Err(call::stop(fault, context.call_position()));
     }
     if let Ok(items) = value.as_array_ref() {

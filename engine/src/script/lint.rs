@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rhai::Engine;
-
-use super::compile::{Declared, Kind, Script};
 use super::explain;
 use super::hooks::Linked;
+use super::names::{Callee, Names};
+use super::parse::{Declared, Kind, Script};
 use super::usage::{CallSite, Mention};
 use crate::content::definition::Definition;
 use crate::content::names;
 use crate::diagnostic::Diagnostic;
-use crate::operation::FUNCTIONS;
+use crate::operation::{FUNCTIONS, Function, Op};
 use crate::wording::{plural, series};
 
 const SYNTAX: [&str; 9] =
@@ -24,8 +23,7 @@ struct Lint<'a> {
     definition: &'a Definition,
     linked: &'a Linked,
     shared: Signatures,
-    /// Rhai's own functions, by name and arity.
-    library: BTreeSet<(String, usize)>,
+    names: &'a Names,
     fields: BTreeSet<String>,
     /// False where a rules file could not be read, so that its functions are not known.
     is_complete: bool,
@@ -33,7 +31,7 @@ struct Lint<'a> {
 
 /// Adds what is surely wrong to `faults`, and returns what probably is.
 pub fn check(
-    engine: &Engine,
+    names: &Names,
     scripts: &[Script],
     linked: &Linked,
     definition: &Definition,
@@ -53,51 +51,39 @@ pub fn check(
     for function in rules.filter(|function| linked.hooks.rules.contains_key(&function.name)) {
         shared.entry(function.name).or_default().push(function.params);
     }
-    let library = engine.collect_fn_metadata(
-        None,
-        |info| Some((info.metadata.name.to_string(), info.metadata.num_params)),
-        true,
-    );
     let values =
         [&definition.seat_values, &definition.game_values].map(|fields| definition.field_names(fields));
     let fields = definition.card_field_names().into_iter().chain(values.concat()).collect();
     let lint =
-        Lint { definition, linked, shared, library: library.into_iter().collect(), fields, is_complete };
-    for script in scripts {
+        Lint { definition, linked, shared, names, fields, is_complete };
+    for (file, script) in scripts.iter().enumerate() {
         let own = script.declared();
-        faults.extend(script.usage.calls.iter().filter_map(|call| lint.call_fault(script, &own, call)));
+        faults.extend(script.usage.calls.iter().filter_map(|call| lint.call_fault(file, script, &own, call)));
         faults.extend(
             script.usage.free_variables.iter().filter_map(|free| lint.variable_fault(script, &own, free)),
         );
     }
-    let getters = lint.library.iter().filter_map(|(name, _)| name.strip_prefix("get$"));
+    let getters = names.library.iter().filter_map(|(name, _)| name.strip_prefix("get$"));
     super::doubts::find(scripts, definition, &lint.properties().chain(getters).map(str::to_owned).collect())
 }
 
 impl Lint<'_> {
-    fn call_fault(&self, script: &Script, own: &[Declared], call: &CallSite) -> Option<Diagnostic> {
+    fn call_fault(&self, file: usize, script: &Script, own: &[Declared], call: &CallSite) -> Option<Diagnostic> {
         let (name, arity) = (call.name.as_str(), call.literals.len());
-        let own_forms: Vec<&Vec<String>> =
-            own.iter().filter(|function| function.name == name).map(|function| &function.params).collect();
+        let resolve = if call.is_method { Names::resolve_method } else { Names::resolve };
+        match resolve(self.names, file, name, arity) {
+            Some(Callee::Engine(op)) => return self.literal_fault(script, op, call),
+            Some(_) => return None,
+            // A map may hold a closure under this name.
+            None if SYNTAX.contains(&name) || call.is_method && script.usage.words.contains(name) => return None,
+            None => {}
+        }
+        let own_forms = own.iter().filter(|function| function.name == name).map(|function| &function.params);
+        let shared_forms = self.shared.get(name).into_iter().flatten();
         // A method reaches a function of its own file through `this`, which is no parameter.
         let own_arity = arity - usize::from(call.is_method);
-        if SYNTAX.contains(&name) || own_forms.iter().any(|params| params.len() == own_arity) {
-            return None;
-        }
-        let shared_forms = self.shared.get(name).into_iter().flatten();
-        let is_callable_so = !call.is_method || !self.linked.hooks.rules.contains_key(name);
-        if is_callable_so && shared_forms.clone().any(|params| params.len() == arity) {
-            return self.literal_fault(script, call);
-        }
-        if self.library.contains(&(name.to_owned(), arity))
-            || call.is_method && script.usage.words.contains(name)
-        {
-            return None;
-        }
         let place = || script.place_of(call.position);
         let forms: BTreeSet<String> = own_forms
-            .iter()
-            .copied()
             .chain(shared_forms)
             .map(|params| format!("`{name}({})`", params.join(", ")))
             .collect();
@@ -110,7 +96,7 @@ impl Lint<'_> {
             let fault = place().error(format!("`{name}` cannot be called {given}"));
             return Some(fault.hint(format!("write {}", series(&Vec::from_iter(forms), "or"))));
         }
-        if self.library.iter().any(|(known, _)| known == name) {
+        if self.names.library.iter().any(|(known, _)| known == name) {
             return Some(
                 place().error(format!("`{name}` cannot be called with {}", plural(own_arity, "argument"))),
             );
@@ -123,15 +109,13 @@ impl Lint<'_> {
             return Some(fault.hint(reason));
         }
         let known = own.iter().map(|function| &function.name).chain(self.shared.keys());
-        let in_library = self.library.iter().map(|(known, _)| known).filter(|known| known.len() > 3);
+        let in_library = self.names.library.iter().map(|(known, _)| known).filter(|known| known.len() > 3);
         self.is_complete.then(|| fault.suggest_near(name, in_library).suggest_near(name, known))
     }
 
     /// Checks the names that a call to the engine spells out.
-    fn literal_fault(&self, script: &Script, call: &CallSite) -> Option<Diagnostic> {
-        let function = FUNCTIONS
-            .iter()
-            .find(|function| function.name == call.name && function.params.len() == call.literals.len())?;
+    fn literal_fault(&self, script: &Script, op: Op, call: &CallSite) -> Option<Diagnostic> {
+        let function = Function::of(op, call.literals.len())?;
         let definition = self.definition;
         let knows_types = definition.unreadable_types.is_empty();
         function.params.iter().zip(&call.literals).find_map(|(&param, literal)| {
@@ -180,6 +164,6 @@ impl Lint<'_> {
     fn is_property(&self, name: &str) -> bool {
         self.fields.contains(name)
             || self.properties().any(|known| known == name)
-            || self.library.contains(&(format!("get${name}"), 1))
+            || self.names.library.contains(&(format!("get${name}"), 1))
     }
 }

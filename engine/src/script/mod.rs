@@ -1,15 +1,20 @@
-//! The only place that names Rhai: compiling, checking and running scripts in a sandbox.
+//! The only place that names Rhai: parsing, checking, compiling and interpreting scripts.
 
 mod bindings;
+mod by_name;
 mod call;
-mod compile;
+pub mod compile;
+mod constants;
+mod convert;
 mod doubts;
 mod explain;
-mod handles;
 mod hooks;
 mod library;
 mod lint;
 mod meter;
+mod names;
+mod parse;
+mod relink;
 mod sandbox;
 mod usage;
 
@@ -18,12 +23,14 @@ use std::rc::Rc;
 
 use rhai::Engine;
 
+pub use call::LibraryCall;
 pub use hooks::{Hooks, Listeners};
+pub use library::{clamped_index, insertion_sort};
+pub use meter::{SMALL_BLOCK, copying_work};
 
 use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::operation::Site;
 
 pub type FunctionId = usize;
 
@@ -37,10 +44,20 @@ pub struct Function {
     pub has_run: Cell<bool>,
     /// Whether it has ever given anything but `()`, and whether ever `false`.
     pub has_given: Cell<(bool, bool)>,
-    file: usize,
+    /// Whether a later pack's function of this name is in force in its place.
+    pub is_overridden: bool,
+    pub file: usize,
 }
 
-/// A game's scripts, compiled and linked.
+impl Function {
+    #[inline]
+    pub fn note_result(&self, is_none: bool, is_false: bool) {
+        let (something, false_before) = self.has_given.get();
+        self.has_given.set((something || !is_none, false_before || is_false));
+    }
+}
+
+/// A game's scripts, parsed and linked.
 pub struct Program {
     pub functions: Vec<Function>,
     pub hooks: Hooks,
@@ -49,22 +66,32 @@ pub struct Program {
     engine: Engine,
     /// A slower engine that knows its position, made when a limit has to be traced to a line.
     tracer: OnceCell<Engine>,
-    links: bindings::Links,
+    links: Rc<bindings::Links>,
 }
 
 impl Program {
     pub fn load(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagnostic>) -> Self {
         let mut engine = sandbox::engine();
-        let (mut scripts, all_compiled) = compile::all(&engine, bundle, definition, faults);
-        let linked = hooks::link(&mut scripts, definition, all_compiled, faults);
-        let doubts = lint::check(&engine, &scripts, &linked, definition, all_compiled, faults);
-        let links = bindings::Links::new(Rc::new(scripts), &linked, definition);
+        let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, faults);
+        let linked = hooks::link(&mut scripts, definition, has_all_rules, faults);
+        let names = names::Names::new(&engine, &linked, definition);
+        let doubts = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
+        crate::stack::with_room(|| relink::relink(&mut scripts, &names));
+        let links = Rc::new(bindings::Links::new(scripts, names, &linked, definition));
         bindings::install(&mut engine, &links);
+        for file in (0..links.scripts.len()).filter(|&file| links.scripts[file].is_well_formed) {
+            faults.extend(constants::evaluate(&engine, &links.scripts, file, &definition.texts).err());
+        }
         let hooks::Linked { functions, hooks } = linked;
         Self { functions, hooks, doubts, engine, tracer: OnceCell::new(), links }
     }
 
-    pub fn place(&self, site: Site) -> Place {
+    /// Whether a script in `file` can call a function of one parameter by this name.
+    pub fn has_test(&self, file: usize, name: &str) -> bool {
+        self.links.names.of_script(file, name, 1).is_some()
+    }
+
+    fn place(&self, site: call::Site) -> Place {
         self.links.scripts[site.file as usize].place(site.line.into(), site.column.into())
     }
 }

@@ -1,6 +1,6 @@
 //! What a script mentions, found by walking its syntax tree once.
 
-use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, Stmt};
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 use rustc_hash::FxHashSet;
 
 pub struct Mention {
@@ -29,8 +29,12 @@ pub struct Comparison {
 #[derive(Default)]
 pub struct Usage {
     pub comparisons: Vec<Comparison>,
-    /// Where a property is compared in a statement of its own.
+    /// Where a property is compared in a statement whose value is not used.
     pub bare_comparisons: Vec<Position>,
+    /// Calls that change an array in place and give `()`, where that `()` is used.
+    pub used_nothings: Vec<Mention>,
+    /// Variables that are assigned to or through, or are given to a function that changes them.
+    pub changed: FxHashSet<String>,
     /// Texts in plain quotes that have `${` in them.
     pub unfilled_texts: Vec<Position>,
     pub calls: Vec<CallSite>,
@@ -45,6 +49,48 @@ pub struct Usage {
     pub captured: FxHashSet<String>,
     /// The last name in what each `switch` looks at, where it has texts or numbers for cases.
     pub switches: Vec<Mention>,
+    pub own_functions: FxHashSet<String>,
+}
+
+/// The library's functions that change their first argument and give `()`.
+const IN_PLACE: &str = "append chop clear crop dedup fill_with for_each insert make_lower make_upper mixin pad push \
+    replace reverse set sort sort_by sort_desc splice trim truncate";
+/// Those that change it and give what they took out.
+const TAKING: &str = "drain pop remove retain shift";
+
+fn lists(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+/// The first method in a chain, which is the only one that is called on a part of its root.
+fn first_method(links: &Expr) -> Option<&FnCallExpr> {
+    match links {
+        Expr::MethodCall(call, _) => Some(call),
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => first_method(&chain.lhs).or_else(|| first_method(&chain.rhs)),
+        _ => None,
+    }
+}
+
+/// Whether nothing takes the value of the statement at the end of `path`.
+fn is_value_dropped(path: &[ASTNode], is_in_closure: bool) -> bool {
+    let is_last = |block: &[Stmt], statement: &Stmt| block.last().is_some_and(|last| std::ptr::eq(last, statement));
+    match path {
+        [outer @ .., parent, ASTNode::Stmt(statement)] => match parent {
+            ASTNode::Expr(Expr::Stmt(block)) if is_last(block.statements(), statement) => {
+                matches!(outer, [.., ASTNode::Stmt(Stmt::Switch(..))]) && is_value_dropped(outer, is_in_closure)
+            }
+            ASTNode::Stmt(Stmt::Block(block)) if is_last(block.statements(), statement) => {
+                is_value_dropped(&path[..path.len() - 1], is_in_closure)
+            }
+            ASTNode::Stmt(Stmt::If(flow, _))
+                if is_last(flow.body.statements(), statement) || is_last(flow.branch.statements(), statement) =>
+            {
+                is_value_dropped(&path[..path.len() - 1], is_in_closure)
+            }
+            _ => true,
+        },
+        _ => !is_in_closure,
+    }
 }
 
 fn mention(name: &str, position: Position) -> Mention {
@@ -64,24 +110,61 @@ impl Usage {
         let mut usage = Self::default();
         let named = ast.iter_functions().filter(|function| !function.name.contains('$'));
         usage.declared_variables.extend(named.flat_map(|function| function.params).map(str::to_owned));
+        usage.own_functions.extend(ast.iter_functions().map(|function| function.name.to_owned()));
+        usage.walk(&ast.clone_statements_only(), false);
+        for function in ast.iter_fn_def() {
+            usage.walk(&AST::new_from_module(Module::from([function.clone()])), function.name.contains('$'));
+        }
+        usage
+    }
+
+    fn walk(&mut self, ast: &AST, is_closure: bool) {
         ast.walk(&mut |path: &[ASTNode]| {
-            match path.last() {
-                Some(ASTNode::Stmt(statement)) => usage.visit_statement(statement),
-                Some(ASTNode::Expr(expr)) => usage.visit_expression(expr),
+            match path {
+                [.., ASTNode::Stmt(statement)] => self.visit_statement(statement),
+                [outer @ .., ASTNode::Expr(expr)] => {
+                    self.visit_expression(expr);
+                    self.visit_result(expr, outer, is_closure);
+                }
                 _ => {}
             }
             true
         });
-        usage
+    }
+
+    /// Finds a result that is thrown away though it is the whole point, and one that is used though it is `()`.
+    fn visit_result(&mut self, expr: &Expr, outer: &[ASTNode], is_closure: bool) {
+        let is_statement = matches!(outer, [.., ASTNode::Stmt(Stmt::Expr(_))]);
+        let gives_nothing = |call: &FnCallExpr| lists(IN_PLACE, &call.name) && !self.own_functions.contains(call.name.as_str());
+        match expr {
+            Expr::FnCall(call, position) if call.name == "==" && matches!(call.args.first(), Some(Expr::Dot(..))) => {
+                self.bare_comparisons.extend((is_statement && is_value_dropped(outer, is_closure)).then_some(*position));
+            }
+            Expr::MethodCall(call, position) if gives_nothing(call) => {
+                let is_link = |node: &&ASTNode| matches!(node, ASTNode::Expr(Expr::Dot(..) | Expr::Index(..)));
+                let ends_chain = matches!(outer, [.., ASTNode::Expr(Expr::Dot(chain, ..))] if std::ptr::eq(&chain.rhs, expr));
+                let around = outer.iter().rev().find(|node| !is_link(node));
+                if !ends_chain || !matches!(around, Some(ASTNode::Stmt(Stmt::Expr(_)))) {
+                    self.used_nothings.push(mention(&call.name, *position));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `root` may be the variable that `call` changes.
+    fn visit_change(&mut self, root: &Expr, call: Option<&FnCallExpr>) {
+        let changes = |call: &FnCallExpr| lists(IN_PLACE, &call.name) || lists(TAKING, &call.name);
+        if let Expr::Variable(variable, ..) = root
+            && call.is_none_or(changes)
+        {
+            self.changed.insert(variable.1.to_string());
+        }
     }
 
     fn visit_statement(&mut self, statement: &Stmt) {
         match statement {
             Stmt::FnCall(call, position) => self.visit_call(call, *position, false),
-            Stmt::Expr(expr) if let Expr::FnCall(call, position) = &**expr => {
-                let is_bare = call.name == "==" && matches!(call.args.first(), Some(Expr::Dot(..)));
-                self.bare_comparisons.extend(is_bare.then_some(*position));
-            }
             Stmt::Var(declaration, ..) => self.declared_variables.extend([declaration.0.name.to_string()]),
             Stmt::For(header, _) => {
                 self.declared_variables
@@ -91,6 +174,10 @@ impl Usage {
                 self.captured.extend(variables.iter().map(|(variable, _)| variable.name.to_string()))
             }
             Stmt::Assignment(assignment) => {
+                match &assignment.1.lhs {
+                    Expr::Dot(chain, ..) | Expr::Index(chain, ..) => self.visit_change(&chain.lhs, None),
+                    variable => self.visit_change(variable, None),
+                }
                 if let Expr::Property(_, position) = last_link(&assignment.1.lhs) {
                     self.assigned.insert(*position);
                 }
@@ -114,6 +201,13 @@ impl Usage {
     }
 
     fn visit_expression(&mut self, expr: &Expr) {
+        if let Expr::Dot(chain, ..) | Expr::Index(chain, ..) = expr
+            && let Some(call) = first_method(&chain.rhs)
+        {
+            // A function of the file may do anything to `this`.
+            let is_own = self.own_functions.contains(call.name.as_str());
+            self.visit_change(&chain.lhs, (!is_own).then_some(call));
+        }
         match expr {
             Expr::FnCall(call, position) => self.visit_call(call, *position, false),
             Expr::MethodCall(call, position) => self.visit_call(call, *position, true),
@@ -160,6 +254,9 @@ impl Usage {
         }
         if call.op_token.is_some() {
             return;
+        }
+        if let (false, Some(first)) = (is_method, call.args.first()) {
+            self.visit_change(first, Some(call));
         }
         let literal = |arg: &Expr| match arg {
             Expr::StringConstant(text, position) => Some(mention(text, *position)),

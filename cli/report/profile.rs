@@ -1,0 +1,34 @@
+//! The table of `simulate --profile`.
+
+use cardwright_engine::internal::simulate::FunctionWork;
+use cardwright_engine::internal::statistics::ratio;
+use cardwright_engine::internal::{grouped, plural};
+
+use super::findings::{Part, percent};
+
+const MOST_ROWS: usize = 20;
+
+/// `profile` has the busiest function first.
+pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
+    let total: u64 = profile.iter().map(|row| row.spent.work).sum();
+    let rows = profile.iter().take(MOST_ROWS).map(|FunctionWork { function, file, line, spent }| {
+        vec![
+            function.clone(),
+            percent(ratio(spent.work as f64, total)),
+            format!("{:.1}", ratio(spent.calls as f64, games)),
+            if spent.interpreted == 0 { String::new() } else { percent(ratio(spent.interpreted as f64, spent.work)) },
+            format!("{file}:{line}"),
+        ]
+    });
+    let mut remark = format!(
+        "A game takes {} units of work. A function's share leaves out the functions and hooks that it calls.",
+        grouped(total / games.max(1))
+    );
+    if profile.len() > MOST_ROWS {
+        remark += &format!(" `--json` lists all {}.", plural(profile.len(), "function"));
+    }
+    if profile.iter().any(|row| row.spent.interpreted > 0) {
+        remark += " Interpreted work takes some 30 times as long, and includes the helpers called; `check` says why.";
+    }
+    [Part::Table(&["function", ">work", ">calls a game", ">interpreted", "at"], rows.collect()), Part::Remark(remark)]
+}

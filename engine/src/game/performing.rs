@@ -1,0 +1,107 @@
+//! Performs one operation for a script, compiled or interpreted.
+
+use super::arguments::Args;
+use super::calling::OPERATION_EFFORT;
+use super::machine::Machine;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::operation::{Halt, Op, Outcome};
+use crate::value::{Run, Value, name};
+use crate::wording::grouped;
+
+impl Machine<'_> {
+    /// The result of an operation that neither reads nor changes the state, and so may be asked for again.
+    #[inline(always)]
+    pub(super) fn at_once(&self, args: &Args) -> Result<Option<Value>, Diagnostic> {
+        if self.is_judging {
+            return self.for_predicate(args).map(Some);
+        }
+        self.rules.fixed(args.op, &args.values[..args.len])
+    }
+
+    /// Performs any other operation, and keeps its result until the call ends.
+    pub(super) fn apply(&mut self, args: &Args) -> Outcome {
+        let [first, second, ..] = args.values;
+        let heap = self.heap.len();
+        let result = match args.op {
+            Op::WriteBack(name) => {
+                self.write_back(first, name, second)?;
+                self.heap.truncate(heap.max(self.heap_floor));
+                return Ok(Value::None);
+            }
+            Op::Get(name) if let Some(value) = self.plain_property(first, name) => {
+                self.remember(value);
+                return Ok(value);
+            }
+            _ => self.spend(0).and_then(|()| self.perform(args))?,
+        };
+        match result {
+            Value::List(run) | Value::Map(run) => self.count_items(run)?,
+            _ => self.heap.truncate(heap.max(self.heap_floor)),
+        }
+        self.remember(result);
+        Ok(result)
+    }
+
+    /// Charges for an operation, and keeps its result.
+    #[inline(always)]
+    pub(super) fn remember(&mut self, result: Value) {
+        self.effort += OPERATION_EFFORT as u64;
+        self.results.push(result);
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, args: &Args) -> Outcome {
+        let [first, second, ..] = args.values;
+        match args.op {
+            Op::Get(name) => self.get(first, name),
+            Op::Set(name) => self.set(first, name, second),
+            Op::Contains => {
+                Ok(matches!(second, Value::Card(card) if Value::Zone(self.state.cards[card].zone) == first)
+                    .into())
+            }
+            Op::Show => self.get(first, name::LABEL),
+            Op::Print => self.print(first),
+            Op::Cards => Ok(Value::List(self.gather(args, 0)?)),
+            Op::First | Op::Last => self.end_of(args),
+            Op::Current => self.current_of(args),
+            Op::Sum => self.sum(args),
+            Op::Highest | Op::Lowest => self.extreme(args),
+            Op::Playable => self.playable(args),
+            Op::Groups | Op::HasGroup => self.groups(args),
+            Op::Zone(_) | Op::Seats | Op::Game | Op::Option | Op::Types => {
+                Err(args.mismatch(0, "something else"))
+            }
+            _ if self.reader.is_some() => Err(self.only_reads(&format!("call `{}`", args.name()))),
+            Op::Choose | Op::ChooseMany | Op::ChooseGroup => self.choose(args),
+            Op::Random => self.random(args),
+            _ => self.change(args).map(|result| result.unwrap_or(Value::None)),
+        }
+    }
+
+    #[cold]
+    pub(super) fn only_reads(&self, deed: &str) -> Halt {
+        let hook = self.reader.map_or("this hook", |reader| &self.rules.program.functions[reader].name);
+        Diagnostic::error(format!("`{hook}` only reads the game, so it cannot {deed}"))
+            .hint("change the game in `on_play`, `turn` or a `before_` or `after_` hook")
+            .into()
+    }
+
+    /// Charges for an array or a map that a script is given. It stays in the heap until the call ends.
+    fn count_items(&mut self, run: Run) -> Outcome<()> {
+        self.items_given += run.len();
+        if self.items_given > limits::LIVE_ITEMS {
+            let limit = format!("the running hooks may be given {} items", grouped(limits::LIVE_ITEMS as u64));
+            let fault = Diagnostic::limit("this script asks for too many arrays of cards");
+            return Err(fault.hint("does a loop here never end?").note(limit).into());
+        }
+        if self.items(run).iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
+            for index in run.indices() {
+                if let Value::List(inner) | Value::Map(inner) = self.heap[index] {
+                    self.count_items(inner)?;
+                }
+            }
+        }
+        self.spend(run.len())
+    }
+}

@@ -1,0 +1,69 @@
+//! Runs a group's predicate, which sees its cards' params and the options and nothing else.
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+use super::arguments::Args;
+use super::machine::Machine;
+use crate::diagnostic::Diagnostic;
+use crate::operation::{Op, Outcome};
+use crate::script::FunctionId;
+use crate::value::{CardId, Texts, Value};
+
+impl Machine<'_> {
+    /// Gives the predicate's refusal, which is `false` or a text, and the work that it took.
+    pub(super) fn consult(&mut self, predicate: FunctionId, mut cards: SmallVec<[CardId; 8]>) -> Outcome<(Option<Value>, u64)> {
+        let (rules, state, heap) = (self.rules, &self.state, self.heap.len());
+        let definition = &rules.definition;
+        // One order for the same faces, so that a remembered verdict is the one that would be given.
+        cards.sort_by(|&one, &other| {
+            let params = state.params_of(rules, one).iter().zip(state.params_of(rules, other));
+            let by_params = || params.map(|(&a, &b)| compare(&definition.texts, a, b)).find(|order| order.is_ne());
+            state.cards[one].card_type.cmp(&state.cards[other].card_type).then_with(|| by_params().unwrap_or(Ordering::Equal))
+        });
+        let faces: SmallVec<[Value; 8]> = cards.into_iter().map(|card| self.params_map(card)).collect();
+        let faces = self.list(faces);
+        self.is_judging = true;
+        let result = self.run(predicate, &[faces]);
+        self.is_judging = false;
+        self.heap.truncate(heap);
+        match result? {
+            (Value::True, work) => Ok((None, work)),
+            (refusal @ (Value::False | Value::Text(_)), work) => Ok((Some(refusal), work)),
+            (other, _) => {
+                let function = &rules.program.functions[predicate];
+                let message = format!(
+                    "predicate `{}` must give `true`, `false` or a reason, but gave {}",
+                    function.name,
+                    other.kind_name()
+                );
+                Err(function.place.error(message).into())
+            }
+        }
+    }
+
+    /// The few operations that a predicate may ask for.
+    pub(super) fn for_predicate(&self, args: &Args) -> Result<Value, Diagnostic> {
+        match (args.op, args.values[0]) {
+            (Op::Print, _) => Ok(Value::None),
+            (Op::Option, name) if let Some(value) = self.rules.fixed(Op::Option, &[name])? => Ok(value),
+            (Op::First, Value::List(run)) => Ok(self.items(run).first().copied().unwrap_or_default()),
+            (Op::Last, Value::List(run)) => Ok(self.items(run).last().copied().unwrap_or_default()),
+            (Op::Get(name), target) => {
+                let name = self.rules.definition.texts.get(name);
+                Err(Diagnostic::error(format!("{} has no property `{name}`", target.kind_name())))
+            }
+            _ => Err(Diagnostic::error("a predicate can reach nothing but its cards' params and `option`")
+                .hint("its cards are plain maps; check the rest of the game outside it")),
+        }
+    }
+}
+
+fn compare(texts: &Texts, one: Value, other: Value) -> Ordering {
+    match (one, other) {
+        (Value::Int(one), Value::Int(other)) => one.cmp(&other),
+        (Value::Text(one), Value::Text(other)) => texts.compare(one, other),
+        _ => (one.kind_name(), one.bits()).cmp(&(other.kind_name(), other.bits())),
+    }
+}

@@ -1,0 +1,128 @@
+//! Array functions that are given a text: `cards.sort("power")`, `cards.dedup("type")`, `words.index_of("fold")`.
+//!
+//! Rhai takes such a text for the name of a function, and says nothing if there is none. It still is one
+//! where a script has a function that fits.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Engine, ImmutableString, NativeCallContext as Context};
+
+use super::bindings::Links;
+use super::call::{self, RhaiResult, perform};
+use super::convert::{CardHandle, SeatHandle, is_handle};
+use super::library::{clamped_index, goes_after, natural_order, sorted};
+use crate::content::names::{CARD_PROPERTIES, SEAT_PROPERTIES};
+use crate::diagnostic::Diagnostic;
+use crate::operation::Op;
+
+pub fn register(engine: &mut Engine, links: &Rc<Links>) {
+    for (in_place, copying, wanted) in [
+        ("sort", "order", Ordering::Greater),
+        ("sort_by", "order_by", Ordering::Greater),
+        ("sort_desc", "order_desc", Ordering::Less),
+    ] {
+        let own = links.clone();
+        engine.register_fn(copying, move |context: Context, items: Array, name: ImmutableString| {
+            sort(&context, &own, items, &name, wanted)
+        });
+        let own = links.clone();
+        engine.register_fn(in_place, move |context: Context, items: &mut Array, name: ImmutableString| {
+            sort(&context, &own, std::mem::take(items), &name, wanted).map(|sorted| *items = sorted)
+        });
+    }
+    let own = links.clone();
+    engine.register_fn("dedup", move |context: Context, items: &mut Array, name: ImmutableString| {
+        dedup(&context, &own, std::mem::take(items), &name).map(|kept| *items = kept)
+    });
+    let own = links.clone();
+    engine.register_fn("index_of", move |context: Context, items: Array, text: ImmutableString| {
+        index_of(&context, &own, &items, &text, 0)
+    });
+    let own = links.clone();
+    engine.register_fn("index_of", move |context: Context, items: Array, text: ImmutableString, start: i64| {
+        index_of(&context, &own, &items, &text, start)
+    });
+}
+
+/// An item goes after another if it compares to it as `wanted`. Items that lack the name come last.
+fn sort(context: &Context, links: &Links, items: Array, name: &str, wanted: Ordering) -> RhaiResult<Array> {
+    if let Some(comparer) = links.names.of_script(call::current_file(), name, 2) {
+        return sorted(items, |one, other| {
+            let pair = if wanted == Ordering::Greater { [one, other] } else { [other, one] };
+            goes_after(context, &links.enter(context.engine(), comparer, pair.map(Dynamic::clone).into())?)
+        });
+    }
+    let keyed = sorted(with_keys(context, items, name)?, |(one, _), (other, _)| {
+        if one.is_unit() || other.is_unit() {
+            return Ok(!other.is_unit());
+        }
+        Ok(natural_order(context, one, other)? == wanted)
+    })?;
+    Ok(keyed.into_iter().map(|(_, item)| item).collect())
+}
+
+/// Drops each item that is the same under `name` as the one before it.
+fn dedup(context: &Context, links: &Links, items: Array, name: &str) -> RhaiResult<Array> {
+    let comparer = links.names.of_script(call::current_file(), name, 2);
+    let keyed = match comparer {
+        Some(_) => items.into_iter().map(|item| (item.clone(), item)).collect(),
+        None => with_keys(context, items, name)?,
+    };
+    let mut kept = Vec::<(Dynamic, Dynamic)>::new();
+    for (key, item) in keyed {
+        let is_repeat = match (kept.last(), comparer) {
+            (Some((last, _)), Some(comparer)) => {
+                links.enter(context.engine(), comparer, vec![last.clone(), key.clone()])?.as_bool() == Ok(true)
+            }
+            (Some((last, _)), None) if !key.is_unit() => context.call_native_fn("==", (last.clone(), key.clone()))?,
+            _ => false,
+        };
+        kept.extend((!is_repeat).then_some((key, item)));
+    }
+    Ok(kept.into_iter().map(|(_, item)| item).collect())
+}
+
+/// Each item after what `name` is for it: a current value as `sum` reads it, a property, or a map's entry.
+fn with_keys(context: &Context, items: Array, name: &str) -> RhaiResult<Vec<(Dynamic, Dynamic)>> {
+    let position = context.call_position();
+    let key_of = |item: &Dynamic| {
+        call::tick()?;
+        let has_values = item.is::<CardHandle>() && !CARD_PROPERTIES.contains(&name)
+            || item.is::<SeatHandle>() && !SEAT_PROPERTIES.contains(&name);
+        if has_values {
+            perform(Op::Current, &[item, &name.into()], position)
+        } else if is_handle(item) {
+            perform(Op::Get(call::text(name)), &[item], position)
+        } else if let Ok(entries) = item.as_map_ref() {
+            Ok(entries.get(name).cloned().unwrap_or_default())
+        } else {
+            let fault = Diagnostic::error(format!("only cards, seats and maps have a `{name}` to go by"));
+            Err(call::stop(fault.hint("leave the name out, or give a closure such as `|a, b| a - b`"), position))
+        }
+    };
+    let keyed: Vec<_> = items.into_iter().map(|item| Ok((key_of(&item)?, item))).collect::<RhaiResult<_>>()?;
+    if !keyed.is_empty() && keyed.iter().all(|(key, item)| key.is_unit() && item.is_map()) {
+        return Err(call::stop(Diagnostic::error(format!("none of these maps has a `{name}`")), position));
+    }
+    Ok(keyed)
+}
+
+/// The text's own place comes first, so that `["draw", "pass"].index_of("draw")` never calls `draw`.
+fn index_of(context: &Context, links: &Links, items: &Array, text: &str, start: i64) -> RhaiResult<i64> {
+    let rest = || (0..).zip(items).skip(clamped_index(start, items.len()));
+    for (index, item) in rest() {
+        call::tick()?;
+        if item.as_immutable_string_ref().is_ok_and(|item| *item == text) {
+            return Ok(index);
+        }
+    }
+    if let Some(test) = links.names.of_script(call::current_file(), text, 1) {
+        for (index, item) in rest() {
+            if links.enter(context.engine(), test, vec![item.clone()])?.as_bool() == Ok(true) {
+                return Ok(index);
+            }
+        }
+    }
+    Ok(-1)
+}

@@ -1,0 +1,155 @@
+//! Parses each script by itself.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rhai::{AST, ASTFlags, Dynamic, Engine, Position, Stmt};
+use rustc_hash::FxHashMap;
+
+use super::usage::Usage;
+use super::explain;
+use crate::content::bundle::{Bundle, Part, Role};
+use crate::content::definition::Definition;
+use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::stack;
+use crate::value::TypeId;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Rules, with the rank by which their functions override others.
+    Rules((usize, usize)),
+    /// A card's effects. Its type is missing if its TOML is.
+    Card(Option<TypeId>),
+}
+
+pub struct Script {
+    pub source: Arc<Source>,
+    pub kind: Kind,
+    pub ast: AST,
+    /// Empty until they have been worked out.
+    pub constants: OnceCell<FxHashMap<String, Dynamic>>,
+    pub usage: Usage,
+    /// How many lines further down than in the source Rhai takes everything to be: see `relink`.
+    pub line_offset: usize,
+    /// False if more than functions and constants stands at its top.
+    pub is_well_formed: bool,
+    line_starts: Vec<usize>,
+}
+
+/// A named function as it is written.
+pub struct Declared {
+    pub name: String,
+    pub params: Vec<String>,
+    pub place: Place,
+}
+
+/// The rules in the order that their hooks run, then the cards' scripts; and whether all the rules could be read.
+pub fn all(
+    engine: &Engine,
+    bundle: &Bundle,
+    definition: &Definition,
+    faults: &mut Vec<Diagnostic>,
+) -> (Vec<Script>, bool) {
+    let mut rules = bundle.parts(Role::Rules);
+    rules.sort_by_key(|part| part.order);
+    let mut parts: Vec<(&Part, Kind)> = rules.iter().map(|part| (part, Kind::Rules(part.rank))).collect();
+    let cards = bundle.parts(Role::CardScript);
+    for part in &cards {
+        let card_type = definition.type_named(part.name);
+        let wanted = format!("{}.toml", part.name);
+        let is_explained = |fault: &Diagnostic| fault.to_string().to_lowercase().contains(&wanted);
+        if card_type.is_none()
+            && !definition.unreadable_types.iter().any(|id| id == part.name)
+            && !bundle.faults.iter().any(is_explained)
+        {
+            let fault = Place::new(&part.file.source, 0..0)
+                .error(format!("this script is for card `{}`, which has no TOML", part.name));
+            let fault =
+                fault.note(format!("write content/{}/cards/{wanted}, or rename the script", bundle.game));
+            faults.push(fault.suggest_near(part.name, definition.type_ids()));
+        }
+        parts.push((part, Kind::Card(card_type)));
+    }
+    let parse = |(part, kind): &(&Part, Kind)| Script::parse(engine, &part.file.source, *kind, faults);
+    let scripts: Vec<Script> = stack::with_room(|| parts.iter().filter_map(parse).collect());
+    let rules_parsed = scripts.iter().filter(|script| matches!(script.kind, Kind::Rules(_))).count();
+    (scripts, rules_parsed == rules.len() && bundle.has_all_rules)
+}
+
+impl Script {
+    fn parse(engine: &Engine, source: &Arc<Source>, kind: Kind, faults: &mut Vec<Diagnostic>) -> Option<Self> {
+        let line_starts =
+            [0].into_iter().chain(source.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let (constants, usage) = Default::default();
+        let mut script =
+            Self { source: source.clone(), kind, ast: AST::empty(), constants, usage, line_offset: 0, is_well_formed: true, line_starts };
+        match engine.compile(&source.text) {
+            Ok(ast) => script.ast = ast,
+            Err(error) => {
+                faults.push(explain::syntax(&error.0, &script.place_of(error.1)));
+                return None;
+            }
+        }
+        script.usage = Usage::of(&script.ast);
+        let is_constant = |statement: &&Stmt| matches!(statement, Stmt::Var(_, flags, _) if flags.contains(ASTFlags::CONSTANT));
+        let stray = script.ast.statements().iter().find(|statement| !is_constant(statement) && !statement.is_noop());
+        if let Some(place) = stray.map(|stray| script.place_of(stray.position())) {
+            let fault = place.error("only functions and `const` may stand at the top of a script");
+            faults.push(fault.hint("move this into a function; what must last between calls is a value in TOML"));
+            script.is_well_formed = false;
+        }
+        Some(script)
+    }
+
+    pub fn constant(&self, name: &str) -> Option<&Dynamic> {
+        self.constants.get()?.get(name)
+    }
+
+    /// The names that Rhai made up for the file's closures.
+    pub fn closures(&self) -> impl Iterator<Item = &str> {
+        self.ast.iter_fn_def().map(|function| function.name.as_str()).filter(|name| name.contains('$'))
+    }
+
+    pub fn place_of(&self, position: Position) -> Place {
+        self.place(position.line().unwrap_or(1), position.position().unwrap_or(1))
+    }
+
+    /// The word or symbol that starts at this line and column.
+    pub fn place(&self, line: usize, column: usize) -> Place {
+        let text = &self.source.text;
+        let line_start = self.line_starts.get(line.saturating_sub(1 + self.line_offset)).copied().unwrap_or(text.len());
+        let rest = &text[line_start..];
+        let offset =
+            rest.char_indices().nth(column.saturating_sub(1)).map_or(rest.trim_end().len(), |(at, _)| at);
+        let start = (line_start + offset).min(text.trim_end().len().saturating_sub(1));
+        let start = text.floor_char_boundary(start);
+        let rest = &text[start..];
+        let len = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.find(['"', '\n']).map_or(1, |end| end + 2),
+            None => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()).max(1),
+        };
+        Place::new(&self.source, start..start + len)
+    }
+
+    /// The file's named functions, in the order written.
+    pub fn declared(&self) -> Vec<Declared> {
+        let named = self.ast.iter_fn_def().filter(|function| !function.name.contains('$'));
+        let mut declared: Vec<Declared> = named
+            .map(|function| {
+                let body = self.place_of(function.body.start_position());
+                let header = &self.source.text[..body.span.start];
+                let name = function.name.as_str();
+                let after_fn =
+                    header.rmatch_indices(name).find(|(at, _)| header[..*at].trim_end().ends_with("fn"));
+                Declared {
+                    name: name.to_owned(),
+                    params: function.params.iter().map(ToString::to_string).collect(),
+                    place: after_fn
+                        .map_or(body.clone(), |(at, _)| Place::new(&self.source, at..at + name.len())),
+                }
+            })
+            .collect();
+        declared.sort_by_key(|function| function.place.span.start);
+        declared
+    }
+}
