@@ -27,7 +27,8 @@ fn outcome(rules: &Rc<Ruleset>, player: Player, seed: u64) -> (Vec<String>, bool
 fn compare([compiled, interpreted]: &[Rc<Ruleset>; 2], player: Player, seeds: u64) -> Result<u64, String> {
     let mut failures = 0;
     for seed in 0..seeds {
-        let [(one, has_failed), (other, _)] = [compiled, interpreted].map(|rules| outcome(rules, player, seed));
+        let [(one, has_failed), (other, _)] =
+            [compiled, interpreted].map(|rules| outcome(rules, player, seed));
         if let Some(line) = (0..one.len().max(other.len())).find(|&line| one.get(line) != other.get(line)) {
             let [one, other] = [&one, &other].map(|lines| lines.get(line).map_or("nothing", String::as_str));
             return Err(format!("with seed {seed}\ncompiled: {one}\ninterpreted: {other}"));
@@ -45,7 +46,10 @@ fn assert_alike(packs: &[Pack], game: &str, player: Player, seeds: u64) -> u64 {
 }
 
 fn every_game() -> impl Iterator<Item = (Pack, String)> {
-    shipped_games().into_iter().map(|game| (shipped(), game)).chain(real_games().map(|(_, pack, game)| (pack, game)))
+    shipped_games()
+        .into_iter()
+        .map(|game| (shipped(), game))
+        .chain(real_games().map(|(_, pack, game)| (pack, game)))
 }
 
 #[test]
@@ -109,11 +113,23 @@ fn a_limit_falls_at_the_same_count() {
     let failures = |rules: String| assert_alike(&lab(&rules, &[]), "lab", Player::Random, 1);
     let call = |rounds| format!("fn setup() {{ let n = 0; for i in 0..{rounds} {{ n += i; }} say(n); }}");
     assert_eq!([666_000, 667_000].map(call).map(failures), [0, 1]);
-    let turn = |calls| format!("fn setup() {{ for i in 0..{calls} {{ emit(\"x\", #{{}}); say(i); }} }} fn after_x(event) {{ for i in 0..900000 {{}} }}");
+    let turn = |calls| {
+        format!(
+            "fn setup() {{ for i in 0..{calls} {{ emit(\"x\", #{{}}); say(i); }} }} fn after_x(event) {{ for i in 0..900000 {{}} }}"
+        )
+    };
     assert_eq!([11, 12].map(turn).map(failures), [0, 1]);
-    let depth = |levels| format!("fn setup() {{ say(down({levels})); }} fn down(n) {{ if n == 0 {{ 0 }} else {{ down(n - 1) }} }}");
+    let depth = |levels| {
+        format!(
+            "fn setup() {{ say(down({levels})); }} fn down(n) {{ if n == 0 {{ 0 }} else {{ down(n - 1) }} }}"
+        )
+    };
     assert_eq!([60, 70, 120, 260].map(depth).map(failures), [0, 0, 0, 1]);
-    let memory = |rows| format!("fn setup() {{ let row = []; row.pad(1000, 0); let all = []; for i in 0..{rows} {{ all.push(row); }} }}");
+    let memory = |rows| {
+        format!(
+            "fn setup() {{ let row = []; row.pad(1000, 0); let all = []; for i in 0..{rows} {{ all.push(row); }} }}"
+        )
+    };
     assert_eq!([50, 2400, 5000].map(memory).map(failures), [0, 0, 1]);
 }
 
@@ -121,7 +137,10 @@ fn a_limit_falls_at_the_same_count() {
 #[test]
 fn generated_scripts_are_the_same() {
     let range = std::env::var("CARDWRIGHT_SCRIPTS").unwrap_or_else(|_| "0..3000".to_owned());
-    let (first, end) = range.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse::<u64>().unwrap())).unwrap();
+    let (first, end) = range
+        .split_once("..")
+        .map(|(first, end)| (first.parse().unwrap(), end.parse::<u64>().unwrap()))
+        .unwrap();
     let (mut loaded, mut failed, mut wholly_compiled, mut differences) = (0, 0, 0, Vec::new());
     for seed in first..end {
         let (packs, text) = generated::game(seed);
@@ -141,11 +160,18 @@ fn generated_scripts_are_the_same() {
         }
         loaded += 1;
         // `halved` is there to be interpreted.
-        wholly_compiled += u64::from(check::interpreted(&rules[0]).iter().all(|note| note.message().contains("halved")));
+        wholly_compiled +=
+            u64::from(check::interpreted(&rules[0]).iter().all(|note| note.message().contains("halved")));
     }
     differences.sort_by_key(String::len);
-    assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences[..differences.len().min(12)].join("\n"));
-    let [loaded, failed, wholly_compiled] = [loaded, failed, wholly_compiled].map(|count| 100 * count / (end - first));
+    assert!(
+        differences.is_empty(),
+        "{} differ:\n{}",
+        differences.len(),
+        differences[..differences.len().min(12)].join("\n")
+    );
+    let [loaded, failed, wholly_compiled] =
+        [loaded, failed, wholly_compiled].map(|count| 100 * count / (end - first));
     println!("{loaded}% load, {failed}% fail, {wholly_compiled}% are never interpreted");
     assert!(loaded > 85 && (10..50).contains(&failed) && wholly_compiled > 65, "the scripts test too little");
 }

@@ -4,7 +4,7 @@
 use cardwright_engine::internal::Session;
 use serde_json::Value as Json;
 
-use crate::support::{Project, frozen, load, notes, pack};
+use crate::support::{Project, frozen, load, notes, pack, real_games, repository};
 
 /// Within four standard errors of the published rate.
 fn rate(name: &str, hits: &Json, games: f64, published: f64) -> String {
@@ -41,6 +41,46 @@ fn card_g_with_random_players() {
         verdict("rival's score", number(&result["seats"][1]["mean_score"]), 5.46, 0.15),
     ];
     insta::assert_snapshot!(report.concat());
+}
+
+/// `first-release.json` has what that binary gave.
+#[test]
+fn real_games_go_as_in_the_first_release() {
+    for (folder, _, game) in real_games() {
+        let project = Project::new();
+        project.copy(&repository().join("tests/games").join(&folder));
+        let released: Json = serde_json::from_str(&project.read("first-release.json")).unwrap();
+        let result =
+            project.run(&format!("simulate {game} --games {} --seed 1 --json", released["games"])).json();
+        for figure in ["decisions", "mean_turns", "draws"] {
+            assert_eq!(result[figure], released[figure], "{folder}: {figure}");
+        }
+        let scores: Json =
+            result["seats"].as_array().unwrap().iter().map(|seat| seat["scores"].clone()).collect();
+        assert_eq!(scores, released["scores"], "{folder}");
+    }
+}
+
+/// From 200,000 games of OpenSpiel's Hearts, in which a score has a standard deviation of 6.95.
+#[test]
+fn hearts_with_random_players() {
+    let (project, games) = (Project::new(), 20_000.0_f64);
+    project.copy(&repository().join("tests/games/hearts"));
+    let result = project.run("simulate hearts --games 20000 --seed 1 --json").json();
+    let report = [
+        verdict(
+            "score",
+            result["seats"][0]["mean_score"].as_f64().unwrap(),
+            19.33,
+            4.0 * 6.95 / games.sqrt(),
+        ),
+        verdict("decisions", result["decisions"].as_f64().unwrap() / games, 61.0, 0.15),
+        rate("moon", &result["tracked"]["moon"]["counts"]["1"], games, 0.0109),
+    ];
+    assert_eq!(
+        report.concat(),
+        "score: agrees with 19.33\ndecisions: agrees with 61\nmoon: agrees with 0.0109\n"
+    );
 }
 
 /// Sprang's figures, from 10^9 games.

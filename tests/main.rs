@@ -14,6 +14,8 @@ mod fuzz;
 mod generated;
 mod hooks;
 mod knowledge;
+mod limits;
+mod meaning;
 mod measuring;
 mod packs;
 mod playing;

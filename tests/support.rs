@@ -186,7 +186,12 @@ pub fn played_at_random(rules: &Rc<Ruleset>, seed: u64) -> Session {
 }
 
 pub fn lines_of(session: &Session) -> Vec<String> {
-    session.events().iter().map(Event::to_json).chain(session.fault().map(ToString::to_string)).collect()
+    session
+        .events()
+        .iter()
+        .map(Event::to_json)
+        .chain(session.log_fault().into_iter().chain(session.fault()).map(ToString::to_string))
+        .collect()
 }
 
 const LAB_GAME: &str = r#"
@@ -236,7 +241,7 @@ pub fn notes(session: &Session) -> String {
         .iter()
         .filter_map(|event| if let Event::Note { text } = event { Some(text.clone()) } else { None });
     notes
-        .chain(session.fault().map(|fault| format!("error: {}", fault.message())))
+        .chain(session.log_fault().or(session.fault()).map(|fault| format!("error: {}", fault.message())))
         .collect::<Vec<_>>()
         .join("; ")
 }

@@ -84,7 +84,8 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
             |seat: usize| args.tweaks.players.get(seat).copied().filter(|&player| player != Player::Human);
         setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(Player::Random)).collect();
         let is_usual = seats == rules.seats;
-        let (table, games) = if is_usual { (rules.clone(), args.games) } else { (load(&setup)?, args.games.div_ceil(5)) };
+        let (table, games) =
+            if is_usual { (rules.clone(), args.games) } else { (load(&setup)?, args.games.div_ceil(5)) };
         let checked = check::play(&table, &setup.tweaks.players, args.seed, games);
         played += checked.games;
         for (fault, seed) in checked.faults {
@@ -103,6 +104,7 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         }
     }
     // A function that fails is often one that could not be compiled either, and speed can wait until it works.
-    let interpreted = if faults.iter().all(Diagnostic::is_warning) { check::interpreted(&rules) } else { Vec::new() };
+    let interpreted =
+        if faults.iter().all(Diagnostic::is_warning) { check::interpreted(&rules) } else { Vec::new() };
     Ok(Findings { played, faults, interpreted })
 }

@@ -71,7 +71,9 @@ pub fn json(measured: &Measured) -> Json {
     let Measured { run, shard, tally, profile } = measured;
     let summary = tally.outcomes().summary(&run.seats);
     let results = match tally {
-        Tally::Simulate(_) => vec![json!(summary), json!(profile.as_ref().map(|profile| json!({ "profile": profile })))],
+        Tally::Simulate(_) => {
+            vec![json!(summary), json!(profile.as_ref().map(|profile| json!({ "profile": profile })))]
+        }
         Tally::Balance(findings) => vec![json!(summary), json!({ "cards": findings.cards() })],
         Tally::Diff(changes) => {
             let summaries = [summary, changes.after.summary(&run.seats)];

@@ -95,7 +95,8 @@ impl Report {
             }
             _ => {
                 let mut parts = seat_parts(run, &summary);
-                parts.extend(profile.iter().flat_map(|profile| super::profile::parts(profile, summary.games)));
+                parts
+                    .extend(profile.iter().flat_map(|profile| super::profile::parts(profile, summary.games)));
                 ("Simulation", seats_finding(&summary), parts)
             }
         };

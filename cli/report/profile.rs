@@ -16,7 +16,11 @@ pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
             function.clone(),
             percent(ratio(spent.work as f64, total)),
             format!("{:.1}", ratio(spent.calls as f64, games)),
-            if spent.interpreted == 0 { String::new() } else { percent(ratio(spent.interpreted as f64, spent.work)) },
+            if spent.interpreted == 0 {
+                String::new()
+            } else {
+                percent(ratio(spent.interpreted as f64, spent.work))
+            },
             format!("{file}:{line}"),
         ]
     });
@@ -30,5 +34,8 @@ pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
     if profile.iter().any(|row| row.spent.interpreted > 0) {
         remark += " Interpreted work takes some 30 times as long, and includes the helpers called; `check` says why.";
     }
-    [Part::Table(&["function", ">work", ">calls a game", ">interpreted", "at"], rows.collect()), Part::Remark(remark)]
+    [
+        Part::Table(&["function", ">work", ">calls a game", ">interpreted", "at"], rows.collect()),
+        Part::Remark(remark),
+    ]
 }

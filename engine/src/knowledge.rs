@@ -22,8 +22,21 @@ impl State {
         }
     }
 
+    #[inline]
+    pub fn show_zone(&mut self, rules: &Ruleset, zone: ZoneId, seats: Seats) {
+        if self.watch.seat & seats != 0 {
+            return (0..self.zones[zone].len())
+                .for_each(|place| self.show(rules, self.zones[zone][place], seats));
+        }
+        let cards = self.cards.as_mut_slice();
+        for &card in &self.zones[zone] {
+            cards[card].known_by |= seats;
+            cards[card].seen_by |= seats;
+        }
+    }
+
     #[cold]
-    fn note_sighting(&mut self, rules: &Ruleset, card: CardId) {
+    pub fn note_sighting(&mut self, rules: &Ruleset, card: CardId) {
         if self.watch.sightings.len() <= card {
             self.watch.sightings.resize(card + 1, 0);
         }
@@ -36,10 +49,16 @@ impl State {
     }
 
     /// A card is about to go from one zone to another, and the `blind` seats see neither.
-    #[inline]
+    #[inline(always)]
     pub fn pass(&mut self, from: ZoneId, to: ZoneId, blind: Seats) {
+        if blind != 0 {
+            self.pass_unseen(from, to, blind);
+        }
+    }
+
+    fn pass_unseen(&mut self, from: ZoneId, to: ZoneId, blind: Seats) {
         let (kept, merged) = (self.pools[from].min(self.pools[to]), self.pools[from].max(self.pools[to]));
-        if blind != 0 && kept != merged {
+        if kept != merged {
             self.pools.iter_mut().filter(|pool| **pool == merged).for_each(|pool| *pool = kept);
         }
         self.lose_track(from, blind);
@@ -49,8 +68,9 @@ impl State {
     #[inline]
     pub fn lose_track(&mut self, zone: ZoneId, seats: Seats) {
         if seats != 0 {
+            let cards = self.cards.as_mut_slice();
             for &card in &self.zones[zone] {
-                self.cards[card].known_by &= !seats;
+                cards[card].known_by &= !seats;
             }
             self.watch.is_stale |= seats & self.watch.seat != 0;
         }

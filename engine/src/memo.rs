@@ -15,7 +15,10 @@ pub type FaceId = u16;
 type Listed = (Option<FaceId>, Vec<Value>);
 type Face = (TypeId, SmallVec<[Value; 4]>);
 
-const MOST_VERDICTS: usize = 1_800_000;
+/// Verdicts that are kept by hashing, at some 64 bytes each.
+const MOST_VERDICTS: usize = 200_000;
+/// Verdicts that are kept in tables, at two bits each.
+const MOST_TABLED: u64 = 64 << 20;
 const MOST_ROWS: usize = 600_000;
 const MOST_KEY_FACES: usize = 16;
 
@@ -32,10 +35,24 @@ pub struct Rows {
     pub accepted: Vec<u128>,
 }
 
+/// A verdict for every combination of so many declared faces, in any order.
+///
+/// Sorted faces `a <= b <= c` have the place `C(a, 1) + C(b + 1, 2) + C(c + 2, 3)`, which numbers them without gaps.
+struct Table {
+    predicate: FunctionId,
+    /// For each position in a group, what each face adds to the place.
+    addends: Vec<Vec<u32>>,
+    /// Two bits a place: whether it is known, and whether it is accepted.
+    bits: Vec<u8>,
+}
+
 #[derive(Default)]
 pub struct Verdicts {
+    tables: Vec<Table>,
+    /// The groups that have no table, or whose verdict took excess work.
     by_faces: FxHashMap<(u32, SmallVec<[FaceId; 8]>), Verdict>,
     capacity: usize,
+    table_faces: usize,
 }
 
 pub struct Memo {
@@ -52,9 +69,10 @@ impl Memo {
     pub fn new(definition: &Definition, is_on: bool) -> Self {
         let capacity = if is_on { MOST_VERDICTS } else { 0 };
         let faces = definition.types.iter().map(|card_type| card_type.faces()).fold(0, u64::saturating_add);
+        let table_faces = if is_on && faces <= FaceId::MAX.into() { faces as usize } else { 0 };
         let mut memo = Self {
             faces: RefCell::default(),
-            verdicts: RefCell::new(Verdicts { capacity, ..Verdicts::default() }),
+            verdicts: RefCell::new(Verdicts { capacity, table_faces, ..Verdicts::default() }),
             rows: RefCell::default(),
             row_faces: if faces <= u128::BITS.into() && is_on { faces as usize } else { 0 },
             declared_faces: faces,
@@ -117,26 +135,90 @@ impl Memo {
     }
 }
 
+impl Table {
+    /// `None` if it would have more than `room` places.
+    fn new(predicate: FunctionId, faces: usize, size: usize, room: u64) -> Option<Self> {
+        // Each row is the running sum of the one before, as in Pascal's triangle. Its last entry counts the places.
+        let mut row: Vec<u32> = (0..=faces as u32).collect();
+        let mut addends = vec![row.clone()];
+        for _ in 1..size {
+            for face in 1..row.len() {
+                row[face] = row[face].checked_add(row[face - 1])?;
+            }
+            addends.push(row.clone());
+        }
+        let places = row[faces];
+        (u64::from(places) <= room).then(|| Self {
+            predicate,
+            addends,
+            bits: vec![0; places.div_ceil(4) as usize],
+        })
+    }
+
+    fn place(&self, sorted: &[FaceId]) -> usize {
+        sorted.iter().zip(&self.addends).map(|(&face, addends)| addends[usize::from(face)] as usize).sum()
+    }
+}
+
 impl Verdicts {
+    /// Which table serves groups of this size, if there is room for one.
+    pub fn table_for(&mut self, predicate: FunctionId, size: usize) -> Option<usize> {
+        let known =
+            self.tables.iter().position(|table| table.predicate == predicate && table.addends.len() == size);
+        if known.is_some() || self.table_faces == 0 || size > MOST_KEY_FACES {
+            return known;
+        }
+        let room =
+            MOST_TABLED.saturating_sub(self.tables.iter().map(|table| 4 * table.bits.len() as u64).sum());
+        self.tables.push(Table::new(predicate, self.table_faces, size, room)?);
+        Some(self.tables.len() - 1)
+    }
+
     /// The verdict on these faces in any order, from `judge` if it is not known.
+    #[inline]
     pub fn get_or<E>(
         &mut self,
         predicate: FunctionId,
-        mut faces: SmallVec<[FaceId; 8]>,
+        table: Option<usize>,
+        faces: &mut [FaceId],
         judge: impl FnOnce() -> Result<Verdict, E>,
     ) -> Result<Verdict, E> {
         faces.sort_unstable();
-        let key = (predicate as u32, faces);
+        let is_declared = faces.last().is_some_and(|&highest| usize::from(highest) < self.table_faces);
+        let place = table.filter(|_| is_declared).map(|table| (table, self.tables[table].place(faces)));
+        if let Some((table, place)) = place {
+            let bits = self.tables[table].bits[place / 4] >> (place % 4 * 2);
+            if bits & 1 == 1 {
+                return Ok(Verdict { accepted: bits & 2 == 2, excess_work: 0 });
+            }
+        }
+        let key = (predicate as u32, SmallVec::from_slice(faces));
         if let Some(&verdict) = self.by_faces.get(&key) {
             return Ok(verdict);
         }
         let verdict = judge()?;
-        if self.by_faces.len() >= self.capacity {
-            self.by_faces.clear();
-        }
-        if self.capacity > 0 && key.1.len() <= MOST_KEY_FACES {
+        if let Some((table, place)) = place.filter(|_| verdict.excess_work == 0) {
+            self.tables[table].bits[place / 4] |= (1 | u8::from(verdict.accepted) << 1) << (place % 4 * 2);
+        } else if self.capacity > 0 && faces.len() <= MOST_KEY_FACES {
+            if self.by_faces.len() >= self.capacity {
+                self.by_faces.clear();
+            }
             self.by_faces.insert(key, verdict);
         }
         Ok(verdict)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_gives_each_sorted_group_a_place_of_its_own() {
+        let table = Table::new(0, 6, 3, 56).unwrap();
+        let groups = (0..6).flat_map(|c| (0..=c).flat_map(move |b| (0..=b).map(move |a| [a, b, c])));
+        assert!(groups.map(|group| table.place(&group)).eq(0..56));
+        assert!(Table::new(0, 6, 3, 55).is_none());
+        assert!(Table::new(0, 60_000, 16, MOST_TABLED).is_none());
     }
 }

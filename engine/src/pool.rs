@@ -22,7 +22,10 @@ impl Pool {
         };
         let present = definition.types.iter().filter(|card_type| !without.contains(&card_type.id));
         let types = list(&mut present.map(|card_type| Value::Text(card_type.name)));
-        let tags = definition.types.iter().map(|card_type| list(&mut card_type.tags.iter().copied().map(Value::Text)));
+        let tags = definition
+            .types
+            .iter()
+            .map(|card_type| list(&mut card_type.tags.iter().copied().map(Value::Text)));
         Self { tags: tags.collect(), types, items }
     }
 

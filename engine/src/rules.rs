@@ -89,6 +89,8 @@ pub struct Ruleset {
     pub played: Vec<Cell<bool>>,
     pub seat_texts: Vec<Text>,
     pub types_by_id: FxHashMap<Text, TypeId>,
+    /// The rules' functions of one parameter, by name.
+    pub predicates: FxHashMap<Text, FunctionId>,
     pub pool: Pool,
     /// Each function's code, or a note on why it has none. Empty if everything is interpreted.
     pub code: Vec<Result<Code, Diagnostic>>,
@@ -96,6 +98,7 @@ pub struct Ruleset {
     pub gave_up: Vec<Cell<Option<GiveUp>>>,
     pub profile: RefCell<Vec<Spent>>,
     pub memo: memo::Memo,
+    /// For each kind of zone, where its zones start; then where the last one's end.
     first_zone: Vec<ZoneId>,
     blanks: Vec<Value>,
 }
@@ -147,6 +150,7 @@ impl Ruleset {
                 });
             }
         }
+        first_zone.push(zones.len());
         zones.push(Zone { kind: usize::MAX, name: name::ZONE, owner: None, viewers: 0, keep_places: false });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
         let blanks = definition.types.iter().flat_map(|card_type| {
@@ -160,6 +164,7 @@ impl Ruleset {
         let required =
             |name: &str| entry(name).ok_or_else(|| Diagnostic::error(format!("the rules have no `{name}`")));
         let hears = |event: Text| program.hooks.events.contains_key(&event);
+        let predicates = program.hooks.rules.iter().filter(|&(_, &id)| program.functions[id].arity == 1);
         let mut rules = Self {
             options: option_values(&definition, &settings)?,
             stock: Stock::new(&definition, &settings)?,
@@ -177,6 +182,7 @@ impl Ruleset {
             played: vec![Cell::new(false); definition.types.len()],
             seat_texts: definition.seats.iter().map(|seat| definition.texts.intern(seat)).collect(),
             types_by_id: definition.types.iter().map(|card_type| card_type.name).zip(0..).collect(),
+            predicates: predicates.map(|(name, &id)| (definition.texts.intern(name), id)).collect(),
             pool: Pool::new(&definition, seats, &settings.without),
             code: Vec::new(),
             gave_up: vec![Cell::new(None); program.functions.len()],
@@ -214,6 +220,11 @@ impl Ruleset {
 
     pub fn zone(&self, kind: usize, seat: Option<Seat>) -> ZoneId {
         self.first_zone[kind] + seat.unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn zones_of_kind(&self, kind: usize) -> std::ops::Range<ZoneId> {
+        self.first_zone[kind]..self.first_zone[kind + 1]
     }
 
     pub fn zone_kind(&self, zone: ZoneId) -> &ZoneKind {

@@ -212,7 +212,7 @@ impl State {
     }
 
     /// Adds a card whose params `set_params` fills in, and shows it to those who see `zone`.
-    #[inline]
+    #[inline(always)]
     pub fn add_card(
         &mut self,
         rules: &Ruleset,
@@ -223,22 +223,24 @@ impl State {
     ) -> CardId {
         let (card, start) = (self.cards.len(), self.slots.len());
         self.course.clock += 1;
-        let arrived = self.course.clock;
+        let (arrived, viewers) = (self.course.clock, rules.zones[zone].viewers);
         self.cards.push(Card {
             card_type,
             zone,
             arrived,
-            known_by: 0,
-            seen_by: 0,
+            known_by: viewers,
+            seen_by: viewers,
             origin,
             plays: 0,
             face: None,
             mark: Cell::new(0),
         });
-        self.slots.extend(rules.blank(card_type).iter().copied());
+        self.slots.extend_from_slice(rules.blank(card_type));
         set_params(&mut self.slots[start..], &mut self.course.chance);
         self.put(card, zone, None);
-        self.show(rules, card, rules.zones[zone].viewers);
+        if viewers & self.watch.seat != 0 {
+            self.note_sighting(rules, card);
+        }
         self.watch.is_stale = self.watch.seat != 0;
         card
     }
@@ -252,7 +254,7 @@ impl State {
     }
 
     /// Moves a card, with all that follows for who knows what.
-    #[inline]
+    #[inline(always)]
     pub fn relocate(&mut self, rules: &Ruleset, card: CardId, to: ZoneId, index: Option<usize>) {
         let from = self.cards[card].zone;
         if from != to {
@@ -276,8 +278,16 @@ impl State {
         self.gaps.insert(self.gaps.partition_point(|&gap| gap < (zone, place)), (zone, place));
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, card: CardId, zone: ZoneId, place: Option<usize>) {
+        if place.is_none() && self.gaps.is_empty() {
+            self.zones[zone].push(card)
+        } else {
+            self.put_among(card, zone, place)
+        }
+    }
+
+    fn put_among(&mut self, card: CardId, zone: ZoneId, place: Option<usize>) {
         match place.or_else(|| self.gaps.iter().find(|gap| gap.0 == zone).map(|gap| gap.1)) {
             Some(place) => self.put_at(card, zone, place),
             None => self.zones[zone].push(card),
@@ -297,6 +307,7 @@ impl State {
     }
 
     /// Fills the places that are still empty from the end of their zone.
+    #[inline]
     pub fn close_gaps(&mut self) {
         while let Some(&(zone, last_gap)) = self.gaps.last() {
             let places = self.zones[zone].len() + self.gaps.iter().filter(|gap| gap.0 == zone).count();

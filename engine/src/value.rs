@@ -61,12 +61,6 @@ impl Value {
         matches!(self, Self::True | Self::False).then_some(self == Self::True)
     }
 
-    /// The same as `==`, without a branch for each kind.
-    #[inline(always)]
-    pub fn is(self, other: Self) -> bool {
-        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.bits() == other.bits()
-    }
-
     /// Whether it stands for something in the game: a card, a seat, a zone, an event or the game itself.
     #[inline]
     pub fn is_handle(self) -> bool {

@@ -1,69 +1,72 @@
-//! `cargo bench`: Cardwright beside Card-G written for OpenSpiel and in plain Rust, in one run.
+//! `cargo bench`: Cardwright beside its first release, OpenSpiel and plain Rust, in one run.
 //!
-//! It needs Python 3, and installs `open_spiel` into a virtual environment under target/.
+//! It needs git's history and Python 3, and installs those peers under target/.
+
+mod peers;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 7;
+use peers::{output, reported_speed, repository, scratch, source};
 
-fn scratch() -> &'static Path {
-    Path::new(env!("CARGO_TARGET_TMPDIR"))
+const ROUNDS: usize = 5;
+const TODAY: &str = env!("CARGO_BIN_EXE_cardwright");
+
+/// A pack in tests/games/ or a shipped game; its id; and how many games today's binary and the first release play.
+const GAMES: [(&str, &str, u32, u32); 11] = [
+    ("hearts", "hearts", 20_000, 400),
+    ("builder", "builder", 2_000, 50),
+    ("builder-real-piles", "builder", 600, 12),
+    ("duel", "duel", 2_500, 100),
+    ("gin-rummy", "gin-rummy", 1_000, 10),
+    ("card-g", "card-g", 300_000, 300_000),
+    ("card-g-mana", "card-g-mana", 20_000, 20_000),
+    ("crazy-eights", "crazy-eights", 15_000, 15_000),
+    ("set", "set", 40_000, 40_000),
+    ("set-junior", "set-junior", 100_000, 100_000),
+    ("ultraset", "ultraset", 20, 20),
+];
+
+/// Each measure's values, in the order that they were first taken.
+#[derive(Default)]
+struct Measures(indexmap::IndexMap<String, Vec<f64>>);
+
+struct Peers {
+    first_release: Option<PathBuf>,
+    python: Option<PathBuf>,
+    native: Option<PathBuf>,
 }
 
-fn baseline(file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bench").join(file)
-}
-
-fn cardwright(args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
-    command
-        .args(args.split(' '))
-        .args(["--no-local", "--seed", "1"])
-        .env("CARDWRIGHT_DATA", scratch().join("games"));
+/// `pack` is a folder of tests/games/, or else is ignored.
+fn cardwright(binary: impl AsRef<Path>, pack: &str, args: &str) -> Command {
+    let (mut command, pack) = (Command::new(binary.as_ref()), repository().join("tests/games").join(pack));
+    command.args(args.split(' ')).arg("--no-local").env("CARDWRIGHT_DATA", scratch().join("games"));
+    if pack.join("content").is_dir() {
+        command.arg("--pack").arg(pack);
+    }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     command
 }
 
-fn output(command: &mut Command) -> Option<String> {
-    let output = command.output().ok().filter(|output| output.status.success())?;
-    String::from_utf8(output.stdout).ok()
+fn seconds(command: &mut Command) -> f64 {
+    let started = Instant::now();
+    output(command).unwrap_or_else(|| panic!("{command:?} failed"));
+    started.elapsed().as_secs_f64()
 }
 
 /// Games a second by the wall clock, start-up and warm-up included.
-fn speed(game: &str, games: u32, flags: &str) -> f64 {
-    let started = Instant::now();
-    output(&mut cardwright(&format!("simulate {game} --games {games} {flags}")))
-        .expect("the simulation runs");
-    f64::from(games) / started.elapsed().as_secs_f64()
-}
-
-fn reported_speed(command: &mut Command) -> Option<f64> {
-    output(command)?.strip_prefix("games_per_s=")?.split(' ').next()?.parse().ok()
-}
-
-fn python_with_open_spiel() -> Option<PathBuf> {
-    let environment = scratch().join("venv");
-    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    if !python.exists() {
-        ["python3", "python"]
-            .iter()
-            .find_map(|name| output(Command::new(name).args(["-m", "venv"]).arg(&environment)))?;
-    }
-    output(Command::new(&python).args(["-m", "pip", "install", "--quiet", "open_spiel"])).map(|_| python)
-}
-
-fn native_baseline() -> Option<PathBuf> {
-    let binary = scratch().join(format!("native{}", std::env::consts::EXE_SUFFIX));
-    output(Command::new("rustc").arg("-O").arg(baseline("native_cardg.rs")).arg("-o").arg(&binary))
-        .map(|_| binary)
+fn speed(binary: impl AsRef<Path>, pack: &str, game: &str, games: u32, flags: &str) -> f64 {
+    f64::from(games)
+        / seconds(&mut cardwright(binary, pack, &format!("simulate {game} --seed 1 --games {games} {flags}")))
 }
 
 /// In megabytes, where the system has /proc.
-fn peak_memory(games: u32) -> Option<f64> {
-    let mut child = cardwright(&format!("simulate card-g --games {games}")).spawn().ok()?;
+fn peak_memory(pack: &str, game: &str, games: u32) -> Option<f64> {
+    let mut child = cardwright(TODAY, pack, &format!("simulate {game} --seed 1 --jobs 1 --games {games}"))
+        .spawn()
+        .ok()?;
     let mut peak = None;
     while child.try_wait().ok()?.is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -71,62 +74,142 @@ fn peak_memory(games: u32) -> Option<f64> {
             .lines()
             .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
         peak = kilobytes.map(|kilobytes| kilobytes / 1024.0).or(peak);
-        std::thread::sleep(Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(20));
     }
     peak
 }
 
 fn milliseconds_to_first_prompt(game: &str) -> Option<f64> {
     let started = Instant::now();
-    let mut child = cardwright(&format!("play {game}")).spawn().ok()?;
+    let mut child = cardwright(TODAY, "", &format!("play {game} --seed 1")).spawn().ok()?;
     let mut lines = BufReader::new(child.stdout.take()?).lines().map_while(Result::ok);
     let elapsed = lines.find(|line| line.ends_with(']')).map(|_| started.elapsed().as_secs_f64() * 1000.0);
     child.wait().ok().and(elapsed)
 }
 
-fn main() {
-    let (python, native) = (python_with_open_spiel(), native_baseline());
-    // The measures take turns, so that a busy moment on the machine touches all of them.
-    let round = |_| {
-        let (one_job, two_jobs) =
-            (speed("card-g", 500_000, "--jobs 1"), speed("card-g", 1_000_000, "--jobs 2"));
-        let open_spiel = python.as_ref().and_then(|python| {
-            reported_speed(Command::new(python).arg(baseline("openspiel_cardg.py")).arg("5000"))
-        });
-        let set = speed("set", 100_000, "--jobs 1");
-        [
-            ("Card-G games/s, one job", Some(one_job)),
-            ("  with the cache off", Some(speed("card-g", 2_000, "--jobs 1 --no-cache"))),
-            ("  in OpenSpiel, as a Python game", open_spiel),
-            (
-                "  in hard-coded Rust",
-                native.as_ref().and_then(|native| reported_speed(Command::new(native).arg("1000000"))),
-            ),
-            ("Card-G against OpenSpiel, times", open_spiel.map(|peer| one_job / peer)),
-            ("Set games/s, one job", Some(set)),
-            ("cost of a Set game, in Card-G games", Some(one_job / set)),
-            ("two jobs against one, times", Some(two_jobs / one_job)),
-            ("start-up to the first prompt, Card-G, ms", milliseconds_to_first_prompt("card-g")),
-            ("start-up to the first prompt, Set, ms", milliseconds_to_first_prompt("set")),
-        ]
-    };
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-    println!("{:42} {:>10}  lowest to highest of {ROUNDS} rounds", "", "median");
-    for (measure, (name, _)) in rounds[0].iter().enumerate() {
-        report(name, rounds.iter().filter_map(|round| round[measure].1).collect());
+/// A pack that takes Card-G to 1,000 types, each with a param and two hooks.
+fn thousand_types() -> PathBuf {
+    let pack = scratch().join("thousand-types");
+    for number in 3..1000 {
+        let toml = format!(
+            "label = \"Type {number} {{amount}}\"\nat_least = 0\nparams.amount = {{ min = 1, max = 5 }}\n"
+        );
+        let script = format!(
+            "fn on_play(card) {{ card.power = card.amount + cards(card.zone).filter(|c| c.power > {number}).len; }}\n\
+             fn after_turn(card, event) {{ if event.seat == card.owner {{ card.power += 1; }} }}\n"
+        );
+        for (root, ending, text) in [("content", "toml", toml), ("scripts", "rhai", script)] {
+            let folder = pack.join(root).join("card-g/cards");
+            std::fs::create_dir_all(&folder).expect("the scratch folder is writable");
+            std::fs::write(folder.join(format!("type_{number}.{ending}")), text)
+                .expect("the scratch folder is writable");
+        }
     }
-    report("peak memory, one million games, MB", Vec::from_iter(peak_memory(1_000_000)));
-    report("peak memory, ten million games, MB", Vec::from_iter(peak_memory(10_000_000)));
+    pack
+}
+
+impl Measures {
+    fn add(&mut self, name: impl Into<String>, value: impl Into<Option<f64>>) {
+        self.0.entry(name.into()).or_default().extend(value.into());
+    }
+
+    fn add_games(&mut self, peers: &Peers) {
+        for (pack, game, games, released_games) in GAMES {
+            let today = speed(TODAY, pack, game, games, "--jobs 1");
+            let released = peers
+                .first_release
+                .as_ref()
+                .map(|binary| speed(binary, pack, game, released_games, "--jobs 1"));
+            self.add(format!("{pack}, games/s"), today);
+            self.add(format!("{pack}, first release, games/s"), released);
+            self.add(
+                format!("{pack}, against the first release, times"),
+                released.map(|released| today / released),
+            );
+            let open_spiel = |file: &str, args: &[&str]| {
+                reported_speed(Command::new(peers.python.as_ref()?).arg(source(file)).args(args))
+            };
+            match pack {
+                "hearts" | "gin-rummy" => {
+                    let (name, count) =
+                        (pack.replace('-', "_"), if pack == "hearts" { "5000" } else { "200" });
+                    for way in ["python", "cpp"] {
+                        let peer = open_spiel("openspiel_games.py", &[&name, count, way]);
+                        self.add(format!("{pack}, OpenSpiel looped in {way}, games/s"), peer);
+                        self.add(
+                            format!("{pack}, against that loop in {way}, times"),
+                            peer.map(|peer| today / peer),
+                        );
+                    }
+                }
+                "card-g" => {
+                    let peer = open_spiel("openspiel_cardg.py", &["5000"]);
+                    self.add("card-g, as a Python game in OpenSpiel, games/s", peer);
+                    self.add("card-g, against that, times", peer.map(|peer| today / peer));
+                    let native = peers
+                        .native
+                        .as_ref()
+                        .and_then(|native| reported_speed(Command::new(native).arg("1000000")));
+                    self.add("card-g, in hard-coded Rust, games/s", native);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_the_rest(&mut self, thousand_types: &Path) {
+        self.add(
+            "hearts with --no-cache, games/s",
+            speed(TODAY, "hearts", "hearts", 300, "--jobs 1 --no-cache"),
+        );
+        let [one, two] =
+            [1, 2].map(|jobs| speed(TODAY, "hearts", "hearts", 10_000 * jobs, &format!("--jobs {jobs}")));
+        self.add("hearts, two jobs against one, times", two / one);
+        for game in ["builder", "duel"] {
+            self.add(
+                format!("check {game}, s"),
+                seconds(&mut cardwright(TODAY, game, &format!("check {game}"))),
+            );
+        }
+        self.add(
+            "loading 1,000 types, s",
+            seconds(cardwright(TODAY, "", "cards card-g").arg("--pack").arg(thousand_types)),
+        );
+        for game in ["card-g", "set"] {
+            self.add(format!("start-up to the first prompt, {game}, ms"), milliseconds_to_first_prompt(game));
+        }
+    }
+}
+
+fn main() {
+    let peers = Peers {
+        first_release: peers::first_release(),
+        python: peers::python_with_open_spiel(),
+        native: peers::native_card_g(),
+    };
+    let (mut measures, thousand_types) = (Measures::default(), thousand_types());
+    // The measures take turns, so that a busy moment on the machine touches all of them.
+    for _ in 0..ROUNDS {
+        measures.add_games(&peers);
+        measures.add_the_rest(&thousand_types);
+    }
+    for (pack, game, games, _) in GAMES {
+        for games in [games, 5 * games] {
+            measures.add(format!("{pack}, peak memory in {games} games, MB"), peak_memory(pack, game, games));
+        }
+    }
+    println!("{:56} {:>10}  lowest to highest of {ROUNDS} rounds", "", "median");
+    measures.0.into_iter().for_each(|(name, values)| report(&name, values));
 }
 
 fn report(name: &str, mut values: Vec<f64>) {
     values.sort_by(f64::total_cmp);
     let show = |value: f64| if value < 100.0 { format!("{value:.2}") } else { format!("{value:.0}") };
     match values[..] {
-        [] => println!("{name:42} {:>10}", "not run"),
-        [only] => println!("{name:42} {:>10}", show(only)),
+        [] => println!("{name:56} {:>10}", "not run"),
+        [only] => println!("{name:56} {:>10}", show(only)),
         [lowest, .., highest] => println!(
-            "{name:42} {:>10}  {} to {}",
+            "{name:56} {:>10}  {} to {}",
             show(values[values.len() / 2]),
             show(lowest),
             show(highest)

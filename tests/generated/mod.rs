@@ -10,7 +10,8 @@ use crate::support::lab;
 
 static GRAMMAR: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let (mut grammar, mut symbol) = (BTreeMap::<&str, Vec<&str>>::new(), "");
-    for line in include_str!("grammar.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in include_str!("grammar.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         match line.strip_prefix("  ") {
             Some(form) => grammar.entry(symbol).or_default().push(form),
             None => symbol = line,
@@ -30,6 +31,7 @@ fn nothing(x) {}
 fn changed(items) { items.push(0); items[0] = 9; items }
 fn down(n) { if n <= 0 { 0 } else { [n].map(|x| down(x - 1))[0] + 1 } }
 fn halved(n) { (n.to_float() / 2.0).to_int() }
+fn halved_pick(me, items) { me.bonus += 1; deal(deck(), table(), 1); halved(choose(me, items, "?") ?? 3) + (0.5).to_int() }
 "#;
 
 const VARIABLES: &str = r#"let me = game().seat; let b = 0; let s = "ab"; let v = (); let ys = [2, 2, 1]; let ws = ["b"];
@@ -85,7 +87,8 @@ impl Author {
         let Some((before, symbol, forms, rest)) = pattern.match_indices('<').find_map(symbol_at) else {
             return pattern.to_owned();
         };
-        let is_value = ["INT", "INTS", "TEXT", "TEST", "MAP", "HAND", "CARD", "ZONE", "ANY"].contains(&symbol);
+        let is_value =
+            ["INT", "INTS", "TEXT", "TEST", "MAP", "HAND", "CARD", "ZONE", "ANY"].contains(&symbol);
         let forms = if is_value && self.chance.below(self.care) == 0 { &GRAMMAR["SLIP"] } else { forms };
         let form = forms[self.chance.below(if depth > self.most_depth { 2 } else { forms.len() })];
         format!("{before}{}{}", self.write(form, depth + 1), self.write(rest, depth))
@@ -97,6 +100,7 @@ pub fn game(seed: u64) -> ([Pack; 2], String) {
     let mut chance = Chance::new(seed);
     let (most_depth, care) = (1 + chance.below(4), [15, 100, 1000][chance.below(3)]);
     let mut author = Author { chance, most_depth, care };
-    let [card, rules] = [CARD, RULES].map(|file| author.write(&file.replace("VARIABLES", VARIABLES), 0) + SHARED);
+    let [card, rules] =
+        [CARD, RULES].map(|file| author.write(&file.replace("VARIABLES", VARIABLES), 0) + SHARED);
     (lab(&rules, &[("a", "tags = [\"plain\"]", &card)]), format!("{card}\n{rules}"))
 }

@@ -18,16 +18,22 @@ pub fn word(seed: u64, state: &State, seat: Seat) -> u64 {
 #[inline]
 pub fn pick(ask: &Ask, word: u64) -> Picks {
     match ask.form {
-        Form::One => Picks::from_buf_and_len([scale(word, ask.options.len() as u64) as usize, 0, 0, 0], 1),
+        Form::One => Picks::from_buf_and_len([pick_one(ask, word), 0, 0, 0], 1),
         Form::Group(_) => ask.groups.get(scale(word, ask.groups.len() as u64) as usize).into(),
-        Form::Many => {
-            let mut chance = Chance::new(word);
-            let mut positions: Picks = (0..ask.options.len()).collect();
-            chance.shuffle(&mut positions);
-            positions.truncate(ask.least + chance.below(ask.most - ask.least + 1));
-            positions
-        }
+        Form::Many => pick_many(ask, word),
     }
+}
+
+fn pick_one(ask: &Ask, word: u64) -> usize {
+    scale(word, ask.options.len() as u64) as usize
+}
+
+fn pick_many(ask: &Ask, word: u64) -> Picks {
+    let mut chance = Chance::new(word);
+    let mut positions: Picks = (0..ask.options.len()).collect();
+    chance.shuffle(&mut positions);
+    positions.truncate(ask.least + chance.below(ask.most - ask.least + 1));
+    positions
 }
 
 /// Every seat plays as `random` would in a game with this seed.
@@ -38,5 +44,9 @@ pub struct AllRandom {
 impl Driver for AllRandom {
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
         Ok(pick(ask, word(self.seed, state, ask.seat)))
+    }
+
+    fn answer_one(&mut self, state: &mut State, ask: &Ask) -> Outcome<usize> {
+        Ok(pick_one(ask, word(self.seed, state, ask.seat)))
     }
 }

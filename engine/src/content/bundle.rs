@@ -125,7 +125,8 @@ impl Bundle {
         match lineage {
             Ok(lineage) => {
                 let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
-                let has_all_rules = faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
+                let has_all_rules =
+                    faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
                 Ok(Self { game: game.to_owned(), lineage, files, faults, has_all_rules })
             }
             Err(fault) => {

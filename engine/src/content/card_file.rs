@@ -1,7 +1,7 @@
 //! Reads the TOML of each card type.
 
 use super::bundle::{Bundle, Part, Role};
-use super::definition::{SlotIndex, CardType, Definition, Domain, Field, Param, same_kind};
+use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
 use super::game_file::read_fields;
 use super::look::Look;
 use super::names;

@@ -84,13 +84,22 @@ impl Args {
 
 impl Machine<'_> {
     /// Copies a CARDS argument to the heap, so that hooks may change a zone while it is gone through.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gather(&mut self, args: &Args, index: usize) -> Outcome<Run> {
         let start = self.heap.len();
         match args.values[index] {
             Value::Zone(zone) => {
                 self.heap.extend(self.state.zones[zone].iter().map(|&card| Value::Card(card)))
             }
+            _ => self.gather_loose(args, index)?,
+        }
+        let run = self.run_from(start);
+        self.spend(run.len())?;
+        Ok(run)
+    }
+
+    fn gather_loose(&mut self, args: &Args, index: usize) -> Outcome<()> {
+        match args.values[index] {
             card @ Value::Card(_) => self.heap.push(card),
             Value::None => {}
             Value::List(run) => {
@@ -110,9 +119,7 @@ impl Machine<'_> {
             }
             _ => return Err(args.mismatch(index, "a card, an array of cards or a zone")),
         }
-        let run = self.run_from(start);
-        self.spend(run.len())?;
-        Ok(run)
+        Ok(())
     }
 
     /// The card at a place that `gather` filled.
@@ -124,6 +131,10 @@ impl Machine<'_> {
     pub(super) fn card_type(&self, args: &Args, index: usize) -> Outcome<TypeId> {
         let definition = &self.rules.definition;
         let id = args.text(index)?;
-        self.rules.types_by_id.get(&id).copied().ok_or_else(|| definition.no_such_type(&definition.texts.get(id)).into())
+        self.rules
+            .types_by_id
+            .get(&id)
+            .copied()
+            .ok_or_else(|| definition.no_such_type(&definition.texts.get(id)).into())
     }
 }

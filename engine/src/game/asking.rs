@@ -2,54 +2,93 @@
 
 use super::arguments::Args;
 use super::machine::Machine;
-use super::question::{Form, Picks};
+use super::question::Form;
 use crate::chance::scale;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::log::event::Event;
 use crate::operation::{Op, Outcome, fail};
-use crate::value::{Run, Value};
+use crate::value::{Run, Seat, Text, Value};
 use crate::wording::grouped;
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(super) fn choose(&mut self, args: &Args) -> Outcome {
-        let (rules, seat) = (self.rules, args.seat(0)?);
-        let prompt = Value::Text(args.text(args.len - 1)?);
-        let options = if args.op == Op::ChooseGroup { self.gather(args, 1)? } else { self.options(args, 1)? };
-        let (form, least, most) = match args.op {
-            Op::Choose if options.len() == 0 => return Ok(Value::None),
-            Op::Choose => (Form::One, 1, 1),
-            Op::ChooseMany => {
-                let (least, most) = args.sizes(2)?;
-                if most.min(options.len()) == 0 {
-                    return Ok(self.list([]));
-                }
-                (Form::Many, least.min(options.len()), most.min(options.len()))
+        let (seat, prompt) = (args.seat(0)?, args.text(2)?);
+        self.ask.options.clear();
+        if let Value::Zone(zone) = args.values[1] {
+            self.ask.options.extend(self.state.zones[zone].iter().map(|&card| Value::Card(card)));
+            self.spend(self.ask.options.len())?;
+        } else {
+            let options = self.options(args, 1)?;
+            self.ask.options.extend_from_slice(&self.heap[options.indices()]);
+        }
+        if self.ask.options.is_empty() {
+            return Ok(Value::None);
+        }
+        self.put_question(args, seat, prompt, Form::One, (1, 1))?;
+        let pick = self.driver.answer_one(&mut self.state, &self.ask)?;
+        self.count_answer(&[pick])?;
+        Ok(self.ask.options[pick])
+    }
+
+    #[inline(never)]
+    pub(super) fn choose_several(&mut self, args: &Args) -> Outcome {
+        let (seat, prompt) = (args.seat(0)?, args.text(args.len - 1)?);
+        let is_group = args.op == Op::ChooseGroup;
+        let options = if is_group { self.gather(args, 1)? } else { self.options(args, 1)? };
+        let (least, most) = args.sizes(2)?;
+        let (form, least) = if is_group {
+            let (predicate, mut groups) = (self.predicate(args, 3)?, std::mem::take(&mut self.ask.groups));
+            self.find_groups(options, (least, most), predicate, false, &mut groups)?;
+            self.ask.groups = groups;
+            if self.ask.groups.is_empty() {
+                return Ok(Value::None);
             }
-            _ => {
-                let ((least, most), predicate) = (args.sizes(2)?, self.predicate(args, 3)?);
-                let mut groups = std::mem::take(&mut self.ask.groups);
-                self.find_groups(options, (least, most), predicate, false, &mut groups)?;
-                self.ask.groups = groups;
-                if self.ask.groups.is_empty() {
-                    return Ok(Value::None);
-                }
-                (Form::Group(predicate), least.max(1), most.min(options.len()))
-            }
+            (Form::Group(predicate), least.max(1))
+        } else if most.min(options.len()) == 0 {
+            return Ok(self.list([]));
+        } else {
+            (Form::Many, least.min(options.len()))
         };
+        self.ask.options.clear();
+        self.ask.options.extend_from_slice(&self.heap[options.indices()]);
+        self.put_question(args, seat, prompt, form, (least, most.min(options.len())))?;
+        let picks = self.driver.answer(&mut self.state, &self.ask)?;
+        self.count_answer(&picks)?;
+        let start = self.heap.len();
+        self.heap.extend(picks.iter().map(|&pick| self.ask.options[pick]));
+        Ok(Value::List(self.run_from(start)))
+    }
+
+    /// Completes the question whose options are in `ask`, and were made from the second of `args`.
+    #[inline(always)]
+    fn put_question(
+        &mut self,
+        args: &Args,
+        seat: Seat,
+        prompt: Text,
+        form: Form,
+        sizes: (usize, usize),
+    ) -> Outcome<()> {
         self.questions += 1;
         if self.questions > limits::QUESTIONS_A_STEP {
-            let fault = Diagnostic::limit(format!(
-                "a turn may ask at most {} questions",
-                grouped(limits::QUESTIONS_A_STEP as u64)
-            ));
-            return Err(fault.hint("does a loop here never end?").into());
+            return Err(too_many_questions().into());
         }
-        self.ask.options.clear();
-        self.ask.options.extend(self.heap[options.indices()].iter().copied());
+        match args.values[1] {
+            Value::Zone(zone) => self.state.show_zone(self.rules, zone, 1 << seat),
+            _ => self.show_options(args, seat)?,
+        }
+        (self.ask.seat, self.ask.form, self.ask.prompt) = (seat, form, Value::Text(prompt));
+        (self.ask.least, self.ask.most) = sizes;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn show_options(&mut self, args: &Args, seat: Seat) -> Outcome<()> {
         for &option in &self.ask.options {
             match option {
-                Value::Card(card) => self.state.show(rules, card, 1 << seat),
+                Value::Card(card) => self.state.show(self.rules, card, 1 << seat),
                 Value::Seat(_) | Value::Int(_) | Value::Text(_) | Value::True | Value::False => {}
                 other => {
                     let given = format!("an array with {} in it", other.kind_name());
@@ -57,22 +96,11 @@ impl Machine<'_> {
                 }
             }
         }
-        (self.ask.seat, self.ask.form, self.ask.prompt, self.ask.least, self.ask.most) =
-            (seat, form, prompt, least, most);
-        let picks = self.driver.answer(&mut self.state, &self.ask)?;
-        self.count_answer(&picks)?;
-        Ok(match form {
-            Form::One => self.heap[options.start() + picks[0]],
-            _ => {
-                let start = self.heap.len();
-                self.heap.extend(picks.iter().map(|&pick| self.ask.options[pick]));
-                Value::List(self.run_from(start))
-            }
-        })
+        Ok(())
     }
 
-    #[inline]
-    fn count_answer(&mut self, picks: &Picks) -> Outcome<()> {
+    #[inline(always)]
+    fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
         let course = &mut self.state.course;
         course.answered[self.ask.seat] += 1;
         course.decisions += if self.ask.form == Form::Many { picks.len() as u64 } else { 1 };
@@ -105,7 +133,7 @@ impl Machine<'_> {
     }
 
     /// The items of a zone, an array or a range.
-    #[inline]
+    #[inline(always)]
     fn options(&mut self, args: &Args, index: usize) -> Outcome<Run> {
         match args.values[index] {
             Value::List(run) => Ok(run),
@@ -120,6 +148,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn random(&mut self, args: &Args) -> Outcome {
         if args.len == 1 {
             let options = self.options(args, 0)?;
@@ -147,4 +176,10 @@ impl Machine<'_> {
             self.driver.roll(&self.state, rolled, count, &self.heap[options.indices()])
         }
     }
+}
+
+#[cold]
+fn too_many_questions() -> Diagnostic {
+    let most = grouped(limits::QUESTIONS_A_STEP as u64);
+    Diagnostic::limit(format!("a turn may ask at most {most} questions")).hint("does a loop here never end?")
 }

@@ -3,14 +3,12 @@
 //! The result of every operation is kept until the call ends. So when compiled code gives up half-way, the
 //! interpreter starts the call afresh, is given those results again, and goes on live from where they end.
 
-use smallvec::SmallVec;
-
 use super::arguments::Args;
 use super::machine::{Frame, Machine};
 use super::vm::GiveUp;
 use crate::diagnostic::Diagnostic;
 use crate::operation::{Halt, Host, Memory, Op, Outcome};
-use crate::script::{FunctionId, copying_work};
+use crate::script::{Function, FunctionId, copying_work};
 use crate::value::{CardId, Value};
 use crate::wording::series;
 use crate::{limits, stack};
@@ -24,7 +22,7 @@ const BYTES_PER_ITEM: u64 = 8;
 
 impl Machine<'_> {
     /// Calls a hook that may only read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
         let outer = self.reader.replace(function);
         let result = self.call(function, card, args);
@@ -32,23 +30,29 @@ impl Machine<'_> {
         result
     }
 
-    /// A card's hook gets the card before `args`.
+    /// A card's hook gets the card before `args`, of which there are at most two.
+    #[inline(always)]
     pub(super) fn call(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
         if self.frames.len() >= limits::NESTED_HOOKS {
             return Err(self.hook_loop().into());
         }
-        let frame = Frame { function, card: card.map(|card| (card, self.state.cards[card].card_type)) };
-        let (mut all, heap) = (SmallVec::<[Value; 3]>::new(), self.heap.len());
-        all.extend(card.map(Value::Card));
-        all.extend(args.iter().copied());
-        self.frames.push(frame);
+        let given = |index: usize| args.get(index).copied().unwrap_or_default();
+        let all = [Value::card_or_none(card), given(0), given(1)];
+        self.frames.push(Frame { function, card: card.map(|card| (card, self.state.cards[card].card_type)) });
+        self.run_frame(function, &all[usize::from(card.is_none())..=args.len()])
+    }
+
+    /// Runs the innermost frame's function, then takes the frame off.
+    fn run_frame(&mut self, function: FunctionId, args: &[Value]) -> Outcome {
+        let heap = self.heap.len();
         let result = if self.frames.len() > UNCHECKED_HOOKS {
-            stack::with_room(|| self.run(function, &all))
+            self.run_deep(function, args)
         } else {
-            self.run(function, &all)
+            self.run(function, args)
         };
+        let result = result.map_err(|halt| self.blame(halt));
         self.frames.pop();
-        let (value, work) = result.map_err(|halt| self.blame(halt, frame))?;
+        let (value, work) = result?;
         if !matches!(value, Value::List(_) | Value::Map(_)) {
             self.heap.truncate(heap.max(self.heap_floor));
         }
@@ -58,18 +62,32 @@ impl Machine<'_> {
         if self.effort > self.deadline { Err(self.overworked().at(place()).into()) } else { Ok(value) }
     }
 
+    #[inline(never)]
+    fn run_deep(&mut self, function: FunctionId, args: &[Value]) -> Outcome<(Value, u64)> {
+        stack::with_room(|| self.run(function, args))
+    }
+
     /// Gives the function's result and its work, which the game has not been charged yet.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&mut self, function: FunctionId, args: &[Value]) -> Outcome<(Value, u64)> {
-        let (rules, start, items_given, usage) = (self.rules, self.results.len(), self.items_given, self.usage);
+        let (rules, start, items_given, usage) =
+            (self.rules, self.results.len(), self.items_given, self.usage);
         let declared = &rules.program.functions[function];
-        declared.has_run.set(true);
-        let compiled = |code| self.profiled_hook(function, false, |machine| machine.run_compiled(code, args));
-        let result = match rules.code_of(function).map(compiled) {
+        let attempt = match rules.code_of(function) {
+            Some(code) if !rules.settings.is_profiled => Some(self.run_compiled(code, args)),
+            Some(code) => {
+                Some(self.profiled_hook(function, false, |machine| machine.run_compiled(code, args)))
+            }
+            None => None,
+        };
+        let result = match attempt {
             Some(Ok(value)) => {
-                declared.note_result(value.is(Value::None), value.is(Value::False));
+                declared.note_result(value == Value::None, value == Value::False);
                 let (work, copied) = (self.usage.work, self.usage.copied - usage.copied);
-                Ok((if declared.has_result { value } else { Value::None }, work + copying_work(copied * BYTES_PER_ITEM, work)))
+                Ok((
+                    if declared.has_result { value } else { Value::None },
+                    work + if copied > 0 { copying_work(copied * BYTES_PER_ITEM, work) } else { 0 },
+                ))
             }
             Some(Err(reason)) => self.take_over(function, args, start, reason),
             None => self.interpret(function, args, start),
@@ -80,9 +98,16 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn take_over(&mut self, function: FunctionId, args: &[Value], start: usize, reason: GiveUp) -> Outcome<(Value, u64)> {
+    fn take_over(
+        &mut self,
+        function: FunctionId,
+        args: &[Value],
+        start: usize,
+        reason: GiveUp,
+    ) -> Outcome<(Value, u64)> {
         // Running the call again would only find the place of an error that has none yet.
-        let is_final = |(_, halt): &mut (Op, Halt)| !matches!(halt, Halt::Fault(fault) if fault.0.place.is_none());
+        let is_final =
+            |(_, halt): &mut (Op, Halt)| !matches!(halt, Halt::Fault(fault) if fault.0.place.is_none());
         if let Some((_, halt)) = self.failure.take_if(is_final) {
             return Err(halt);
         }
@@ -94,6 +119,7 @@ impl Machine<'_> {
     #[cold]
     fn interpret(&mut self, function: FunctionId, args: &[Value], start: usize) -> Outcome<(Value, u64)> {
         let program = &self.rules.program;
+        program.functions[function].note(Function::HAS_RUN);
         let result = self.profiled_hook(function, true, |machine| {
             let result = program.interpret(function, args, &mut Recorder::new(machine, start));
             result.inspect(|&(_, work)| machine.usage.work = work)
@@ -104,8 +130,9 @@ impl Machine<'_> {
 
     /// Names the card whose hook was running, where the fault lies in another file.
     #[cold]
-    fn blame(&self, halt: Halt, frame: Frame) -> Halt {
+    fn blame(&self, halt: Halt) -> Halt {
         const LEAD: &str = "while running";
+        let Some(frame) = self.frames.last() else { return halt };
         let function = &self.rules.program.functions[frame.function];
         halt.amend(|fault| match frame.card {
             Some((_, card_type))
@@ -162,7 +189,7 @@ impl<'m, 'a> Recorder<'m, 'a> {
 
     fn result_of(&mut self, args: &Args) -> Outcome {
         let machine = &mut *self.machine;
-        if let Some(result) = machine.at_once(args)? {
+        if let Some(result) = machine.at_once(args.op, args)? {
             return Ok(result);
         }
         let known = machine.results.get(self.cursor).copied();
@@ -181,7 +208,8 @@ impl<'m, 'a> Recorder<'m, 'a> {
         if self.is_frozen {
             return Err(Halt::Wait);
         }
-        let result = machine.apply(args).inspect_err(|halt| machine.failure = Some((args.op, halt.clone())));
+        let result =
+            machine.apply(args.op, args).inspect_err(|halt| machine.failure = Some((args.op, halt.clone())));
         self.cursor = machine.results.len();
         result
     }

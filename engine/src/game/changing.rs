@@ -15,9 +15,9 @@ use crate::wording::{grouped, plural};
 type Params = SmallVec<[Value; 8]>;
 
 impl Machine<'_> {
-    #[inline]
-    pub(super) fn change(&mut self, args: &Args) -> Outcome<Option<Value>> {
-        match args.op {
+    #[inline(always)]
+    pub(super) fn change(&mut self, op: Op, args: &Args) -> Outcome<Option<Value>> {
+        match op {
             Op::Play => self.play(args.card(0)?, args.zone(1)?),
             Op::Move => {
                 let (to, index) = (args.zone(1)?, (args.len == 3).then(|| args.count(2)).transpose()?);
@@ -53,6 +53,7 @@ impl Machine<'_> {
         .map(|()| None)
     }
 
+    #[inline(never)]
     fn note(&mut self, args: &Args) -> Outcome<()> {
         let text = args.text(0)?;
         if self.state.watch.seat != 0 {
@@ -61,6 +62,7 @@ impl Machine<'_> {
         self.log(|machine| Ok(Event::Note { text: machine.rules.definition.texts.string(text) }))
     }
 
+    #[inline(never)]
     fn reveal(&mut self, args: &Args) -> Outcome<()> {
         let (rules, cards, seat) = (self.rules, self.gather(args, 0)?, args.seat(1)?);
         for at in cards.indices() {
@@ -102,6 +104,7 @@ impl Machine<'_> {
         })
     }
 
+    #[inline(never)]
     fn fill(&mut self, args: &Args) -> Outcome<()> {
         let (rules, zone, first) = (self.rules, args.zone(0)?, self.state.cards.len());
         let named = (args.len == 2).then(|| self.card_type(args, 1)).transpose()?;
@@ -128,6 +131,7 @@ impl Machine<'_> {
         self.log_new_cards(first, zone)
     }
 
+    #[inline(never)]
     fn generate(&mut self, zone: ZoneId, count: usize) -> Outcome<()> {
         let (rules, stock, first) = (self.rules, &self.rules.stock, self.state.cards.len());
         self.make_room(count as u64)?;
@@ -148,12 +152,14 @@ impl Machine<'_> {
             .into());
         }
         let chance = &mut self.state.course.chance;
-        let mut types = SmallVec::<[TypeId; 32]>::from_slice(&stock.guaranteed);
-        types.extend((types.len()..count).map(|_| stock.roll(chance)));
+        let mut types = SmallVec::<[TypeId; 32]>::from_elem(0, count);
+        let (guaranteed, rolled) = types.split_at_mut(stock.guaranteed.len());
+        guaranteed.copy_from_slice(&stock.guaranteed);
+        rolled.fill_with(|| stock.roll(chance));
         // Shuffled before they are made, so that a card's id says nothing of its type.
         chance.shuffle(&mut types);
         self.state.course.has_shuffled = true;
-        for card_type in types {
+        for &card_type in &types {
             self.state.add_card(rules, card_type, zone, Origin::Generated, |slots, chance| {
                 for (slot, param) in slots.iter_mut().zip(&rules.definition.types[card_type].params) {
                     *slot = param.domain.roll(chance);
@@ -195,6 +201,7 @@ impl Machine<'_> {
         Ok((params, origin))
     }
 
+    #[inline(never)]
     fn create(&mut self, args: &Args) -> Outcome<CardId> {
         let (card_type, zone) = (self.card_type(args, 0)?, args.zone(2)?);
         let (params, origin) = self.params(card_type, args, 1)?;
@@ -205,6 +212,7 @@ impl Machine<'_> {
         self.log_new_cards(card, zone).map(|()| card)
     }
 
+    #[inline(never)]
     fn transform(&mut self, args: &Args) -> Outcome<()> {
         let (rules, card, card_type) = (self.rules, args.card(0)?, self.card_type(args, 1)?);
         let (params, origin) = self.params(card_type, args, 2)?;
@@ -223,6 +231,7 @@ impl Machine<'_> {
         })
     }
 
+    #[inline(never)]
     fn reset(&mut self, card: CardId) -> Outcome<()> {
         let (rules, card_type) = (self.rules, self.state.cards[card].card_type);
         let values = rules.definition.types[card_type].params.len()..;

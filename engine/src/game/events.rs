@@ -34,6 +34,7 @@ pub(super) type Audience = SmallVec<[CardId; 8]>;
 
 impl Machine<'_> {
     /// Runs the `before_` hooks and then, unless one cancelled, `deed` and the `after_` hooks.
+    #[inline(never)]
     pub(super) fn announce(
         &mut self,
         name: Text,
@@ -55,7 +56,7 @@ impl Machine<'_> {
         let source = self.frames.last().and_then(|frame| frame.card).map(|(card, _)| card);
         self.happenings.push(Happening {
             name,
-            fields: fields.into(),
+            fields: SmallVec::from_slice(fields),
             source,
             is_cancelled: false,
             is_open: true,
@@ -81,6 +82,9 @@ impl Machine<'_> {
         else {
             return Ok(());
         };
+        if listeners.is_empty() {
+            return Ok(());
+        }
         let (audience, mover) = self.audience_of(event, listeners)?;
         let args = [Value::Event(event)];
         for &function in &listeners.rules {
@@ -88,7 +92,7 @@ impl Machine<'_> {
                 self.call(function, None, &args)?;
             }
         }
-        for card in audience {
+        for &card in &audience {
             let held = &self.state.cards[card];
             let still_hears =
                 rules.is_active(held.card_type, held.zone) || mover == Some((card, held.arrived));
@@ -120,6 +124,7 @@ impl Machine<'_> {
         if happening.name == name::PLAY {
             audience.retain(|card| *card != subject);
         } else if happening.name == name::MOVE
+            && listeners.of_type(held.card_type).is_some()
             && !audience.contains(&subject)
             && (is_active_in(name::FROM) || is_active_in(name::TO))
         {
@@ -130,21 +135,45 @@ impl Machine<'_> {
         Ok((audience, None))
     }
 
+    /// Whether any hook could hear this card's move, before or after. Most moves need no event at all.
+    #[inline]
+    pub(super) fn could_hear_move(&mut self, card: CardId) -> Outcome<bool> {
+        let Some(phases) = self.rules.program.hooks.events.get(&name::MOVE) else { return Ok(false) };
+        for listeners in phases.iter().filter(|listeners| !listeners.is_empty()) {
+            if !listeners.rules.is_empty()
+                || !self.audience(listeners)?.is_empty()
+                || listeners.of_type(self.state.cards[card].card_type).is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The active cards that have this hook, in the order that they hear.
+    #[inline(always)]
     pub(super) fn audience(&mut self, listeners: &Listeners) -> Outcome<Audience> {
         let mut audience = Audience::new();
-        if listeners.by_type.is_empty() {
-            return Ok(audience);
+        if !listeners.by_type.is_empty() {
+            self.find_audience(listeners, &mut audience)?;
         }
+        Ok(audience)
+    }
+
+    fn find_audience(&mut self, listeners: &Listeners, audience: &mut Audience) -> Outcome<()> {
         self.before_reading_cards();
         let (rules, state) = (self.rules, &self.state);
         let mut scanned = 0;
-        for zone in (0..rules.limbo).filter(|&zone| listeners.heard_in[rules.zones[zone].kind]) {
-            scanned += state.zones[zone].len();
-            for &card in &state.zones[zone] {
-                let card_type = state.cards[card].card_type;
-                if listeners.by_type[card_type].is_some() && rules.is_active(card_type, zone) {
-                    audience.push(card);
+        for &kind in &listeners.heard_in {
+            for cards in &state.zones[rules.zones_of_kind(kind)] {
+                scanned += cards.len();
+                for &card in cards {
+                    let card_type = state.cards[card].card_type;
+                    if listeners.by_type[card_type].is_some()
+                        && rules.definition.types[card_type].active_in[kind]
+                    {
+                        audience.push(card);
+                    }
                 }
             }
         }
@@ -153,10 +182,10 @@ impl Machine<'_> {
                 (rules.definition.types[state.cards[card].card_type].priority, state.cards[card].arrived)
             });
         }
-        self.spend(scanned / 4)?;
-        Ok(audience)
+        self.spend(scanned / 4)
     }
 
+    #[inline(never)]
     pub(super) fn emit(&mut self, args: &Args) -> Outcome {
         let (event_name, entries) = (args.text(0)?, args.map(1)?);
         let entry = |pair: &[Value]| (pair[0].as_key(), pair[1]);

@@ -7,8 +7,16 @@ use crate::value::{Text, Value, name};
 
 impl Ruleset {
     /// `None` where the result depends on the state.
-    #[inline]
+    #[inline(always)]
     pub fn fixed(&self, op: Op, args: &[Value]) -> Result<Option<Value>, Diagnostic> {
+        match (op, args) {
+            (Op::Zone(_) | Op::Game | Op::Seats | Op::Types | Op::Option | Op::Show, _)
+            | (Op::Get(_) | Op::Set(_), [Value::Seat(_) | Value::Zone(_), ..]) => self.work_out(op, args),
+            _ => Ok(None),
+        }
+    }
+
+    fn work_out(&self, op: Op, args: &[Value]) -> Result<Option<Value>, Diagnostic> {
         Ok(Some(match (op, args) {
             (Op::Zone(kind), []) => Value::Zone(self.zone(kind, None)),
             (Op::Zone(kind), &[Value::Seat(seat)]) => Value::Zone(self.zone(kind, Some(seat))),

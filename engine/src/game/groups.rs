@@ -25,12 +25,16 @@ pub(super) struct Scratch {
 
 impl Machine<'_> {
     pub(super) fn predicate(&self, args: &Args, index: usize) -> Outcome<FunctionId> {
-        let program = &self.rules.program;
-        Ok(program
-            .hooks
-            .predicate(&program.functions, &self.rules.definition.texts.get(args.text(index)?))?)
+        let (program, name) = (&self.rules.program, args.text(index)?);
+        match self.rules.predicates.get(&name) {
+            Some(&predicate) => Ok(predicate),
+            None => {
+                Ok(program.hooks.predicate(&program.functions, &self.rules.definition.texts.get(name))?)
+            }
+        }
     }
 
+    #[inline(never)]
     pub(super) fn groups(&mut self, args: &Args) -> Outcome {
         let (cards, sizes, predicate) = (self.gather(args, 0)?, args.sizes(1)?, self.predicate(args, 2)?);
         let mut found = std::mem::take(&mut self.found);
@@ -42,6 +46,7 @@ impl Machine<'_> {
             for group in found.iter() {
                 let group: SmallVec<[Value; 8]> =
                     group.iter().map(|&position| self.items(cards)[position]).collect();
+                self.count_items(group.len())?;
                 groups.push(self.list(group));
             }
             self.list(groups)
@@ -87,9 +92,11 @@ impl Machine<'_> {
                 group.resize(size, 0);
                 let work_left = &mut work_left;
                 let (rows, faces) = (rows.filter(|_| has_rows), has_faces.then_some(faces.as_slice()));
+                let table = rules.memo.verdicts.borrow_mut().table_for(predicate, size);
                 Search {
                     machine: self,
                     predicate,
+                    table,
                     cards,
                     faces,
                     later,
@@ -146,6 +153,7 @@ fn binomial(count: usize, size: usize) -> u64 {
 struct Search<'s, 'a> {
     machine: &'s mut Machine<'a>,
     predicate: FunctionId,
+    table: Option<usize>,
     cards: &'s [CardId],
     faces: Option<&'s [FaceId]>,
     later: &'s [u128],
@@ -222,7 +230,8 @@ impl Search<'_, '_> {
         let verdict: Outcome<Verdict> = match self.faces {
             Some(faces) => rules.memo.verdicts.borrow_mut().get_or(
                 predicate,
-                self.group.iter().map(|&at| faces[at]).collect(),
+                self.table,
+                &mut self.group.iter().map(|&at| faces[at]).collect::<SmallVec<[FaceId; 8]>>(),
                 ask,
             ),
             None => ask(),

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::log::event::{Event, Mention, Shown};
 use crate::operation::{Halt, Outcome};
 use crate::rules::Ruleset;
-use crate::value::{CardId, Text, Value};
+use crate::value::{CardId, Text, TypeId, Value};
 use crate::view::{Card, Fields, Item};
 
 const EVENT_BYTES: usize = 100;
@@ -27,8 +27,15 @@ pub struct Journal {
     /// A limit takes long to reach, so once such a hook has met one, the log calls no more.
     has_met_limit: bool,
     /// The latest description of each card, shared by every event in which it is the same.
-    latest: Vec<Option<Arc<Card>>>,
+    latest: Vec<Option<Described>>,
     bytes: usize,
+}
+
+#[derive(Clone)]
+struct Described {
+    card: Arc<Card>,
+    /// The type and slots that it was made from, unless a hook or another card has a say in it too.
+    source: Option<(TypeId, Vec<Value>)>,
 }
 
 impl Machine<'_> {
@@ -135,13 +142,30 @@ impl Machine<'_> {
     }
 
     pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
-        let described = self.describe(card)?;
+        let (card_type, known_by) = (self.state.cards[card].card_type, self.state.cards[card].known_by);
+        let is_current = |latest: &&Described| {
+            latest
+                .source
+                .as_ref()
+                .is_some_and(|(then, slots)| *then == card_type && slots == self.state.slots_of(card))
+        };
+        if let Some(latest) = self.journal.latest.get(card).and_then(Option::as_ref).filter(is_current) {
+            let card = latest.card.clone();
+            return self.count_bytes(card.label.len()).map(|()| Shown { card, known_by });
+        }
+        let (described, slots) = (self.describe(card)?, self.state.slots_of(card));
+        let may_change = |value: &Value| match *value {
+            Value::Text(text) => self.rules.definition.texts.is_passing(text),
+            other => matches!(other, Value::Card(_)),
+        };
+        let has_hook = self.rules.program.hooks.label.of_type(card_type).is_some();
+        let source = (!has_hook && !slots.iter().any(may_change)).then(|| (card_type, slots.to_vec()));
         let latest = &mut self.journal.latest;
         latest.resize(latest.len().max(card + 1), None);
-        let shared =
-            latest[card].take().filter(|latest| **latest == described).unwrap_or_else(|| Arc::new(described));
-        latest[card] = Some(shared.clone());
-        Ok(Shown { card: shared, known_by: self.state.cards[card].known_by })
+        let same = latest[card].take().map(|latest| latest.card).filter(|latest| **latest == described);
+        let shared = same.unwrap_or_else(|| Arc::new(described));
+        latest[card] = Some(Described { card: shared.clone(), source });
+        Ok(Shown { card: shared, known_by })
     }
 
     pub(super) fn item(&mut self, value: Value) -> Outcome<Item> {
@@ -162,7 +186,12 @@ impl Machine<'_> {
         let (rules, course) = (self.rules, &self.state.course);
         let (turn, seat) = (course.turn, if course.turn == 0 { course.next_seat } else { course.seat });
         let scores = (0..rules.seats)
-            .map(|seat| (rules.seat_name(seat).to_owned(), self.for_the_log(|machine| machine.score(seat)).unwrap_or(0)))
+            .map(|seat| {
+                (
+                    rules.seat_name(seat).to_owned(),
+                    self.for_the_log(|machine| machine.score(seat)).unwrap_or(0),
+                )
+            })
             .collect();
         let mut zones = indexmap::IndexMap::new();
         for zone in 0..rules.limbo {

@@ -124,7 +124,9 @@ impl Machine<'_> {
             self.state.pin_texts(self.rules, []);
         }
         match result {
-            Err(Halt::Fault(fault)) if fault.0.cause == Cause::Limit => Err(self.with_busiest_cards(fault).into()),
+            Err(Halt::Fault(fault)) if fault.0.cause == Cause::Limit => {
+                Err(self.with_busiest_cards(fault).into())
+            }
             other => other,
         }
     }
@@ -246,7 +248,12 @@ impl Machine<'_> {
     pub(super) fn before_reading_cards(&mut self) {
         self.state.course.has_secrets |= self.state.course.has_shuffled;
         if self.state.watch.is_stale {
-            self.driver.disguise(&mut self.state);
+            self.disguise();
         }
+    }
+
+    #[cold]
+    fn disguise(&mut self) {
+        self.driver.disguise(&mut self.state);
     }
 }

@@ -21,7 +21,7 @@ impl Machine<'_> {
     }
 
     /// Gives true if the card went to `to`. With a `player`, the move is logged as a play.
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_card(
         &mut self,
         card: CardId,
@@ -29,13 +29,23 @@ impl Machine<'_> {
         index: Option<usize>,
         player: Option<Seat>,
     ) -> Outcome<bool> {
+        if self.state.cards[card].zone == self.rules.limbo {
+            Ok(false)
+        } else if self.rules.hears_moves && self.could_hear_move(card)? {
+            self.move_with_event(card, to, index, player)
+        } else {
+            self.shift(card, to, index, player).map(|()| true)
+        }
+    }
+
+    fn move_with_event(
+        &mut self,
+        card: CardId,
+        to: ZoneId,
+        index: Option<usize>,
+        player: Option<Seat>,
+    ) -> Outcome<bool> {
         let (from, arrived) = (self.state.cards[card].zone, self.state.cards[card].arrived);
-        if from == self.rules.limbo {
-            return Ok(false);
-        }
-        if !self.rules.hears_moves {
-            return self.shift(card, to, index, player).map(|()| true);
-        }
         let fields =
             [(name::CARD, Value::Card(card)), (name::FROM, Value::Zone(from)), (name::TO, Value::Zone(to))];
         let event = self.open(name::MOVE, &fields)?;
@@ -50,7 +60,6 @@ impl Machine<'_> {
         self.run_after(event).map(|()| went_there)
     }
 
-    #[inline]
     fn shift(&mut self, card: CardId, to: ZoneId, index: Option<usize>, player: Option<Seat>) -> Outcome<()> {
         let (rules, from) = (self.rules, self.state.cards[card].zone);
         self.spend(4 + self.state.zones[from].len() / 8 + self.state.gaps.len())?;
@@ -76,9 +85,11 @@ impl Machine<'_> {
             return Ok(());
         }
         self.count_play(card);
-        if !self.rules.hears_plays {
-            return self.resolve(card);
-        }
+        if self.rules.hears_plays { self.resolve_with_event(card, seat) } else { self.resolve(card) }
+    }
+
+    #[inline(never)]
+    fn resolve_with_event(&mut self, card: CardId, seat: Seat) -> Outcome<()> {
         let fields = [(name::CARD, Value::Card(card)), (name::SEAT, Value::Seat(seat))];
         self.announce(name::PLAY, &fields, |machine| machine.resolve(card))
     }

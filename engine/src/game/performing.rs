@@ -6,24 +6,27 @@ use super::machine::Machine;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::operation::{Halt, Op, Outcome};
-use crate::value::{Run, Value, name};
+use crate::value::{Value, name};
 use crate::wording::grouped;
 
 impl Machine<'_> {
+    // `op` is `args.op` again, by value, so that a caller who knows it has these matches settled when it is built.
+
     /// The result of an operation that neither reads nor changes the state, and so may be asked for again.
     #[inline(always)]
-    pub(super) fn at_once(&self, args: &Args) -> Result<Option<Value>, Diagnostic> {
+    pub(super) fn at_once(&self, op: Op, args: &Args) -> Result<Option<Value>, Diagnostic> {
         if self.is_judging {
             return self.for_predicate(args).map(Some);
         }
-        self.rules.fixed(args.op, &args.values[..args.len])
+        self.rules.fixed(op, &args.values[..args.len])
     }
 
     /// Performs any other operation, and keeps its result until the call ends.
-    pub(super) fn apply(&mut self, args: &Args) -> Outcome {
+    #[inline(always)]
+    pub(super) fn apply(&mut self, op: Op, args: &Args) -> Outcome {
         let [first, second, ..] = args.values;
         let heap = self.heap.len();
-        let result = match args.op {
+        let result = match op {
             Op::WriteBack(name) => {
                 self.write_back(first, name, second)?;
                 self.heap.truncate(heap.max(self.heap_floor));
@@ -33,10 +36,13 @@ impl Machine<'_> {
                 self.remember(value);
                 return Ok(value);
             }
-            _ => self.spend(0).and_then(|()| self.perform(args))?,
+            _ => {
+                self.spend(0)?;
+                self.perform(op, args)?
+            }
         };
         match result {
-            Value::List(run) | Value::Map(run) => self.count_items(run)?,
+            Value::List(run) | Value::Map(run) => self.count_items(run.len())?,
             _ => self.heap.truncate(heap.max(self.heap_floor)),
         }
         self.remember(result);
@@ -51,9 +57,9 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn perform(&mut self, args: &Args) -> Outcome {
+    fn perform(&mut self, op: Op, args: &Args) -> Outcome {
         let [first, second, ..] = args.values;
-        match args.op {
+        match op {
             Op::Get(name) => self.get(first, name),
             Op::Set(name) => self.set(first, name, second),
             Op::Contains => {
@@ -73,9 +79,10 @@ impl Machine<'_> {
                 Err(args.mismatch(0, "something else"))
             }
             _ if self.reader.is_some() => Err(self.only_reads(&format!("call `{}`", args.name()))),
-            Op::Choose | Op::ChooseMany | Op::ChooseGroup => self.choose(args),
+            Op::Choose => self.choose(args),
+            Op::ChooseMany | Op::ChooseGroup => self.choose_several(args),
             Op::Random => self.random(args),
-            _ => self.change(args).map(|result| result.unwrap_or(Value::None)),
+            _ => self.change(op, args).map(|result| result.unwrap_or(Value::None)),
         }
     }
 
@@ -87,21 +94,17 @@ impl Machine<'_> {
             .into()
     }
 
-    /// Charges for an array or a map that a script is given. It stays in the heap until the call ends.
-    fn count_items(&mut self, run: Run) -> Outcome<()> {
-        self.items_given += run.len();
-        if self.items_given > limits::LIVE_ITEMS {
-            let limit = format!("the running hooks may be given {} items", grouped(limits::LIVE_ITEMS as u64));
-            let fault = Diagnostic::limit("this script asks for too many arrays of cards");
-            return Err(fault.hint("does a loop here never end?").note(limit).into());
-        }
-        if self.items(run).iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
-            for index in run.indices() {
-                if let Value::List(inner) | Value::Map(inner) = self.heap[index] {
-                    self.count_items(inner)?;
-                }
-            }
-        }
-        self.spend(run.len())
+    /// Charges for the items of an array or a map that a script is given. They stay in the heap until the call ends.
+    #[inline]
+    pub(super) fn count_items(&mut self, count: usize) -> Outcome<()> {
+        self.items_given += count;
+        if self.items_given > limits::LIVE_ITEMS { Err(too_many_items()) } else { self.spend(count) }
     }
+}
+
+#[cold]
+fn too_many_items() -> Halt {
+    let limit = format!("the running hooks may be given {} items", grouped(limits::LIVE_ITEMS as u64));
+    let fault = Diagnostic::limit("this script asks for too many arrays of cards");
+    fault.hint("does a loop here never end?").note(limit).into()
 }

@@ -13,15 +13,23 @@ use crate::value::{CardId, Texts, Value};
 
 impl Machine<'_> {
     /// Gives the predicate's refusal, which is `false` or a text, and the work that it took.
-    pub(super) fn consult(&mut self, predicate: FunctionId, mut cards: SmallVec<[CardId; 8]>) -> Outcome<(Option<Value>, u64)> {
+    pub(super) fn consult(
+        &mut self,
+        predicate: FunctionId,
+        cards: SmallVec<[CardId; 8]>,
+    ) -> Outcome<(Option<Value>, u64)> {
         let (rules, state, heap) = (self.rules, &self.state, self.heap.len());
         let definition = &rules.definition;
+        let face = |card: CardId| (state.cards[card].card_type, state.params_of(rules, card), card);
+        let mut faces: SmallVec<[_; 8]> = cards.into_iter().map(face).collect();
         // One order for the same faces, so that a remembered verdict is the one that would be given.
-        cards.sort_by(|&one, &other| {
-            let params = state.params_of(rules, one).iter().zip(state.params_of(rules, other));
-            let by_params = || params.map(|(&a, &b)| compare(&definition.texts, a, b)).find(|order| order.is_ne());
-            state.cards[one].card_type.cmp(&state.cards[other].card_type).then_with(|| by_params().unwrap_or(Ordering::Equal))
+        faces.sort_by(|(one_type, one, _), (other_type, other, _)| {
+            let difference = one.iter().zip(*other).find(|(a, b)| a != b);
+            one_type
+                .cmp(other_type)
+                .then_with(|| difference.map_or(Ordering::Equal, |(&a, &b)| compare(&definition.texts, a, b)))
         });
+        let cards: SmallVec<[CardId; 8]> = faces.into_iter().map(|(.., card)| card).collect();
         let faces: SmallVec<[Value; 8]> = cards.into_iter().map(|card| self.params_map(card)).collect();
         let faces = self.list(faces);
         self.is_judging = true;

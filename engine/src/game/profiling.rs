@@ -32,10 +32,22 @@ pub(super) struct Stopwatch {
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn profiled<T>(&mut self, function: FunctionId, is_interpreted: bool, run: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.rules.settings.is_profiled {
-            return run(self);
-        }
+    pub(super) fn profiled<T>(
+        &mut self,
+        function: FunctionId,
+        is_interpreted: bool,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if self.rules.settings.is_profiled { self.measured(function, is_interpreted, run) } else { run(self) }
+    }
+
+    #[cold]
+    fn measured<T>(
+        &mut self,
+        function: FunctionId,
+        is_interpreted: bool,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let (start, in_siblings) = (self.work_so_far(), std::mem::take(&mut self.stopwatch.in_callees));
         let result = run(self);
         let all = self.work_so_far().saturating_sub(start);
@@ -46,8 +58,13 @@ impl Machine<'_> {
     }
 
     /// A hook counts its steps from 0.
-    #[inline(always)]
-    pub(super) fn profiled_hook<T>(&mut self, function: FunctionId, is_interpreted: bool, run: impl FnOnce(&mut Self) -> T) -> T {
+    #[cold]
+    pub(super) fn profiled_hook<T>(
+        &mut self,
+        function: FunctionId,
+        is_interpreted: bool,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.usage.work = 0;
         let result = self.profiled(function, is_interpreted, run);
         self.stopwatch.finished_steps += self.usage.work;

@@ -31,13 +31,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A param or a value of a card, if it has one of this name.
-    #[inline(always)]
-    pub(super) fn card_field(&mut self, card: CardId, name: Text) -> Option<Value> {
-        self.before_reading_cards();
-        self.stored(card, name)
-    }
-
     /// The common properties: those that build nothing and run no hook.
     #[inline(always)]
     pub(super) fn plain_property(&mut self, target: Value, property: Text) -> Option<Value> {
@@ -47,13 +40,16 @@ impl<'a> Machine<'a> {
             (Value::Card(card), _) => {
                 self.before_reading_cards();
                 let held = &self.state.cards[card];
+                if let Some(value) = self.stored(card, property) {
+                    return Some(value);
+                }
                 match property {
                     name::TYPE => Value::Text(rules.definition.types[held.card_type].name),
                     name::OWNER => rules.zones[held.zone].owner.map_or(Value::None, Value::Seat),
                     name::ZONE if held.zone == rules.limbo => Value::None,
                     name::ZONE => Value::Zone(held.zone),
                     name::TAGS => rules.pool.tags[held.card_type],
-                    _ => self.stored(card, property)?,
+                    _ => return None,
                 }
             }
             (Value::Zone(zone), name::LEN) => Value::count(self.state.zones[zone].len()),
@@ -82,14 +78,16 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn params_map(&mut self, card: CardId) -> Value {
-        let (start, card_type) = (self.heap.len(), &self.rules.definition.types[self.state.cards[card].card_type]);
+        let (start, card_type) =
+            (self.heap.len(), &self.rules.definition.types[self.state.cards[card].card_type]);
         for (&name, &value) in card_type.slots.iter().zip(self.state.params_of(self.rules, card)) {
-            self.heap.extend([Value::Text(name), value]);
+            self.heap.push(Value::Text(name));
+            self.heap.push(value);
         }
         Value::Map(self.run_from(start))
     }
 
-    #[inline]
+    #[inline(always)]
     fn card_slot(&self, card: CardId, property: Text) -> Outcome<usize> {
         let definition = &self.rules.definition;
         let card_type = &definition.types[self.state.cards[card].card_type];
@@ -187,7 +185,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn are_equal(&self, one: Value, other: Value) -> bool {
         match (one, other) {
-            _ if one.is(other) => true,
+            _ if one == other => true,
             (Value::List(one), Value::List(other)) => {
                 one.len() == other.len()
                     && self.items(one).iter().zip(self.items(other)).all(|(&a, &b)| self.are_equal(a, b))
@@ -271,7 +269,7 @@ impl<'a> Machine<'a> {
         self.log(|machine| machine.change_event(None, seat, property, old, value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn may_change(&self, old: Value, new: Value) -> Outcome<bool> {
         if old != new && self.reader.is_some() {
             Err(self.only_reads("change a value"))

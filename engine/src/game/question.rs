@@ -71,6 +71,11 @@ pub trait Driver {
     /// The picks must fit the question. `Halt::Wait` unwinds the step.
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks>;
 
+    /// The same for a question that takes one pick.
+    fn answer_one(&mut self, state: &mut State, ask: &Ask) -> Outcome<usize> {
+        self.answer(state, ask).map(|picks| picks[0])
+    }
+
     /// Whether a fault's exact place is worth finding.
     fn reads_faults(&self) -> bool {
         true

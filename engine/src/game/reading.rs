@@ -27,7 +27,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn modifiers(&mut self, name: Text) -> Outcome<Modifiers<'a>> {
         self.before_reading_cards();
         match self.rules.program.hooks.modifiers.get(&name) {
@@ -37,10 +37,21 @@ impl<'a> Machine<'a> {
     }
 
     /// `stored` after every `modify_` hook.
-    #[inline]
+    #[inline(always)]
     pub(super) fn modified(&mut self, modifiers: &Modifiers, target: Value, stored: Value) -> Outcome {
-        let Some((listeners, audience)) = modifiers else { return Ok(stored) };
-        let mut value = stored;
+        match modifiers {
+            Some((listeners, audience)) => self.run_modifiers(listeners, audience, target, stored),
+            None => Ok(stored),
+        }
+    }
+
+    fn run_modifiers(
+        &mut self,
+        listeners: &Listeners,
+        audience: &[CardId],
+        target: Value,
+        mut value: Value,
+    ) -> Outcome {
         for &function in &listeners.rules {
             value = self.modify(function, None, target, value)?;
         }
@@ -52,6 +63,7 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
+    #[inline(always)]
     fn modify(&mut self, function: FunctionId, card: Option<CardId>, target: Value, value: Value) -> Outcome {
         self.is_modifying = true;
         let result = self.read(function, card, &[target, value]);
@@ -84,6 +96,7 @@ impl<'a> Machine<'a> {
             .into())
     }
 
+    #[inline(never)]
     pub(super) fn current_of(&mut self, args: &Args) -> Outcome {
         let (target, name) = (args.values[0], args.text(1)?);
         let modifiers = self.modifiers(name)?;
@@ -125,12 +138,14 @@ impl<'a> Machine<'a> {
         if is_known { Ok(()) } else { self.require_known(name) }
     }
 
+    #[inline(never)]
     pub(super) fn sum(&mut self, args: &Args) -> Outcome {
         let mut sum = 0_i128;
         self.each_number(args, |_, number| sum += i128::from(number))?;
         i64::try_from(sum).map(Value::Int).or_else(|_| fail("this sum is too large for an integer"))
     }
 
+    #[inline(never)]
     pub(super) fn extreme(&mut self, args: &Args) -> Outcome {
         let mut best: Option<(CardId, i64)> = None;
         self.each_number(args, |card, number| {
@@ -143,6 +158,7 @@ impl<'a> Machine<'a> {
         Ok(Value::card_or_none(best.map(|(card, _)| card)))
     }
 
+    #[inline(never)]
     pub(super) fn playable(&mut self, args: &Args) -> Outcome {
         let cards = self.gather(args, 0)?;
         let hooks = &self.rules.program.hooks.can_play;

@@ -43,7 +43,9 @@ impl Machine<'_> {
         let (course, rules) = (&self.state.course, self.rules);
         if course.work + limits::STEP_WORK <= limits::GAME_WORK {
             let limit = format!("a turn may do {} units of work", grouped(limits::STEP_WORK));
-            return Diagnostic::limit("this turn does too much work").hint("does a loop here never end?").note(limit);
+            return Diagnostic::limit("this turn does too much work")
+                .hint("does a loop here never end?")
+                .note(limit);
         }
         // No one place did the work of a whole game, least of all the one that happens to be running.
         let fault = Diagnostic::limit(format!(
@@ -55,22 +57,32 @@ impl Machine<'_> {
         match plays.first().filter(|(_, count)| 2 * count > course.turn.into()) {
             Some(&(card_type, _)) => {
                 let effect = rules.program.hooks.on_play.of_type(card_type);
-                let place = effect.map_or(&rules.definition.types[card_type].place, |hook| &rules.program.functions[hook].place);
+                let place = effect.map_or(&rules.definition.types[card_type].place, |hook| {
+                    &rules.program.functions[hook].place
+                });
                 fault.at(place.clone()).hint("does this card keep the game from ending?")
             }
-            None => fault.at(rules.program.functions[rules.entries.is_over].place.clone()).hint("this never became true"),
+            None => fault
+                .at(rules.program.functions[rules.entries.is_over].place.clone())
+                .hint("this never became true"),
         }
     }
 
     /// Adds the cards that the game was spent on.
     #[cold]
     pub(super) fn with_busiest_cards(&self, mut fault: Diagnostic) -> Diagnostic {
-        let lists = [("played", "time", self.by_type(|card| card.plays.into())), ("made", "card", self.by_type(|_| 1))];
+        let lists = [
+            ("played", "time", self.by_type(|card| card.plays.into())),
+            ("made", "card", self.by_type(|_| 1)),
+        ];
         for (verb, unit, counts) in lists.into_iter().filter(|(.., counts)| !counts.is_empty()) {
             let named = |&(card_type, count): &(TypeId, u64)| {
                 format!("`{}` ({})", self.rules.definition.types[card_type].id, plural(count, unit))
             };
-            fault = fault.note(format!("it mostly {verb} {}", series(&Vec::from_iter(counts.iter().map(named)), "and")));
+            fault = fault.note(format!(
+                "the game mostly {verb} {}",
+                series(&Vec::from_iter(counts.iter().map(named)), "and")
+            ));
         }
         fault
     }
@@ -80,7 +92,8 @@ impl Machine<'_> {
         let mut counts = vec![0; self.rules.definition.types.len()];
         self.state.cards.iter().for_each(|card| counts[card.card_type] += count(card));
         let least = OFTEN.max(counts.iter().max().map_or(0, |most| most / 10));
-        let mut often: Vec<(TypeId, u64)> = counts.into_iter().enumerate().filter(|&(_, count)| count >= least).collect();
+        let mut often: Vec<(TypeId, u64)> =
+            counts.into_iter().enumerate().filter(|&(_, count)| count >= least).collect();
         often.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         often.truncate(4);
         often

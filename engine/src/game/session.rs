@@ -70,8 +70,18 @@ impl Session {
         last_turn: u32,
     ) -> Self {
         let (now, answers, journal) = (base.clone(), Vec::new(), Journal::default());
-        let mut session =
-            Self { rules, seed, status: Status::Paused, base, answers, now, journal, is_logged, last_turn, has_warned: false };
+        let mut session = Self {
+            rules,
+            seed,
+            status: Status::Paused,
+            base,
+            answers,
+            now,
+            journal,
+            is_logged,
+            last_turn,
+            has_warned: false,
+        };
         session.advance();
         session
     }
@@ -105,8 +115,13 @@ impl Session {
 
     /// The same for those who play, once.
     pub fn take_warning(&mut self) -> Option<Diagnostic> {
-        let note = "only the log asked for this, so it shows a score of 0 or the plain label, and the game goes on";
-        self.journal.fault.as_ref().filter(|_| !std::mem::replace(&mut self.has_warned, true)).map(|fault| fault.clone().into_warning().note(note))
+        let note =
+            "only the log asked for this, so it shows a score of 0 or the plain label, and the game goes on";
+        self.journal
+            .fault
+            .as_ref()
+            .filter(|_| !std::mem::replace(&mut self.has_warned, true))
+            .map(|fault| fault.clone().into_warning().note(note))
     }
 
     pub fn view(&self, seat: Seat) -> View {

@@ -149,8 +149,9 @@ pub fn run<S: Study>(
     };
     let tally = std::thread::scope(|scope| {
         // If the system refuses a thread, the others do its share.
-        let helpers = (1..(plan.jobs as u64).min(total))
-            .filter_map(|_| std::thread::Builder::new().stack_size(stack::THREAD_BYTES).spawn_scoped(scope, worker).ok());
+        let helpers = (1..(plan.jobs as u64).min(total)).filter_map(|_| {
+            std::thread::Builder::new().stack_size(stack::THREAD_BYTES).spawn_scoped(scope, worker).ok()
+        });
         let helpers: Vec<_> = helpers.collect();
         let mut tally = worker();
         for helper in helpers {

@@ -8,6 +8,7 @@ use crate::game::vm::GiveUp;
 use crate::limits;
 use crate::player::Player;
 use crate::rules::Ruleset;
+use crate::script::Function;
 use crate::wording::plural;
 
 pub const DEFAULT_GAMES: u64 = 500;
@@ -71,13 +72,18 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
 /// A note on each function that does not run as compiled code, or did not in the games played so far.
 pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
     let functions = rules.program.functions.iter().zip(&rules.code).zip(&rules.gave_up);
-    let notes = functions.filter(|((function, _), _)| !function.is_overridden).filter_map(|((function, code), gave_up)| {
-        let at_times = |reason: GiveUp| {
-            let note = function.place.error(format!("`{}` is sometimes interpreted, which is slower", function.name));
-            note.hint(format!("it, or a function that it calls, {}", reason.reason())).because(Cause::Note)
-        };
-        code.as_ref().err().cloned().or_else(|| gave_up.get().map(at_times))
-    });
+    let notes = functions.filter(|((function, _), _)| !function.is_overridden).filter_map(
+        |((function, code), gave_up)| {
+            let at_times = |reason: GiveUp| {
+                let note = function
+                    .place
+                    .error(format!("`{}` is sometimes interpreted, which is slower", function.name));
+                note.hint(format!("it, or a function that it calls, {}", reason.reason()))
+                    .because(Cause::Note)
+            };
+            code.as_ref().err().cloned().or_else(|| gave_up.get().map(at_times))
+        },
+    );
     let mut notes = Vec::from_iter(notes);
     tidy(&mut notes);
     notes
@@ -110,7 +116,7 @@ fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {
         .all()
         .into_iter()
         .map(|id| &rules.program.functions[id])
-        .filter(|function| !function.has_run.get())
+        .filter(|function| !function.has(Function::HAS_RUN))
     {
         let file = std::path::Path::new(&function.place.source.name)
             .file_name()
@@ -133,19 +139,21 @@ fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {
 
 /// Hooks that ran, and whose results suggest that their author expects something else of them.
 fn misused(rules: &Ruleset, games: u64) -> impl Iterator<Item = Diagnostic> {
-    rules.program.functions.iter().filter(|function| function.has_run.get()).filter_map(move |function| {
-        let (name, (has_given_something, has_given_false)) = (&function.name, function.has_given.get());
-        let (message, hint) = match name.split_once('_')? {
-            ("modify", _) if !has_given_something => (
-                format!("`{name}` never gave a new value in {}", plural(games, "game")),
-                "end it with the new value, as in `value + 1`",
-            ),
-            ("before", _) if has_given_false => (
-                format!("`{name}` gave `false`, which stops nothing"),
-                "to stop the event, call `cancel(event)`",
-            ),
-            _ => return None,
-        };
-        Some(function.place.warning(message).hint(hint))
-    })
+    rules.program.functions.iter().filter(|function| function.has(Function::HAS_RUN)).filter_map(
+        move |function| {
+            let name = &function.name;
+            let (message, hint) = match name.split_once('_')? {
+                ("modify", _) if !function.has(Function::GAVE_SOMETHING) => (
+                    format!("`{name}` never gave a new value in {}", plural(games, "game")),
+                    "end it with the new value, as in `value + 1`",
+                ),
+                ("before", _) if function.has(Function::GAVE_FALSE) => (
+                    format!("`{name}` gave `false`, which stops nothing"),
+                    "to stop the event, call `cancel(event)`",
+                ),
+                _ => return None,
+            };
+            Some(function.place.warning(message).hint(hint))
+        },
+    )
 }

@@ -4,7 +4,9 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, Module, NativeCallContext as Context, Position};
+use rhai::{
+    Array, Dynamic, Engine, EvalAltResult, ImmutableString, Module, NativeCallContext as Context, Position,
+};
 
 use rustc_hash::FxHashMap;
 

@@ -16,6 +16,9 @@ use crate::content::names::{CARD_PROPERTIES, SEAT_PROPERTIES};
 use crate::diagnostic::Diagnostic;
 use crate::operation::Op;
 
+/// The forms that Rhai's library lacks, with their arities.
+pub const ADDED: [(&str, usize); 2] = [("sort_desc", 2), ("order_desc", 2)];
+
 pub fn register(engine: &mut Engine, links: &Rc<Links>) {
     for (in_place, copying, wanted) in [
         ("sort", "order", Ordering::Greater),
@@ -40,9 +43,12 @@ pub fn register(engine: &mut Engine, links: &Rc<Links>) {
         index_of(&context, &own, &items, &text, 0)
     });
     let own = links.clone();
-    engine.register_fn("index_of", move |context: Context, items: Array, text: ImmutableString, start: i64| {
-        index_of(&context, &own, &items, &text, start)
-    });
+    engine.register_fn(
+        "index_of",
+        move |context: Context, items: Array, text: ImmutableString, start: i64| {
+            index_of(&context, &own, &items, &text, start)
+        },
+    );
 }
 
 /// An item goes after another if it compares to it as `wanted`. Items that lack the name come last.
@@ -73,9 +79,12 @@ fn dedup(context: &Context, links: &Links, items: Array, name: &str) -> RhaiResu
     for (key, item) in keyed {
         let is_repeat = match (kept.last(), comparer) {
             (Some((last, _)), Some(comparer)) => {
-                links.enter(context.engine(), comparer, vec![last.clone(), key.clone()])?.as_bool() == Ok(true)
+                links.enter(context.engine(), comparer, vec![last.clone(), key.clone()])?.as_bool()
+                    == Ok(true)
             }
-            (Some((last, _)), None) if !key.is_unit() => context.call_native_fn("==", (last.clone(), key.clone()))?,
+            (Some((last, _)), None) if !key.is_unit() => {
+                context.call_native_fn("==", (last.clone(), key.clone()))?
+            }
             _ => false,
         };
         kept.extend((!is_repeat).then_some((key, item)));
@@ -98,10 +107,14 @@ fn with_keys(context: &Context, items: Array, name: &str) -> RhaiResult<Vec<(Dyn
             Ok(entries.get(name).cloned().unwrap_or_default())
         } else {
             let fault = Diagnostic::error(format!("only cards, seats and maps have a `{name}` to go by"));
-            Err(call::stop(fault.hint("leave the name out, or give a closure such as `|a, b| a - b`"), position))
+            Err(call::stop(
+                fault.hint("leave the name out, or give a closure such as `|a, b| a - b`"),
+                position,
+            ))
         }
     };
-    let keyed: Vec<_> = items.into_iter().map(|item| Ok((key_of(&item)?, item))).collect::<RhaiResult<_>>()?;
+    let keyed: Vec<_> =
+        items.into_iter().map(|item| Ok((key_of(&item)?, item))).collect::<RhaiResult<_>>()?;
     if !keyed.is_empty() && keyed.iter().all(|(key, item)| key.is_unit() && item.is_map()) {
         return Err(call::stop(Diagnostic::error(format!("none of these maps has a `{name}`")), position));
     }

@@ -211,7 +211,13 @@ impl Program {
 
     /// Interprets a helper for compiled code, which has done `work` so far and is charged the rest.
     /// `None` if it stops, or gives what compiled code cannot hold.
-    pub fn call_helper(&self, id: FunctionId, args: &[Value], work: &mut u64, host: &mut dyn Host) -> Option<Value> {
+    pub fn call_helper(
+        &self,
+        id: FunctionId,
+        args: &[Value],
+        work: &mut u64,
+        host: &mut dyn Host,
+    ) -> Option<Value> {
         let function = &self.functions[id];
         for_compiled_code(host, work, || {
             exactly(&enter(&self.engine, &self.links.scripts, function.file, &function.name, exported(args))?)

@@ -21,7 +21,8 @@ pub fn evaluate(engine: &Engine, scripts: &[Script], file: usize, texts: &Texts)
         let mut scope = Scope::new();
         call::within(file, || engine.run_ast_with_scope(&mut scope, &script.ast))?;
         let mut room = script.source.text.len() + SPARE_ITEMS;
-        let constants = scope.iter().map(|(name, _, value)| Ok((name.to_owned(), detached(&value, 0, &mut room)?)));
+        let constants =
+            scope.iter().map(|(name, _, value)| Ok((name.to_owned(), detached(&value, 0, &mut room)?)));
         constants.collect::<RhaiResult<FxHashMap<_, _>>>()
     };
     match call::metered(&mut NoGame { texts, heap: Vec::new() }, Budget::default(), run) {

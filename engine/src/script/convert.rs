@@ -44,11 +44,12 @@ pub fn to_dynamic(value: Value, memory: &Memory) -> Dynamic {
         Value::Game => Dynamic::from(GameHandle),
         Value::Range(bounds) => (bounds.start()..bounds.end()).into(),
         Value::InclusiveRange(bounds) => (bounds.start()..=bounds.end()).into(),
-        Value::List(run) => {
-            Dynamic::from_array(memory.heap[run.indices()].iter().map(|&item| to_dynamic(item, memory)).collect())
-        }
+        Value::List(run) => Dynamic::from_array(
+            memory.heap[run.indices()].iter().map(|&item| to_dynamic(item, memory)).collect(),
+        ),
         Value::Map(run) => {
-            let entry = |pair: &[Value]| ((*memory.texts.get(pair[0].as_key())).into(), to_dynamic(pair[1], memory));
+            let entry =
+                |pair: &[Value]| ((*memory.texts.get(pair[0].as_key())).into(), to_dynamic(pair[1], memory));
             Dynamic::from_map(memory.heap[run.indices()].chunks(2).map(entry).collect())
         }
     }

@@ -56,19 +56,25 @@ pub fn find(scripts: &[Script], definition: &Definition, properties: &BTreeSet<S
         for &position in usage.bare_comparisons.iter().filter(is_ended) {
             doubts.push(warn(position, "this compares, and changes nothing").hint("assign with one `=`"));
         }
-        for Mention { name, position } in usage.used_nothings.iter().filter(|used| !words.contains(&used.name)) {
+        for Mention { name, position } in
+            usage.used_nothings.iter().filter(|used| !words.contains(&used.name))
+        {
             let hint = match name.strip_prefix("sort") {
                 Some(ending) => format!("`order{ending}` gives a sorted copy"),
                 None => "call it in a statement of its own, then use the variable".to_owned(),
             };
-            doubts.push(warn(*position, &format!("`{name}` changes what it is called on, and gives `()`")).hint(hint));
+            doubts.push(
+                warn(*position, &format!("`{name}` changes what it is called on, and gives `()`")).hint(hint),
+            );
         }
         for Mention { name, position } in usage.free_variables.iter().filter(|free| {
-            let is_both = usage.own_functions.contains(&free.name) && usage.declared_variables.contains(&free.name);
+            let is_both =
+                usage.own_functions.contains(&free.name) && usage.declared_variables.contains(&free.name);
             is_both && !usage.captured.contains(&free.name)
         }) {
             let message = format!("here `{name}` is the function of that name, and not the variable");
-            doubts.push(warn(*position, &message).hint("a closure cannot capture such a variable; rename it"));
+            doubts
+                .push(warn(*position, &message).hint("a closure cannot capture such a variable; rename it"));
         }
         for &position in &usage.unfilled_texts {
             doubts.push(

@@ -30,8 +30,8 @@ pub struct Listeners {
     pub rules: Vec<FunctionId>,
     /// Empty if no card type has this hook.
     pub by_type: Vec<Option<FunctionId>>,
-    /// For each kind of zone, whether some type with this hook is active there.
-    pub heard_in: Vec<bool>,
+    /// The kinds of zone in which some type with this hook is active.
+    pub heard_in: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -68,9 +68,10 @@ impl Listeners {
             Kind::Card(Some(card_type)) => {
                 self.by_type.resize(definition.types.len(), None);
                 self.by_type[card_type] = Some(function);
-                self.heard_in.resize(definition.zones.len(), false);
-                for (heard, active) in self.heard_in.iter_mut().zip(&definition.types[card_type].active_in) {
-                    *heard |= active;
+                for (kind, &is_active) in definition.types[card_type].active_in.iter().enumerate() {
+                    if is_active && !self.heard_in.contains(&kind) {
+                        self.heard_in.push(kind);
+                    }
                 }
             }
         }
@@ -182,8 +183,7 @@ impl Linker<'_> {
             arity,
             place,
             has_result,
-            has_run: false.into(),
-            has_given: Default::default(),
+            seen: 0.into(),
             is_overridden: false,
             file,
         });

@@ -144,7 +144,10 @@ pub fn sorted<T>(items: Vec<T>, goes_after: impl Fn(&T, &T) -> RhaiResult<bool>)
 }
 
 /// A stable sort, which unlike the standard one survives a comparer that fails or contradicts itself.
-pub fn insertion_sort<T, E>(items: Vec<T>, mut goes_after: impl FnMut(&T, &T) -> Result<bool, E>) -> Result<Vec<T>, E> {
+pub fn insertion_sort<T, E>(
+    items: Vec<T>,
+    mut goes_after: impl FnMut(&T, &T) -> Result<bool, E>,
+) -> Result<Vec<T>, E> {
     let mut sorted = Vec::with_capacity(items.len());
     for item in items {
         let (mut low, mut high) = (0, sorted.len());

@@ -54,8 +54,7 @@ pub fn check(
     let values =
         [&definition.seat_values, &definition.game_values].map(|fields| definition.field_names(fields));
     let fields = definition.card_field_names().into_iter().chain(values.concat()).collect();
-    let lint =
-        Lint { definition, linked, shared, names, fields, is_complete };
+    let lint = Lint { definition, linked, shared, names, fields, is_complete };
     for (file, script) in scripts.iter().enumerate() {
         let own = script.declared();
         faults.extend(script.usage.calls.iter().filter_map(|call| lint.call_fault(file, script, &own, call)));
@@ -68,14 +67,22 @@ pub fn check(
 }
 
 impl Lint<'_> {
-    fn call_fault(&self, file: usize, script: &Script, own: &[Declared], call: &CallSite) -> Option<Diagnostic> {
+    fn call_fault(
+        &self,
+        file: usize,
+        script: &Script,
+        own: &[Declared],
+        call: &CallSite,
+    ) -> Option<Diagnostic> {
         let (name, arity) = (call.name.as_str(), call.literals.len());
         let resolve = if call.is_method { Names::resolve_method } else { Names::resolve };
         match resolve(self.names, file, name, arity) {
             Some(Callee::Engine(op)) => return self.literal_fault(script, op, call),
             Some(_) => return None,
             // A map may hold a closure under this name.
-            None if SYNTAX.contains(&name) || call.is_method && script.usage.words.contains(name) => return None,
+            None if SYNTAX.contains(&name) || call.is_method && script.usage.words.contains(name) => {
+                return None;
+            }
             None => {}
         }
         let own_forms = own.iter().filter(|function| function.name == name).map(|function| &function.params);
@@ -83,10 +90,8 @@ impl Lint<'_> {
         // A method reaches a function of its own file through `this`, which is no parameter.
         let own_arity = arity - usize::from(call.is_method);
         let place = || script.place_of(call.position);
-        let forms: BTreeSet<String> = own_forms
-            .chain(shared_forms)
-            .map(|params| format!("`{name}({})`", params.join(", ")))
-            .collect();
+        let forms: BTreeSet<String> =
+            own_forms.chain(shared_forms).map(|params| format!("`{name}({})`", params.join(", "))).collect();
         if !forms.is_empty() {
             let given = if call.is_method {
                 "after a dot like this".to_owned()

@@ -99,7 +99,8 @@ pub fn tick() -> Result<(), Diagnostic> {
     progress.steps += 1;
     progress.work +=
         if memory.largest > SMALL_BLOCK { (memory.largest / SCANNED_BYTES_PER_WORK) as u64 } else { 1 };
-    progress.has_outgrown_stack = memory.live > stack::SHALLOW_BYTES && !stack::is_vast(progress.stack_at_start);
+    progress.has_outgrown_stack =
+        memory.live > stack::SHALLOW_BYTES && !stack::is_vast(progress.stack_at_start);
     PROGRESS.set(progress);
     if progress.has_outgrown_stack {
         return Err(too_much_memory());
@@ -116,7 +117,9 @@ pub fn tick() -> Result<(), Diagnostic> {
     }
     if work() > limits::CALL_WORK {
         let limit = format!("one call of a hook may do {} units of work", grouped(limits::CALL_WORK));
-        return Err(Diagnostic::limit("this script runs for too long").hint("does a loop here never end?").note(limit));
+        return Err(Diagnostic::limit("this script runs for too long")
+            .hint("does a loop here never end?")
+            .note(limit));
     }
     if progress.stack_at_start.saturating_sub(stacker::remaining_stack().unwrap_or(0))
         > limits::CALL_STACK_BYTES

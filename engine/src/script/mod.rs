@@ -41,19 +41,31 @@ pub struct Function {
     pub place: Place,
     /// Whether the engine reads what it returns.
     pub has_result: bool,
-    pub has_run: Cell<bool>,
-    /// Whether it has ever given anything but `()`, and whether ever `false`.
-    pub has_given: Cell<(bool, bool)>,
+    /// What has been seen of it, for `check`.
+    seen: Cell<u8>,
     /// Whether a later pack's function of this name is in force in its place.
     pub is_overridden: bool,
     pub file: usize,
 }
 
 impl Function {
+    pub const HAS_RUN: u8 = 1;
+    pub const GAVE_SOMETHING: u8 = 2;
+    pub const GAVE_FALSE: u8 = 4;
+
+    #[inline]
+    pub fn note(&self, facts: u8) {
+        self.seen.set(self.seen.get() | facts);
+    }
+
     #[inline]
     pub fn note_result(&self, is_none: bool, is_false: bool) {
-        let (something, false_before) = self.has_given.get();
-        self.has_given.set((something || !is_none, false_before || is_false));
+        let given = if is_none { 0 } else { Self::GAVE_SOMETHING };
+        self.note(Self::HAS_RUN | given | if is_false { Self::GAVE_FALSE } else { 0 });
+    }
+
+    pub fn has(&self, fact: u8) -> bool {
+        self.seen.get() & fact != 0
     }
 }
 

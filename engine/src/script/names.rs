@@ -9,7 +9,7 @@ use rhai::Engine;
 use rustc_hash::FxHashMap;
 
 use super::hooks::Linked;
-use super::{Function, FunctionId};
+use super::{Function, FunctionId, by_name};
 use crate::content::definition::Definition;
 use crate::operation::{FUNCTIONS, Op};
 
@@ -55,11 +55,15 @@ impl Names {
             }
         }
         let zones = definition.zones.iter().enumerate();
-        let signature = |info: rhai::FuncInfo| Some((info.metadata.name.to_string(), info.metadata.num_params));
+        let signature =
+            |info: rhai::FuncInfo| Some((info.metadata.name.to_string(), info.metadata.num_params));
+        let added = by_name::ADDED.map(|(name, arity)| (name.to_owned(), arity));
         Self {
             functions,
-            zones: zones.map(|(kind, zone)| (zone.name.clone(), (zone.per_seat.into(), Op::Zone(kind)))).collect(),
-            library: engine.collect_fn_metadata(None, signature, true).into_iter().collect(),
+            zones: zones
+                .map(|(kind, zone)| (zone.name.clone(), (zone.per_seat.into(), Op::Zone(kind))))
+                .collect(),
+            library: engine.collect_fn_metadata(None, signature, true).into_iter().chain(added).collect(),
         }
     }
 
@@ -90,8 +94,10 @@ impl Names {
 
     pub fn built_in(&self, name: &str, arity: usize) -> Option<Callee> {
         let zone = self.zones.get(name).filter(|(own_arity, _)| *own_arity == arity).map(|&(_, op)| op);
-        let engine = || FUNCTIONS.iter().find(|function| function.name == name && function.params.len() == arity);
+        let engine =
+            || FUNCTIONS.iter().find(|function| function.name == name && function.params.len() == arity);
         let op = zone.or_else(|| engine().map(|function| function.op));
-        op.map(Callee::Engine).or_else(|| self.library.contains(&(name.to_owned(), arity)).then_some(Callee::Library))
+        op.map(Callee::Engine)
+            .or_else(|| self.library.contains(&(name.to_owned(), arity)).then_some(Callee::Library))
     }
 }

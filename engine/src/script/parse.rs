@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rhai::{AST, ASTFlags, Dynamic, Engine, Position, Stmt};
 use rustc_hash::FxHashMap;
 
-use super::usage::Usage;
 use super::explain;
+use super::usage::Usage;
 use crate::content::bundle::{Bundle, Part, Role};
 use crate::content::definition::Definition;
 use crate::diagnostic::{Diagnostic, Place, Source};
@@ -77,12 +77,25 @@ pub fn all(
 }
 
 impl Script {
-    fn parse(engine: &Engine, source: &Arc<Source>, kind: Kind, faults: &mut Vec<Diagnostic>) -> Option<Self> {
+    fn parse(
+        engine: &Engine,
+        source: &Arc<Source>,
+        kind: Kind,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let line_starts =
             [0].into_iter().chain(source.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let (constants, usage) = Default::default();
-        let mut script =
-            Self { source: source.clone(), kind, ast: AST::empty(), constants, usage, line_offset: 0, is_well_formed: true, line_starts };
+        let mut script = Self {
+            source: source.clone(),
+            kind,
+            ast: AST::empty(),
+            constants,
+            usage,
+            line_offset: 0,
+            is_well_formed: true,
+            line_starts,
+        };
         match engine.compile(&source.text) {
             Ok(ast) => script.ast = ast,
             Err(error) => {
@@ -92,10 +105,13 @@ impl Script {
         }
         script.usage = Usage::of(&script.ast);
         let is_constant = |statement: &&Stmt| matches!(statement, Stmt::Var(_, flags, _) if flags.contains(ASTFlags::CONSTANT));
-        let stray = script.ast.statements().iter().find(|statement| !is_constant(statement) && !statement.is_noop());
+        let stray =
+            script.ast.statements().iter().find(|statement| !is_constant(statement) && !statement.is_noop());
         if let Some(place) = stray.map(|stray| script.place_of(stray.position())) {
             let fault = place.error("only functions and `const` may stand at the top of a script");
-            faults.push(fault.hint("move this into a function; what must last between calls is a value in TOML"));
+            faults.push(
+                fault.hint("move this into a function; what must last between calls is a value in TOML"),
+            );
             script.is_well_formed = false;
         }
         Some(script)
@@ -117,7 +133,8 @@ impl Script {
     /// The word or symbol that starts at this line and column.
     pub fn place(&self, line: usize, column: usize) -> Place {
         let text = &self.source.text;
-        let line_start = self.line_starts.get(line.saturating_sub(1 + self.line_offset)).copied().unwrap_or(text.len());
+        let line_start =
+            self.line_starts.get(line.saturating_sub(1 + self.line_offset)).copied().unwrap_or(text.len());
         let rest = &text[line_start..];
         let offset =
             rest.char_indices().nth(column.saturating_sub(1)).map_or(rest.trim_end().len(), |(at, _)| at);

@@ -15,8 +15,9 @@ use super::parse::Script;
 use super::sandbox;
 use super::usage::Usage;
 
-/// Lines and columns, as written.
-type Sites = FxHashSet<(Option<usize>, Option<usize>)>;
+/// A name with its line and column, as written.
+type Site = (String, Option<usize>, Option<usize>);
+type Sites = FxHashSet<Site>;
 
 pub fn relink(scripts: &mut [Script], names: &Names) {
     let renamed = Rc::new(RefCell::new((Sites::default(), 0)));
@@ -26,7 +27,7 @@ pub fn relink(scripts: &mut [Script], names: &Names) {
         engine.on_parse_token(move |token, position, _| {
             let (sites, offset) = &*renamed.borrow();
             match token {
-                Token::Identifier(name) if sites.contains(&site(position, *offset)) => {
+                Token::Identifier(name) if sites.contains(&site(&name, position, *offset)) => {
                     Token::Identifier(Box::new(format!("{RULES_PREFIX}{name}").into()))
                 }
                 other => other,
@@ -46,7 +47,10 @@ pub fn relink(scripts: &mut [Script], names: &Names) {
             }
             renamed.borrow_mut().1 = script.line_offset;
             // It parsed before, and neither change can make it invalid.
-            let Ok(mut ast) = engine.compile("\n".repeat(script.line_offset) + script.source.text.as_str()) else { break };
+            let Ok(mut ast) = engine.compile("\n".repeat(script.line_offset) + script.source.text.as_str())
+            else {
+                break;
+            };
             let in_force: FxHashSet<_> = script.ast.iter_functions().map(|function| function.name).collect();
             ast.retain_functions(|_, _, name, _| name.contains('$') || in_force.contains(name));
             (script.usage, script.ast) = (Usage::of(&ast), ast);
@@ -67,9 +71,9 @@ fn hidden_calls(script: &Script, file: usize, names: &Names) -> Sites {
             && matches!(names.resolve(file, name, arity), Some(Callee::Rules(_)))
             && names.built_in(name, arity).is_some()
     });
-    hidden.map(|call| site(call.position, 0)).collect()
+    hidden.map(|call| site(&call.name, call.position, 0)).collect()
 }
 
-fn site(position: Position, offset: usize) -> (Option<usize>, Option<usize>) {
-    (position.line().map(|line| line.saturating_sub(offset)), position.position())
+fn site(name: &str, position: Position, offset: usize) -> Site {
+    (name.to_owned(), position.line().map(|line| line.saturating_sub(offset)), position.position())
 }

@@ -66,30 +66,35 @@ fn lists(list: &str, name: &str) -> bool {
 fn first_method(links: &Expr) -> Option<&FnCallExpr> {
     match links {
         Expr::MethodCall(call, _) => Some(call),
-        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => first_method(&chain.lhs).or_else(|| first_method(&chain.rhs)),
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => {
+            first_method(&chain.lhs).or_else(|| first_method(&chain.rhs))
+        }
         _ => None,
     }
 }
 
 /// Whether nothing takes the value of the statement at the end of `path`.
-fn is_value_dropped(path: &[ASTNode], is_in_closure: bool) -> bool {
-    let is_last = |block: &[Stmt], statement: &Stmt| block.last().is_some_and(|last| std::ptr::eq(last, statement));
+fn is_value_dropped(path: &[ASTNode], ends_closure: bool) -> bool {
+    let is_last =
+        |block: &[Stmt], statement: &Stmt| block.last().is_some_and(|last| std::ptr::eq(last, statement));
     match path {
         [outer @ .., parent, ASTNode::Stmt(statement)] => match parent {
             ASTNode::Expr(Expr::Stmt(block)) if is_last(block.statements(), statement) => {
-                matches!(outer, [.., ASTNode::Stmt(Stmt::Switch(..))]) && is_value_dropped(outer, is_in_closure)
+                matches!(outer, [.., ASTNode::Stmt(Stmt::Switch(..))])
+                    && is_value_dropped(outer, ends_closure)
             }
             ASTNode::Stmt(Stmt::Block(block)) if is_last(block.statements(), statement) => {
-                is_value_dropped(&path[..path.len() - 1], is_in_closure)
+                is_value_dropped(&path[..path.len() - 1], ends_closure)
             }
             ASTNode::Stmt(Stmt::If(flow, _))
-                if is_last(flow.body.statements(), statement) || is_last(flow.branch.statements(), statement) =>
+                if is_last(flow.body.statements(), statement)
+                    || is_last(flow.branch.statements(), statement) =>
             {
-                is_value_dropped(&path[..path.len() - 1], is_in_closure)
+                is_value_dropped(&path[..path.len() - 1], ends_closure)
             }
             _ => true,
         },
-        _ => !is_in_closure,
+        _ => !ends_closure,
     }
 }
 
@@ -119,12 +124,18 @@ impl Usage {
     }
 
     fn walk(&mut self, ast: &AST, is_closure: bool) {
+        let mut statements_left = 0;
         ast.walk(&mut |path: &[ASTNode]| {
+            statements_left += usize::from(path.len() == 1);
+            true
+        });
+        ast.walk(&mut |path: &[ASTNode]| {
+            statements_left -= usize::from(path.len() == 1);
             match path {
                 [.., ASTNode::Stmt(statement)] => self.visit_statement(statement),
                 [outer @ .., ASTNode::Expr(expr)] => {
                     self.visit_expression(expr);
-                    self.visit_result(expr, outer, is_closure);
+                    self.visit_result(expr, outer, is_closure && statements_left == 0);
                 }
                 _ => {}
             }
@@ -133,15 +144,21 @@ impl Usage {
     }
 
     /// Finds a result that is thrown away though it is the whole point, and one that is used though it is `()`.
-    fn visit_result(&mut self, expr: &Expr, outer: &[ASTNode], is_closure: bool) {
+    fn visit_result(&mut self, expr: &Expr, outer: &[ASTNode], ends_closure: bool) {
         let is_statement = matches!(outer, [.., ASTNode::Stmt(Stmt::Expr(_))]);
-        let gives_nothing = |call: &FnCallExpr| lists(IN_PLACE, &call.name) && !self.own_functions.contains(call.name.as_str());
+        let gives_nothing = |call: &FnCallExpr| {
+            lists(IN_PLACE, &call.name) && !self.own_functions.contains(call.name.as_str())
+        };
         match expr {
-            Expr::FnCall(call, position) if call.name == "==" && matches!(call.args.first(), Some(Expr::Dot(..))) => {
-                self.bare_comparisons.extend((is_statement && is_value_dropped(outer, is_closure)).then_some(*position));
+            Expr::FnCall(call, position)
+                if call.name == "==" && matches!(call.args.first(), Some(Expr::Dot(..))) =>
+            {
+                self.bare_comparisons
+                    .extend((is_statement && is_value_dropped(outer, ends_closure)).then_some(*position));
             }
             Expr::MethodCall(call, position) if gives_nothing(call) => {
-                let is_link = |node: &&ASTNode| matches!(node, ASTNode::Expr(Expr::Dot(..) | Expr::Index(..)));
+                let is_link =
+                    |node: &&ASTNode| matches!(node, ASTNode::Expr(Expr::Dot(..) | Expr::Index(..)));
                 let ends_chain = matches!(outer, [.., ASTNode::Expr(Expr::Dot(chain, ..))] if std::ptr::eq(&chain.rhs, expr));
                 let around = outer.iter().rev().find(|node| !is_link(node));
                 if !ends_chain || !matches!(around, Some(ASTNode::Stmt(Stmt::Expr(_)))) {

@@ -17,29 +17,23 @@ pub(super) fn position(run: Run, index: i64) -> Option<usize> {
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn property(&mut self, code: &Code, object: Value, name: Text) -> Attempt {
-        if let Value::Card(card) = object
-            && let Some(value) = self.card_field(card, name)
-        {
-            self.remember(value);
-            return Ok(value);
-        }
-        self.other_property(code, object, name)
-    }
-
-    #[inline(never)]
-    fn other_property(&mut self, code: &Code, object: Value, name: Text) -> Attempt {
         match (object, name) {
             (Value::List(list), name::LEN) => Ok(Value::count(list.len())),
             (Value::List(list), name::IS_EMPTY) => Ok((list.len() == 0).into()),
             (Value::Map(map), _) => Ok(self.entry(map, name)),
-            (Value::Seat(_) | Value::Zone(_), _) if let Ok(Some(fixed)) = self.rules.fixed_property(object, name) => {
-                Ok(fixed)
-            }
             _ if let Some(value) = self.plain_property(object, name) => {
                 self.remember(value);
                 Ok(value)
             }
-            _ if object.is_handle() => self.operate(&Args::new(Op::Get(name), &[object])),
+            _ => self.other_property(code, object, name),
+        }
+    }
+
+    #[inline(never)]
+    fn other_property(&mut self, code: &Code, object: Value, name: Text) -> Attempt {
+        match object {
+            _ if let Ok(Some(fixed)) = self.rules.fixed_property(object, name) => Ok(fixed),
+            _ if object.is_handle() => self.operate_with(Op::Get(name), &[object]),
             _ => self.ask_library(code, &format!("get${}", self.rules.definition.texts.get(name)), &[object]),
         }
     }
@@ -58,7 +52,7 @@ impl Machine<'_> {
         }
         self.usage.work += u64::from(is_update);
         let value = self.for_engine(frame, value)?;
-        self.operate(&Args::new(Op::Set(name), &[at(frame, object), value])).map(drop)
+        self.operate(Op::Set(name), &Args::new(Op::Set(name), &[at(frame, object), value])).map(drop)
     }
 
     #[inline(always)]
@@ -80,19 +74,25 @@ impl Machine<'_> {
         match (object, index) {
             (Value::Map(map), Value::Text(key)) => Ok(self.entry(map, key)),
             (Value::Zone(_), Value::Int(_)) => {
-                let cards = self.operate(&Args::new(Op::Cards, &[object]))?;
+                let cards = self.operate_with(Op::Cards, &[object])?;
                 self.index(cards, index)
             }
-            (_, Value::Text(name)) if object.is_handle() => self.operate(&Args::new(Op::Get(name), &[object])),
+            (_, Value::Text(name)) if object.is_handle() => self.operate_with(Op::Get(name), &[object]),
             _ => Err(GiveUp::Unusual),
         }
     }
 
     #[inline(never)]
-    pub(super) fn set_index(&mut self, frame: &mut Frame, object: Register, index: Value, value: Register) -> Attempt<()> {
+    pub(super) fn set_index(
+        &mut self,
+        frame: &mut Frame,
+        object: Register,
+        index: Value,
+        value: Register,
+    ) -> Attempt<()> {
         if let (true, Value::Text(name)) = (at(frame, object).is_handle(), index) {
             let value = self.for_engine(frame, value)?;
-            return self.operate(&Args::new(Op::WriteBack(name), &[at(frame, object), value])).map(drop);
+            return self.operate_with(Op::WriteBack(name), &[at(frame, object), value]).map(drop);
         }
         let value = self.copy_of(frame, value)?;
         frame[usize::from(object)] = match (at(frame, object), index) {
@@ -116,9 +116,11 @@ impl Machine<'_> {
     ) -> Attempt<()> {
         let (holder, held) = (at(frame, object), at(frame, value));
         let is_unchanged = match (holder, key) {
-            (Value::List(list), Value::Int(index)) => self.item_at(list, index)?.is(held),
-            (Value::Map(map), Value::Text(key)) => self.entry(map, key).is(held),
-            (_, Value::Text(_)) if holder.is_handle() => !is_index && (held.is_handle() || held.as_range().is_some()),
+            (Value::List(list), Value::Int(index)) => self.item_at(list, index)? == held,
+            (Value::Map(map), Value::Text(key)) => self.entry(map, key) == held,
+            (_, Value::Text(_)) if holder.is_handle() => {
+                !is_index && (held.is_handle() || held.as_range().is_some())
+            }
             _ => true,
         };
         if is_unchanged { Ok(()) } else { self.set_index(frame, object, key, value) }

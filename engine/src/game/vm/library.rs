@@ -1,23 +1,32 @@
 //! The common functions of Rhai's library, and the way to the rest of it.
 
-use smallvec::SmallVec;
-
 use super::access::position;
 use super::operators::is_simple;
 use super::{Attempt, Frame, GiveUp, at};
 use crate::game::machine::Machine;
-use crate::script::compile::code::{Code, LibrarySite, Method, Register};
+use crate::script::compile::code::{Code, Method, Operands};
 use crate::script::{LibraryCall, clamped_index};
-use crate::value::{Run, Value};
+use crate::value::{Run, Value, name};
+
+const MOST_LIBRARY_ARGUMENTS: usize = 4;
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn call_library(&mut self, code: &Code, frame: &mut Frame, site: &LibrarySite, registers: &[Register]) -> Attempt {
-        let Some((&object, rest)) = registers.split_first() else { return self.ask_library(code, &site.name, &[]) };
-        let mut args = SmallVec::<[Value; 4]>::new();
-        args.push(Value::None);
-        for &register in rest {
-            args.push(self.copy_of(frame, register)?);
+    pub(super) fn call_library(
+        &mut self,
+        code: &Code,
+        frame: &mut Frame,
+        site: u16,
+        args: Operands,
+    ) -> Attempt {
+        let (site, registers) = (&code.library_calls[usize::from(site)], code.registers(args));
+        let Some((&object, rest)) = registers.split_first() else {
+            return self.ask_library(code, &site.name, &[]);
+        };
+        let mut args = [Value::None; MOST_LIBRARY_ARGUMENTS];
+        let args = args.get_mut(..registers.len()).ok_or(GiveUp::Unusual)?;
+        for (arg, &register) in args[1..].iter_mut().zip(rest) {
+            *arg = self.copy_of(frame, register)?;
         }
         args[0] = at(frame, object);
         let object = &mut frame[usize::from(object)];
@@ -26,7 +35,7 @@ impl Machine<'_> {
         {
             return Ok(result);
         }
-        let call = LibraryCall { name: &site.name, args: &args, file: code.file, is_read_only: site.is_read_only };
+        let call = LibraryCall { name: &site.name, args, file: code.file, is_read_only: site.is_read_only };
         let [result, changed] = self.consult_library(call)?;
         if !self.are_equal(*object, changed) {
             *object = if site.is_read_only { Err(GiveUp::Unusual) } else { Ok(changed) }?;
@@ -51,7 +60,13 @@ impl Machine<'_> {
 
     /// `None`, with nothing done, for arguments that are left to Rhai.
     #[inline]
-    fn method(&mut self, code: &Code, method: Method, object: &mut Value, args: &[Value]) -> Attempt<Option<Value>> {
+    fn method(
+        &mut self,
+        code: &Code,
+        method: Method,
+        object: &mut Value,
+        args: &[Value],
+    ) -> Attempt<Option<Value>> {
         let texts = &self.rules.definition.texts;
         Ok(Some(match (method, *object, args) {
             (Method::Min, Value::Int(one), &[Value::Int(other)]) => Value::Int(one.min(other)),
@@ -64,10 +79,14 @@ impl Machine<'_> {
             }
             (Method::Len, Value::Text(text), []) => Value::count(texts.get(text).chars().count()),
             (Method::IsEmpty, Value::Text(text), []) => texts.get(text).is_empty().into(),
-            (Method::StartsWith, Value::Text(text), &[Value::Text(part)]) => texts.get(text).starts_with(&*texts.get(part)).into(),
-            (Method::EndsWith, Value::Text(text), &[Value::Text(part)]) => texts.get(text).ends_with(&*texts.get(part)).into(),
-            (Method::Len, zone @ Value::Zone(_), []) => self.property(code, zone, crate::value::name::LEN)?,
-            (Method::IsEmpty, zone @ Value::Zone(_), []) => self.property(code, zone, crate::value::name::IS_EMPTY)?,
+            (Method::StartsWith, Value::Text(text), &[Value::Text(part)]) => {
+                texts.get(text).starts_with(&*texts.get(part)).into()
+            }
+            (Method::EndsWith, Value::Text(text), &[Value::Text(part)]) => {
+                texts.get(text).ends_with(&*texts.get(part)).into()
+            }
+            (Method::Len, Value::Zone(_), []) => self.property(code, *object, name::LEN)?,
+            (Method::IsEmpty, Value::Zone(_), []) => self.property(code, *object, name::IS_EMPTY)?,
             (_, Value::Map(mut map), _) => {
                 let result = self.map_method(method, &mut map, args)?;
                 *object = Value::Map(map);
@@ -109,7 +128,13 @@ impl Machine<'_> {
         }))
     }
 
-    fn read_list(&mut self, code: &Code, method: Method, list: Run, args: &[Value]) -> Attempt<Option<Value>> {
+    fn read_list(
+        &mut self,
+        code: &Code,
+        method: Method,
+        list: Run,
+        args: &[Value],
+    ) -> Attempt<Option<Value>> {
         Ok(Some(match (method, args) {
             (Method::Len, []) => Value::count(list.len()),
             (Method::IsEmpty, []) => (list.len() == 0).into(),
@@ -119,7 +144,9 @@ impl Machine<'_> {
             (Method::IndexOf, &[item]) if is_simple(item) => match (self.position_in(list, item), item) {
                 (Some(position), _) => Value::count(position),
                 // It may name a function to test the items with.
-                (None, Value::Text(name)) if self.rules.program.has_test(code.file, &self.rules.definition.texts.get(name)) => {
+                (None, Value::Text(name))
+                    if self.rules.program.has_test(code.file, &self.rules.definition.texts.get(name)) =>
+                {
                     return Err(GiveUp::Unusual);
                 }
                 (None, _) => Value::Int(-1),
@@ -152,7 +179,9 @@ impl Machine<'_> {
                 self.heap[list.indices()][index..].rotate_right(1);
             }
             (Method::Clear, []) => *list = self.truncated(*list, 0),
-            (Method::Truncate, &[Value::Int(len)]) => *list = self.truncated(*list, clamped_index(len.max(0), list.len())),
+            (Method::Truncate, &[Value::Int(len)]) => {
+                *list = self.truncated(*list, clamped_index(len.max(0), list.len()))
+            }
             (Method::Reverse, []) => {
                 *list = self.own(*list)?;
                 self.heap[list.indices()].reverse();

@@ -11,7 +11,7 @@ use std::convert::Infallible;
 use super::{Attempt, Frame, GiveUp, at};
 use crate::game::machine::Machine;
 use crate::limits;
-use crate::script::compile::code::Register;
+use crate::script::compile::code::{Code, Operands, Register};
 use crate::script::{SMALL_BLOCK, insertion_sort};
 use crate::value::{Run, Text, Value};
 
@@ -41,7 +41,7 @@ impl Machine<'_> {
         if let Value::List(run) | Value::Map(run) = value {
             *run = run.shared();
         }
-        self.weigh(*value).map(|()| *value)
+        self.weigh_at(*value, 1).map(|()| *value)
     }
 
     /// Counts the copy that the interpreter would make, and gives up before it would meet a limit.
@@ -49,6 +49,7 @@ impl Machine<'_> {
         self.weigh_at(value, 1)
     }
 
+    #[inline(always)]
     fn weigh_at(&mut self, value: Value, depth: usize) -> Attempt<()> {
         let (run, weight) = match value {
             Value::List(run) => (run, LIST_WEIGHT),
@@ -60,9 +61,14 @@ impl Machine<'_> {
             return Err(GiveUp::Size);
         }
         if self.items(run).iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
-            run.indices().try_for_each(|index| self.weigh_at(self.heap[index], depth + 1))?;
+            self.weigh_items(run, depth + 1)?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn weigh_items(&mut self, run: Run, depth: usize) -> Attempt<()> {
+        run.indices().try_for_each(|index| self.weigh_at(self.heap[index], depth))
     }
 
     #[inline]
@@ -97,7 +103,7 @@ impl Machine<'_> {
         self.require_room(run.len() + 1)?;
         if end == self.heap.len() {
             self.heap.push(item);
-        } else if self.heap[end].is(SPARE) {
+        } else if self.heap[end] == SPARE {
             self.heap[end] = item;
         } else {
             return self.push_elsewhere(run, item);
@@ -157,16 +163,16 @@ impl Machine<'_> {
         Ok(run)
     }
 
-    pub(super) fn make_map(&mut self, frame: &mut Frame, registers: &[Register]) -> Attempt {
+    pub(super) fn make_map(&mut self, code: &Code, frame: &mut Frame, items: Operands) -> Attempt {
         self.count_copied(MAP_WEIGHT)?;
-        self.collect(frame, registers).map(Value::Map)
+        self.collect(code, frame, items).map(Value::Map)
     }
 
     /// Where the key is among a map's items.
     #[inline]
     pub(super) fn position_of_key(&self, map: Run, key: Text) -> Option<usize> {
         let (entries, _) = self.items(map).as_chunks::<2>();
-        entries.iter().position(|entry| entry[0].is(Value::Text(key))).map(|entry| 2 * entry)
+        entries.iter().position(|entry| entry[0] == Value::Text(key)).map(|entry| 2 * entry)
     }
 
     #[inline]
@@ -205,10 +211,13 @@ impl Machine<'_> {
         }
         let Ok(sorted) = insertion_sort(items, |&one, &other| {
             self.usage.work += 1;
-            Ok::<_, Infallible>(wanted == match (one, other) {
-                (Value::Int(one), Value::Int(other)) => one.cmp(&other),
-                _ => texts.compare(one.as_key(), other.as_key()),
-            })
+            Ok::<_, Infallible>(
+                wanted
+                    == match (one, other) {
+                        (Value::Int(one), Value::Int(other)) => one.cmp(&other),
+                        _ => texts.compare(one.as_key(), other.as_key()),
+                    },
+            )
         });
         let start = self.heap.len();
         self.heap.extend(sorted);

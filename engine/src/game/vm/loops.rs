@@ -2,10 +2,9 @@
 //! Over an array the numbers are places in the heap, and the step is `()`.
 
 use super::{Attempt, Frame, GiveUp, at, int};
-use crate::game::arguments::Args;
 use crate::game::machine::Machine;
 use crate::operation::Op;
-use crate::script::compile::code::Register;
+use crate::script::compile::code::{Code, Operands, Register};
 use crate::value::Value;
 
 #[inline(always)]
@@ -20,9 +19,12 @@ pub(super) fn begin_array(frame: &mut Frame, state: Register, array: Value) -> A
     Ok(())
 }
 
-pub(super) fn begin_steps(frame: &mut Frame, state: Register, args: &[Register]) -> Attempt<()> {
+#[inline(never)]
+pub(super) fn begin_steps(code: &Code, frame: &mut Frame, state: Register, args: Operands) -> Attempt<()> {
+    let args = code.registers(args);
     // So that counting cannot overflow.
-    let small = |index: usize| i32::try_from(int(at(frame, args[index]))?).map(i64::from).or(Err(GiveUp::Size));
+    let small =
+        |index: usize| i32::try_from(int(at(frame, args[index]))?).map(i64::from).or(Err(GiveUp::Size));
     let (from, to, step) = (small(0)?, small(1)?, small(2)?);
     if step == 0 {
         return Err(GiveUp::Unusual);
@@ -32,9 +34,10 @@ pub(super) fn begin_steps(frame: &mut Frame, state: Register, args: &[Register])
 }
 
 impl Machine<'_> {
+    #[inline(never)]
     pub(super) fn begin(&mut self, frame: &mut Frame, state: Register, over: Register) -> Attempt<()> {
         match self.copy_of(frame, over)? {
-            zone @ Value::Zone(_) => begin_array(frame, state, self.operate(&Args::new(Op::Cards, &[zone]))?),
+            zone @ Value::Zone(_) => begin_array(frame, state, self.operate_with(Op::Cards, &[zone])?),
             range if let Some(numbers) = range.as_range() => {
                 start(frame, state, numbers.start, numbers.end, Value::Int(1));
                 Ok(())
@@ -45,7 +48,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn next_item(&self, frame: &mut Frame, state: Register) -> Option<Value> {
-        let Some([Value::Int(next), Value::Int(end), step]) = frame[usize::from(state)..].first_chunk_mut() else {
+        let Some([Value::Int(next), Value::Int(end), step]) = frame[usize::from(state)..].first_chunk_mut()
+        else {
             return None;
         };
         let number = *next;

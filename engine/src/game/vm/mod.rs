@@ -10,15 +10,13 @@ mod loops;
 mod operators;
 mod texts;
 
-use smallvec::SmallVec;
-
 use super::arguments::Args;
 use super::calling::Recorder;
 use super::machine::Machine;
 use crate::limits;
 use crate::operation::{MOST_ARGUMENTS, Op};
 use crate::script::FunctionId;
-use crate::script::compile::code::{Action, Code, Instruction, Register};
+use crate::script::compile::code::{Action, Code, Instruction, Operands, Operation, Register};
 use crate::value::{Bounds, Run, Value};
 
 /// Past this the interpreter finds where the limit is met. Code with no loop or call cannot use up the rest.
@@ -28,6 +26,7 @@ const MOST_LEVELS: usize = limits::CALL_DEPTH / 2;
 
 /// Why compiled code leaves a call to the interpreter.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)] // As wide as a value's payload, so that a result is returned in two registers.
 pub enum GiveUp {
     /// An error, a question with no answer yet, or values that only Rhai knows what to do with.
     Unusual,
@@ -53,7 +52,9 @@ impl GiveUp {
     /// Goes on from "it", for a call that the interpreter then finished.
     pub fn reason(self) -> String {
         match self {
-            Self::Unusual => "meets a decimal, a letter, a closure or another value that only Rhai knows".to_owned(),
+            Self::Unusual => {
+                "meets a decimal, a letter, a closure or another value that only Rhai knows".to_owned()
+            }
             Self::Size => format!("has an array of over {} items, or copies very many", lists::MOST_ITEMS),
             Self::Work => "comes close to the limit on work".to_owned(),
             Self::Depth => format!("nests functions more than {MOST_LEVELS} deep"),
@@ -73,15 +74,16 @@ fn int(value: Value) -> Attempt<i64> {
 
 impl Machine<'_> {
     /// Runs a function that the engine calls.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_compiled(&mut self, code: &Code, args: &[Value]) -> Attempt {
-        let mut frame = SmallVec::<[Value; 32]>::from_slice(&code.frame);
+        let mut frame = code.take_frame();
         for (register, &arg) in frame.iter_mut().zip(args) {
             *register = arg;
         }
         self.usage.work = 1;
-        let result = self.execute(code, &mut frame, 1)?;
-        self.require_work_left().map(|()| result)
+        let result = self.execute(code, &mut frame, 1);
+        code.spare_frame.set(Some(frame));
+        self.require_work_left().and(result)
     }
 
     #[inline(always)]
@@ -93,15 +95,14 @@ impl Machine<'_> {
         if code.names_the_game && self.is_judging {
             return Err(GiveUp::Unusual);
         }
-        let mut next = 0;
+        let (instructions, mut next) = (code.instructions.as_slice(), code.instructions.iter());
         loop {
-            let Instruction { work, ref action } = code.instructions[next];
-            next += 1;
-            self.usage.work += u64::from(work);
+            let Some(Instruction { work, action }) = next.next() else { return Ok(Value::None) };
+            self.usage.work += u64::from(*work);
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {{
                     if $condition {
-                        next = usize::from($target);
+                        next = instructions[usize::from($target)..].iter();
                     }
                 }};
             }
@@ -117,16 +118,16 @@ impl Machine<'_> {
                 Action::Return { from } => return self.copy_of(frame, from),
                 Action::Throw => return Err(GiveUp::Unusual),
 
-                Action::Jump { target } => next = target.into(),
+                Action::Jump { target } => jump_if!(true, target),
                 Action::Repeat { target } => {
                     self.require_work_left()?;
-                    next = target.into();
+                    jump_if!(true, target)
                 }
                 Action::Branch { value, when, target } => {
                     jump_if!(at(frame, value).as_bool().ok_or(GiveUp::Unusual)? == when, target)
                 }
                 Action::Is { value, constant, when, target } => {
-                    jump_if!(at(frame, value).is(at(frame, constant)) == when, target)
+                    jump_if!((at(frame, value) == at(frame, constant)) == when, target)
                 }
                 Action::Outside { value, low, high, target } => {
                     let range = int(at(frame, low))?..=int(at(frame, high))?;
@@ -144,12 +145,12 @@ impl Machine<'_> {
 
                 Action::Begin { state, over } => self.begin(frame, state, over)?,
                 Action::BeginArray { state, over } => loops::begin_array(frame, state, at(frame, over))?,
-                Action::BeginSteps { state, args } => loops::begin_steps(frame, state, code.registers(args))?,
+                Action::BeginSteps { state, args } => loops::begin_steps(code, frame, state, args)?,
                 Action::Next { item, state, target } => {
                     if let Some(value) = self.next_item(frame, state) {
                         self.require_work_left()?;
                         set!(item, value);
-                        next = target.into();
+                        jump_if!(true, target)
                     }
                 }
 
@@ -159,23 +160,28 @@ impl Machine<'_> {
                     set!(to, operators::calculate(at(frame, left), at(frame, right), operator)?)
                 }
                 Action::MakeRange { to, start, end, is_inclusive } => {
-                    let bounds = Bounds::new(int(at(frame, start))?, int(at(frame, end))?).ok_or(GiveUp::Size)?;
+                    let bounds =
+                        Bounds::new(int(at(frame, start))?, int(at(frame, end))?).ok_or(GiveUp::Size)?;
                     set!(to, if is_inclusive { Value::InclusiveRange(bounds) } else { Value::Range(bounds) })
                 }
-                Action::MakeList { to, items } => set!(to, Value::List(self.collect(frame, code.registers(items))?)),
-                Action::MakeMap { to, items } => set!(to, self.make_map(frame, code.registers(items))?),
+                Action::MakeList { to, items } => set!(to, Value::List(self.collect(code, frame, items)?)),
+                Action::MakeMap { to, items } => set!(to, self.make_map(code, frame, items)?),
                 Action::Show { to, from } => set!(to, self.show(code, at(frame, from))?),
                 Action::Join { to, parts } => {
-                    set!(to, self.join(code.registers(parts).iter().map(|&part| at(frame, part)))?)
+                    set!(to, self.join_registers(code, frame, parts)?)
                 }
                 Action::TypeOf { to, from } => set!(to, texts::type_of(at(frame, from))?),
 
-                Action::Get { to, from, name } => set!(to, self.property(code, at(frame, from), name.text())?),
+                Action::Get { to, from, name } => {
+                    set!(to, self.property(code, at(frame, from), name.text())?)
+                }
                 Action::Set { object, name, value, is_update } => {
                     self.set_property(frame, object, name.text(), value, is_update)?
                 }
                 Action::Index { to, from, index } => set!(to, self.index(at(frame, from), at(frame, index))?),
-                Action::SetIndex { object, index, value } => self.set_index(frame, object, at(frame, index), value)?,
+                Action::SetIndex { object, index, value } => {
+                    self.set_index(frame, object, at(frame, index), value)?
+                }
                 Action::PutBack { object, key, value, is_index } => {
                     self.put_back(frame, object, at(frame, key), value, is_index)?
                 }
@@ -189,36 +195,48 @@ impl Machine<'_> {
                     set!(to, self.contains(code, at(frame, within), at(frame, item))?)
                 }
                 Action::Library { to, site, args } => {
-                    set!(to, self.call_library(code, frame, &code.library_calls[usize::from(site)], code.registers(args))?)
+                    set!(to, self.call_library(code, frame, site, args)?)
                 }
 
                 Action::Zone { to, first, seat } => {
                     let Value::Seat(seat) = at(frame, seat) else { return Err(GiveUp::Unusual) };
                     set!(to, Value::Zone(usize::from(first) + seat))
                 }
-                Action::Operate { to, op, args } => {
-                    set!(to, self.operate_on(frame, code.ops[usize::from(op)], code.registers(args))?)
+                Action::Operate { to, operation } => {
+                    self.operate_on(frame, to, &code.operations[usize::from(operation)])?
                 }
                 Action::Call { to, function, args, levels: more } => {
                     let levels = levels + usize::from(more);
-                    set!(to, self.call_function(function as FunctionId, frame, code.registers(args), levels)?)
+                    set!(to, self.call_function(code, frame, function as FunctionId, args, levels)?)
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn call_function(&mut self, function: FunctionId, caller: &mut Frame, args: &[Register], levels: usize) -> Attempt {
+    fn call_function(
+        &mut self,
+        site: &Code,
+        caller: &mut Frame,
+        function: FunctionId,
+        args: Operands,
+        levels: usize,
+    ) -> Attempt {
+        let args = site.registers(args);
         self.require_work_left()?;
         if levels > MOST_LEVELS {
             return Err(GiveUp::Depth);
         }
-        let Some(code) = self.rules.code_of(function) else { return self.call_interpreted(function, caller, args) };
-        let mut frame = SmallVec::<[Value; 32]>::from_slice(&code.frame);
+        let Some(code) = self.rules.code_of(function) else {
+            return self.call_interpreted(function, caller, args);
+        };
+        let mut frame = code.take_frame();
         for (register, &arg) in frame.iter_mut().zip(args) {
             *register = self.copy_of(caller, arg)?;
         }
-        self.profiled(function, false, |machine| machine.execute(code, &mut frame, levels))
+        let result = self.profiled(function, false, |machine| machine.execute(code, &mut frame, levels));
+        code.spare_frame.set(Some(frame));
+        result
     }
 
     #[cold]
@@ -239,26 +257,54 @@ impl Machine<'_> {
         self.require_work_left().map(|()| result)
     }
 
+    /// The commonest operations each get a copy of the way to them, in which every test of the operation is settled.
+    #[inline(always)]
+    fn operate_on(&mut self, frame: &mut Frame, to: Register, operation: &Operation) -> Attempt<()> {
+        macro_rules! each {
+            ($($op:ident $len:literal),*) => {
+                match (operation.op, operation.len) {
+                    $((Op::$op, $len) => self.operate_as(frame, to, operation, |_| (Op::$op, $len)),)*
+                    _ => self.operate_as(frame, to, operation, |operation| (operation.op, operation.len)),
+                }
+            };
+        }
+        each!(Cards 1, First 1, Last 1, Current 2, Sum 2, Playable 1, Move 2, Deal 3, Play 2, Choose 3)
+    }
+
     #[inline(never)]
-    fn operate_on(&mut self, frame: &mut Frame, op: Op, registers: &[Register]) -> Attempt {
-        let mut args = Args { op, len: registers.len(), values: [Value::None; MOST_ARGUMENTS] };
-        for (value, &register) in args.values.iter_mut().zip(registers) {
+    fn operate_as(
+        &mut self,
+        frame: &mut Frame,
+        to: Register,
+        operation: &Operation,
+        which: impl Fn(&Operation) -> (Op, usize),
+    ) -> Attempt<()> {
+        let (op, len) = which(operation);
+        let mut args = Args { op, len, values: [Value::None; MOST_ARGUMENTS] };
+        for (value, &register) in args.values.iter_mut().zip(&operation.args).take(len) {
             *value = self.for_engine(frame, register)?;
         }
-        self.operate(&args)
+        frame[usize::from(to)] = self.operate(op, &args)?;
+        Ok(())
     }
 
     #[inline(always)]
-    fn operate(&mut self, args: &Args) -> Attempt {
-        let result = match self.at_once(args) {
+    fn operate(&mut self, op: Op, args: &Args) -> Attempt {
+        let result = match self.at_once(op, args) {
             Ok(Some(result)) => result,
-            Ok(None) => self.apply(args).map_err(|halt| self.keep_failure(args.op, halt))?,
+            Ok(None) => self.apply(op, args).map_err(|halt| self.keep_failure(op, halt))?,
             Err(_) => return Err(GiveUp::Unusual),
         };
         match result {
             Value::List(run) if run.len() > lists::MOST_ITEMS => Err(GiveUp::Size),
             _ => Ok(result),
         }
+    }
+
+    /// `operate`, for the callers that are not worth a copy of it.
+    #[inline(never)]
+    fn operate_with(&mut self, op: Op, values: &[Value]) -> Attempt {
+        self.operate(op, &Args::new(op, values))
     }
 
     #[cold]
@@ -270,14 +316,32 @@ impl Machine<'_> {
     /// A value as the interpreter would hand it to the engine.
     #[inline(always)]
     fn for_engine(&mut self, frame: &mut Frame, register: Register) -> Attempt {
-        match self.copy_of(frame, register)? {
-            Value::Map(run) => self.with_sorted_keys(run).map(Value::Map),
-            Value::Range(bounds) | Value::InclusiveRange(bounds) if bounds.start() < 0 => Err(GiveUp::Unusual),
-            value => Ok(value),
+        let value = at(frame, register);
+        if operators::is_simple(value) {
+            Ok(value)
+        } else {
+            self.compound_for_engine(&mut frame[usize::from(register)])
         }
     }
 
-    fn collect(&mut self, frame: &mut Frame, registers: &[Register]) -> Attempt<Run> {
+    fn compound_for_engine(&mut self, value: &mut Value) -> Attempt {
+        match value {
+            Value::List(run) => {
+                *run = run.shared();
+                self.count_copied(run.len() as u64).map(|()| *value)
+            }
+            Value::Map(run) => {
+                *run = run.shared();
+                self.with_sorted_keys(*run).map(Value::Map)
+            }
+            _ if value.as_range().is_some_and(|range| range.start < 0) => Err(GiveUp::Unusual),
+            _ => Ok(*value),
+        }
+    }
+
+    #[inline(never)]
+    fn collect(&mut self, code: &Code, frame: &mut Frame, items: Operands) -> Attempt<Run> {
+        let registers = code.registers(items);
         self.require_room(registers.len())?;
         let start = self.heap.len();
         for &register in registers {

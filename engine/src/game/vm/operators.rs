@@ -1,7 +1,6 @@
 //! Operators. Rhai has built-in ones for its own plain values, and takes a step to look for any other.
 
 use super::{Attempt, Frame, GiveUp, at};
-use crate::game::arguments::Args;
 use crate::game::machine::Machine;
 use crate::operation::Op;
 use crate::script::compile::code::{Code, Comparison, Operator, Register};
@@ -54,16 +53,24 @@ impl Machine<'_> {
             return self.equal_in_depth(code, left, right);
         }
         self.usage.work += u64::from(left.is_handle() || right.is_handle());
-        Ok(left.is(right))
+        Ok(left == right)
     }
 
+    #[inline(never)]
     fn equal_in_depth(&mut self, code: &Code, left: Value, right: Value) -> Attempt<bool> {
         match (left, right) {
-            (Value::List(left), Value::List(right)) if self.items(left).iter().all(|&item| is_simple(item)) => {
+            (Value::List(left), Value::List(right))
+                if self.items(left).iter().all(|&item| is_simple(item)) =>
+            {
                 let mut pairs = self.items(left).iter().zip(self.items(right));
-                let difference = if left.len() == right.len() { pairs.position(|(one, other)| !one.is(*other)) } else { None };
+                let difference = if left.len() == right.len() {
+                    pairs.position(|(one, other)| one != other)
+                } else {
+                    None
+                };
                 let is_equal = left.len() == right.len() && difference.is_none();
-                self.usage.work += 1 + if is_equal { left.len() } else { difference.map_or(0, |index| index + 1) } as u64;
+                self.usage.work +=
+                    1 + if is_equal { left.len() } else { difference.map_or(0, |index| index + 1) } as u64;
                 Ok(is_equal)
             }
             (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) => {
@@ -86,11 +93,16 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     fn compare_others(&self, left: Value, right: Value, comparison: Comparison) -> Attempt<bool> {
         let is_plain = |value: Value| is_simple(value) && !value.is_handle();
         match (left, right) {
-            (Value::Text(left), Value::Text(right)) => Ok(comparison.accepts(self.rules.definition.texts.compare(left, right))),
-            _ if let Some((left, right)) = left.as_bool().zip(right.as_bool()) => Ok(comparison.accepts(left.cmp(&right))),
+            (Value::Text(left), Value::Text(right)) => {
+                Ok(comparison.accepts(self.rules.definition.texts.compare(left, right)))
+            }
+            _ if let Some((left, right)) = left.as_bool().zip(right.as_bool()) => {
+                Ok(comparison.accepts(left.cmp(&right)))
+            }
             // Things of different kinds are in no order.
             _ if is_plain(left) && is_plain(right) => Ok(false),
             _ => Err(GiveUp::Unusual),
@@ -100,16 +112,18 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn add(&mut self, code: &Code, frame: &mut Frame, left: Register, right: Register) -> Attempt {
         match (at(frame, left), at(frame, right)) {
-            (Value::Int(left), Value::Int(right)) => left.checked_add(right).map(Value::Int).ok_or(GiveUp::Unusual),
+            (Value::Int(left), Value::Int(right)) => {
+                left.checked_add(right).map(Value::Int).ok_or(GiveUp::Unusual)
+            }
             _ => self.add_others(code, frame, left, right),
         }
     }
 
+    #[inline(never)]
     fn add_others(&mut self, code: &Code, frame: &mut Frame, left: Register, right: Register) -> Attempt {
         match (self.copy_of(frame, left)?, self.copy_of(frame, right)?) {
-            (left @ Value::Text(_), right @ (Value::Text(_) | Value::None)) | (left @ Value::None, right @ Value::Text(_)) => {
-                self.join([left, right])
-            }
+            (left @ Value::Text(_), right @ (Value::Text(_) | Value::None))
+            | (left @ Value::None, right @ Value::Text(_)) => self.join([left, right]),
             (left @ Value::Text(_), right) | (left, right @ Value::Text(_)) => {
                 self.usage.work += 1;
                 let parts = [self.show(code, left)?, self.show(code, right)?];
@@ -135,14 +149,23 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn add_to(&mut self, code: &Code, frame: &mut Frame, to: Register, value: Register) -> Attempt<()> {
+    pub(super) fn add_to(
+        &mut self,
+        code: &Code,
+        frame: &mut Frame,
+        to: Register,
+        value: Register,
+    ) -> Attempt<()> {
         frame[usize::from(to)] = match (at(frame, to), at(frame, value)) {
-            (Value::Int(left), Value::Int(right)) => Value::Int(left.checked_add(right).ok_or(GiveUp::Unusual)?),
+            (Value::Int(left), Value::Int(right)) => {
+                Value::Int(left.checked_add(right).ok_or(GiveUp::Unusual)?)
+            }
             _ => self.add_to_others(code, frame, to, value)?,
         };
         Ok(())
     }
 
+    #[inline(never)]
     fn add_to_others(&mut self, code: &Code, frame: &mut Frame, to: Register, value: Register) -> Attempt {
         let value = self.copy_of(frame, value)?;
         match (at(frame, to), value) {
@@ -172,9 +195,11 @@ impl Machine<'_> {
         match (within, item) {
             (Value::List(list), _) if is_simple(item) => Ok(self.position_in(list, item).is_some().into()),
             (Value::Map(map), Value::Text(key)) => Ok(self.position_of_key(map, key).is_some().into()),
-            (Value::Zone(_), _) if is_simple(item) => self.operate(&Args::new(Op::Contains, &[within, item])),
+            (Value::Zone(_), _) if is_simple(item) => self.operate_with(Op::Contains, &[within, item]),
             (Value::Text(text), Value::Text(part)) => Ok(texts.get(text).contains(&*texts.get(part)).into()),
-            (_, Value::Int(number)) if let Some(range) = within.as_range() => Ok(range.contains(&number).into()),
+            (_, Value::Int(number)) if let Some(range) = within.as_range() => {
+                Ok(range.contains(&number).into())
+            }
             _ => self.ask_library(code, "contains", &[within, item]),
         }
     }
@@ -182,7 +207,7 @@ impl Machine<'_> {
     /// Each item that is looked at is a step.
     #[inline]
     pub(super) fn position_in(&mut self, list: Run, item: Value) -> Option<usize> {
-        let position = self.items(list).iter().position(|held| held.is(item));
+        let position = self.items(list).iter().position(|&held| held == item);
         self.usage.work += position.map_or(list.len(), |position| position + 1) as u64;
         position
     }

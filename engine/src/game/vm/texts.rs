@@ -3,12 +3,11 @@
 use std::fmt::Write;
 
 use super::operators::is_simple;
-use super::{Attempt, GiveUp};
-use crate::game::arguments::Args;
+use super::{Attempt, Frame, GiveUp, at};
 use crate::game::machine::Machine;
 use crate::operation::Op;
 use crate::script::SMALL_BLOCK;
-use crate::script::compile::code::Code;
+use crate::script::compile::code::{Code, Operands};
 use crate::value::{Value, name};
 
 /// A longer text, grown by doubling, is no longer a small block to the interpreter.
@@ -35,6 +34,7 @@ pub(super) fn type_of(value: Value) -> Attempt {
 
 impl Machine<'_> {
     /// The value as `join` takes it: a text, an integer, a boolean or `()`.
+    #[inline(never)]
     pub(super) fn show(&mut self, code: &Code, value: Value) -> Attempt {
         self.usage.work += u64::from(!matches!(value, Value::Text(_)));
         self.printable(code, value)
@@ -42,12 +42,17 @@ impl Machine<'_> {
 
     pub(super) fn printable(&mut self, code: &Code, value: Value) -> Attempt {
         if value.is_handle() {
-            self.operate(&Args::new(Op::Show, &[value]))
+            self.operate_with(Op::Show, &[value])
         } else if is_simple(value) {
             Ok(value)
         } else {
             self.ask_library(code, "to_string", &[value])
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn join_registers(&mut self, code: &Code, frame: &Frame, parts: Operands) -> Attempt {
+        self.join(code.registers(parts).iter().map(|&part| at(frame, part)))
     }
 
     pub(super) fn join(&mut self, parts: impl IntoIterator<Item = Value>) -> Attempt {

@@ -1,7 +1,8 @@
 //! The function that is being compiled: its registers, variables, labels and count of work.
 
+use indexmap::IndexSet;
 use rhai::Position;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::code::{Action, Address, Code, Instruction, Name, Operands, Register};
 use super::literal::Constants;
@@ -67,7 +68,7 @@ pub(super) struct Builder<'a, 'm> {
     frame_size: usize,
     first_constant: usize,
     first_variable: usize,
-    constants: FxHashMap<Value, Register>,
+    constants: IndexSet<Value, FxBuildHasher>,
     labels: Vec<usize>,
     /// Steps that the next instruction will carry.
     pending_work: usize,
@@ -107,9 +108,18 @@ impl<'a, 'm> Builder<'a, 'm> {
         arity: usize,
         constants: usize,
     ) -> Self {
-        let (instructions, frame, operands, ops, library_calls) = Default::default();
+        let (instructions, frame, spare_frame, operands, operations, library_calls) = Default::default();
         Self {
-            code: Code { instructions, frame, operands, ops, library_calls, names_the_game: false, file: unit.file },
+            code: Code {
+                instructions,
+                frame,
+                spare_frame,
+                operands,
+                operations,
+                library_calls,
+                names_the_game: false,
+                file: unit.file,
+            },
             context,
             unit,
             memory,
@@ -119,7 +129,7 @@ impl<'a, 'm> Builder<'a, 'm> {
             frame_size: arity + constants,
             first_constant: arity,
             first_variable: arity + constants,
-            constants: FxHashMap::default(),
+            constants: IndexSet::default(),
             labels: Vec::new(),
             pending_work: 0,
             is_straight: false,
@@ -130,19 +140,23 @@ impl<'a, 'm> Builder<'a, 'm> {
     fn require_room(&self) -> Lowered {
         let sizes = [self.code.instructions.len(), self.code.operands.len(), self.labels.len()];
         let is_crowded = self.constants.len() > MOST_CONSTANTS;
-        if is_crowded || sizes.into_iter().chain([self.frame_size]).any(|size| size >= usize::from(u16::MAX)) {
+        if is_crowded || sizes.into_iter().chain([self.frame_size]).any(|size| size >= usize::from(u16::MAX))
+        {
             return decline("is very long", Position::NONE);
         }
         Ok(())
     }
 
     fn finish(mut self) -> Code {
-        for target in self.code.instructions.iter_mut().filter_map(|instruction| instruction.action.target_mut()) {
+        for target in
+            self.code.instructions.iter_mut().filter_map(|instruction| instruction.action.target_mut())
+        {
             *target = self.labels[usize::from(*target)] as Address;
         }
-        self.code.frame = vec![Value::None; self.frame_size];
-        for (&value, &register) in &self.constants {
-            self.code.frame[usize::from(register)] = value;
+        shorten_returns(&mut self.code.instructions);
+        self.code.frame = vec![Value::None; self.frame_size].into();
+        for (register, value) in self.code.frame[self.first_constant..].iter_mut().zip(self.constants) {
+            *register = value;
         }
         self.code
     }
@@ -157,8 +171,11 @@ impl<'a, 'm> Builder<'a, 'm> {
             self.code.instructions.push(Instruction { work: u16::MAX, action: Action::Nothing });
             self.pending_work -= usize::from(u16::MAX);
         }
-        self.is_straight = action.target_mut().is_none() && !matches!(action, Action::Return { .. } | Action::Throw);
-        self.code.instructions.push(Instruction { work: std::mem::take(&mut self.pending_work) as u16, action });
+        self.is_straight =
+            action.target_mut().is_none() && !matches!(action, Action::Return { .. } | Action::Throw);
+        self.code
+            .instructions
+            .push(Instruction { work: std::mem::take(&mut self.pending_work) as u16, action });
     }
 
     pub fn label(&mut self) -> Label {
@@ -170,7 +187,9 @@ impl<'a, 'm> Builder<'a, 'm> {
     pub fn place(&mut self, label: Label) {
         if self.pending_work > 0 {
             let last = self.code.instructions.last_mut().filter(|_| self.is_straight);
-            match last.and_then(|last| Some((u16::try_from(usize::from(last.work) + self.pending_work).ok()?, last))) {
+            match last.and_then(|last| {
+                Some((u16::try_from(usize::from(last.work) + self.pending_work).ok()?, last))
+            }) {
                 Some((work, last)) => (last.work, self.pending_work) = (work, 0),
                 None => self.emit(Action::Nothing),
             }
@@ -200,12 +219,19 @@ impl<'a, 'm> Builder<'a, 'm> {
 
     /// A register that holds `value`, and is never written.
     pub fn constant(&mut self, value: Value) -> Register {
-        let next = (self.first_constant + self.constants.len()) as Register;
-        *self.constants.entry(value).or_insert(next)
+        (self.first_constant + self.constants.insert_full(value).0) as Register
     }
 
     pub fn is_constant(&self, register: Register) -> bool {
         (self.first_constant..self.first_variable).contains(&register.into())
+    }
+
+    /// The value in a constant's register, if it is an integer, a boolean or a text.
+    pub fn plain_constant(&self, register: Register) -> Option<Value> {
+        let index =
+            usize::from(register).checked_sub(self.first_constant).filter(|_| self.is_constant(register))?;
+        let value = *self.constants.get_index(index)?;
+        matches!(value, Value::Int(_) | Value::True | Value::False | Value::Text(_)).then_some(value)
     }
 
     pub fn text(&mut self, letters: &str) -> Register {
@@ -276,5 +302,29 @@ impl<'a, 'm> Builder<'a, 'm> {
         }
         let value = self.file_constant(name, position)?;
         Ok(Variable { name, register: self.constant(value), access: Access::Literal })
+    }
+}
+
+/// A jump to a return becomes that return, and a value is not loaded only to be returned.
+fn shorten_returns(instructions: &mut [Instruction]) {
+    for at in (0..instructions.len()).rev() {
+        let following = match instructions[at].action {
+            Action::Jump { target } => target.into(),
+            Action::Load { .. } => at + 1,
+            _ => continue,
+        };
+        let Some(&Instruction { work, action: Action::Return { from: returned } }) =
+            instructions.get(following)
+        else {
+            continue;
+        };
+        let from = match instructions[at].action {
+            Action::Load { to, from } if to == returned => from,
+            Action::Load { .. } => continue,
+            _ => returned,
+        };
+        if let Some(work) = work.checked_add(instructions[at].work) {
+            instructions[at] = Instruction { work, action: Action::Return { from } };
+        }
     }
 }

@@ -4,7 +4,7 @@ use rhai::{Expr, FnCallExpr, Position};
 
 use super::builder::{Access, Builder};
 use super::callback::Callback;
-use super::code::{Action, LibrarySite, Method, Register};
+use super::code::{Action, LibrarySite, Method, Operation, Register};
 use super::expression::{may_assign, variable_name};
 use super::{Lowered, decline};
 use crate::operation::Op;
@@ -34,7 +34,12 @@ pub(super) fn only_looks(call: &FnCallExpr) -> bool {
 }
 
 impl<'a> Builder<'a, '_> {
-    pub fn call(&mut self, call: &'a FnCallExpr, position: Position, to: Option<Register>) -> Lowered<Register> {
+    pub fn call(
+        &mut self,
+        call: &'a FnCallExpr,
+        position: Position,
+        to: Option<Register>,
+    ) -> Lowered<Register> {
         if call.is_operator_call() {
             return self.operator(call, position, to);
         }
@@ -49,7 +54,11 @@ impl<'a> Builder<'a, '_> {
         if let Some(callee @ (Callee::Own(function) | Callee::Rules(function))) = callee {
             let args = self.call_arguments(&call.args)?;
             // Rhai looks among the built-ins first for another file's function, and skips an empty one of its own.
-            self.tick(if callee == Callee::Rules(function) { 2 } else { self.has_statements(function).into() });
+            self.tick(if callee == Callee::Rules(function) {
+                2
+            } else {
+                self.has_statements(function).into()
+            });
             return Ok(self.call_function(function, &args, to));
         }
         let Some((first, rest)) = call.args.split_first() else {
@@ -62,10 +71,17 @@ impl<'a> Builder<'a, '_> {
             let rest = self.arguments(call, rest, local, false)?;
             let found = self.variable(name, position)?;
             let is_captured = self.unit.script.usage.captured.contains(found.name);
-            (Object { register: found.register, is_read_only: found.access != Access::Writable || is_captured }, rest)
+            (
+                Object {
+                    register: found.register,
+                    is_read_only: found.access != Access::Writable || is_captured,
+                },
+                rest,
+            )
         } else {
             let register = self.argument(first)?;
-            let register = if callee == Some(Callee::Library) { self.changeable(register, call) } else { register };
+            let register =
+                if callee == Some(Callee::Library) { self.changeable(register, call) } else { register };
             (Object { register, is_read_only: false }, self.arguments(call, rest, None, false)?)
         };
         self.built_in(callee, call, Some(object), &rest, position, to)
@@ -78,11 +94,16 @@ impl<'a> Builder<'a, '_> {
 
     fn has_statements(&self, function: FunctionId) -> bool {
         let function = &self.context.program.functions[function];
-        let body = self.context.units[function.file].bodies.get(&(function.name.as_str(), function.arity));
+        let body = self.context.units[function.file].body(&function.name, function.arity);
         body.is_none_or(|body| !body.statements.is_empty())
     }
 
-    pub fn call_function(&mut self, function: FunctionId, args: &[Register], to: Option<Register>) -> Register {
+    pub fn call_function(
+        &mut self,
+        function: FunctionId,
+        args: &[Register],
+        to: Option<Register>,
+    ) -> Register {
         let (to, args) = (self.or_temporary(to), self.operands(args));
         self.emit(Action::Call { to, function: function as u32, args, levels: 1 + self.scope.closure_depth });
         to
@@ -135,9 +156,13 @@ impl<'a> Builder<'a, '_> {
     ) -> Lowered<Register> {
         let name = call.name.as_str();
         let mut args = Vec::from_iter(object.map(|object| object.register));
-        args.extend(rest.iter().filter_map(|arg| if let Argument::Value(value) = arg { Some(value) } else { None }));
+        args.extend(
+            rest.iter().filter_map(|arg| if let Argument::Value(value) = arg { Some(value) } else { None }),
+        );
         let is_read_only = object.is_some_and(|object| object.is_read_only);
-        if let (Some(object), Some(Argument::Callback(callback)), Some(Callee::Library)) = (object, rest.first(), callee) {
+        if let (Some(object), Some(Argument::Callback(callback)), Some(Callee::Library)) =
+            (object, rest.first(), callee)
+        {
             self.tick(1);
             return self.callback_loop(name, object, callback, &args[1..], position);
         }
@@ -158,7 +183,10 @@ impl<'a> Builder<'a, '_> {
                 return Ok(self.constant(Value::None));
             }
             _ if super::callback::needs_callback(name, rest.len()) => {
-                return decline(format!("gives `{name}` something else than a closure or a function"), position);
+                return decline(
+                    format!("gives `{name}` something else than a closure or a function"),
+                    position,
+                );
             }
             _ => self.library(name, &args, is_read_only, to),
         };
@@ -173,8 +201,9 @@ impl<'a> Builder<'a, '_> {
         {
             return Action::Zone { to, first: first as u16, seat };
         }
-        self.code.ops.push(op);
-        Action::Operate { to, op: (self.code.ops.len() - 1) as u16, args: self.operands(args) }
+        let padded = std::array::from_fn(|index| args.get(index).copied().unwrap_or(0));
+        self.code.operations.push(Operation { op, len: args.len(), args: padded });
+        Action::Operate { to, operation: (self.code.operations.len() - 1) as u16 }
     }
 
     pub fn library(&mut self, name: &str, args: &[Register], is_read_only: bool, to: Register) -> Action {

@@ -13,14 +13,20 @@ use crate::value::{Run, Value};
 
 #[derive(Clone)]
 pub(super) enum Callback<'a> {
-    Closure { body: &'a Body, captured: Vec<Variable<'a>> },
+    Closure {
+        body: &'a Body,
+        captured: Vec<Variable<'a>>,
+    },
     /// A function of the same file, given by its name.
-    Named { function: FunctionId, arity: usize },
+    Named {
+        function: FunctionId,
+        arity: usize,
+    },
 }
 
 const TAKE_A_CALLBACK: [&str; 14] = [
-    "filter", "map", "some", "all", "find", "find_map", "reduce", "retain", "drain", "index_of", "sort", "sort_by",
-    "order", "order_by",
+    "filter", "map", "some", "all", "find", "find_map", "reduce", "retain", "drain", "index_of", "sort",
+    "sort_by", "order", "order_by",
 ];
 
 /// Whether a call with so many more arguments makes no sense without a callback.
@@ -69,7 +75,12 @@ fn may_change_params(body: &Body) -> bool {
 
 impl<'a> Builder<'a, '_> {
     /// The callback that `arg` is, if it is one and `method` takes one. `root` starts the method's chain.
-    pub fn callback(&mut self, method: &str, arg: &'a Expr, root: Option<&str>) -> Lowered<Option<Callback<'a>>> {
+    pub fn callback(
+        &mut self,
+        method: &str,
+        arg: &'a Expr,
+        root: Option<&str>,
+    ) -> Lowered<Option<Callback<'a>>> {
         if !TAKE_A_CALLBACK.contains(&method) {
             return Ok(None);
         }
@@ -80,27 +91,26 @@ impl<'a> Builder<'a, '_> {
             let variable = self.variable(name, arg.position())?;
             // Each use of a file's constant is a copy of its own, until a closure has captured one.
             if root == Some(name) && (!self.is_constant(variable.register) || self.scope.closure_depth > 0) {
-                return decline("has a closure that uses the variable that its own chain starts from", arg.position());
+                return decline(
+                    "has a closure that uses the variable that its own chain starts from",
+                    arg.position(),
+                );
             }
             captured.push(variable);
         }
-        let mut arities = captured.len()..=captured.len() + 3;
-        let name = self.unit.script.closures().find(|&name| name == pointer.fn_name()).unwrap_or_default();
-        match arities.find_map(|arity| self.unit.bodies.get(&(name, arity))) {
-            Some(body) => Ok(Some(Callback::Closure { body, captured })),
-            None => decline("has a closure with too many parameters", arg.position()),
-        }
+        Ok(self.unit.only_body(pointer.fn_name()).map(|body| Callback::Closure { body, captured }))
     }
 
     /// `items.filter(is_gold)`.
     fn named_callback(&mut self, arg: &Expr) -> Option<Callback<'a>> {
         let (names, name) = (self.context.names, variable_name(arg)?);
         let is_variable = self.scope.variables.iter().any(|variable| variable.name == name);
-        let mut forms = self.unit.bodies.iter().filter(|((own, _), _)| *own == name);
-        let ((&(_, arity), body), None) = (forms.next()?, forms.next()) else { return None };
+        let body = self.unit.only_body(name)?;
+        let arity = body.params.len();
         // Rhai would try a built-in of this name first, and counts an empty function differently.
         let is_hidden = (0..=3).any(|arity| names.built_in(name, arity).is_some());
-        if is_variable || self.unit.script.constant(name).is_some() || is_hidden || body.statements.is_empty() {
+        if is_variable || self.unit.script.constant(name).is_some() || is_hidden || body.statements.is_empty()
+        {
             return None;
         }
         let Callee::Own(function) = names.resolve(self.unit.file, name, arity)? else { return None };
@@ -128,12 +138,13 @@ impl<'a> Builder<'a, '_> {
         if is_in_place && object.is_read_only {
             return decline(format!("calls `{method}` on a constant or a captured variable"), position);
         }
-        let (state, item, result, kept) = (self.temporaries(3), self.temporary(), self.temporary(), self.temporary());
+        let (state, item, result, kept) =
+            (self.temporaries(3), self.temporary(), self.temporary(), self.temporary());
         self.emit(Action::BeginArray { state, over: object.register });
         match (method, args) {
             ("reduce", &[initial]) => self.load(result, initial),
             ("reduce" | "find" | "find_map", _) => self.load_constant(result, Value::None),
-            ("some" | "all", _) => self.load_constant(result, (method == "all").into()),
+            ("some" | "all", _) => {}
             ("index_of", _) => self.load_constant(result, Value::Int(-1)),
             _ => self.load_constant(result, Value::List(Run::EMPTY)),
         }
@@ -150,6 +161,9 @@ impl<'a> Builder<'a, '_> {
         self.round(method, callback, round)?;
         self.place(next);
         self.emit(Action::Next { item, state, target: body });
+        if matches!(method, "some" | "all") {
+            self.load_constant(result, (method == "all").into());
+        }
         self.place(end);
         match method {
             "retain" | "drain" => self.load(object.register, kept),
@@ -168,7 +182,8 @@ impl<'a> Builder<'a, '_> {
         if matches!(method, "sort" | "sort_by" | "order" | "order_by") {
             return self.insert_in_order(callback, result, item);
         }
-        let args = Vec::from_iter((method == "reduce").then_some(result).into_iter().chain([item]).chain(index));
+        let args =
+            Vec::from_iter((method == "reduce").then_some(result).into_iter().chain([item]).chain(index));
         // Rhai tries the callback without the item, then with it, then with the index too.
         self.tick(2 + usize::from(index.is_some()));
         match method {
@@ -216,7 +231,13 @@ impl<'a> Builder<'a, '_> {
         self.load_constant(low, Value::Int(0));
         self.emit(Action::Get { to: high, from: sorted, name: self.name("len") });
         self.place(search);
-        self.emit(Action::Compare { left: low, right: high, comparison: Comparison::LESS, when: false, target: found });
+        self.emit(Action::Compare {
+            left: low,
+            right: high,
+            comparison: Comparison::LESS,
+            when: false,
+            target: found,
+        });
         self.emit(Action::Add { to: middle, left: low, right: high });
         self.emit(Action::Calculate { to: middle, left: middle, right: two, operator: Operator::Divide });
         self.emit(Action::Index { to: other, from: sorted, index: middle });
@@ -301,6 +322,7 @@ struct Round {
 
 fn may_return(expr: &Expr) -> bool {
     // The walk does not enter the value of a `break`.
-    let is_plain = |path: &[ASTNode]| !matches!(path, [.., ASTNode::Stmt(Stmt::Return(..) | Stmt::BreakLoop(..))]);
+    let is_plain =
+        |path: &[ASTNode]| !matches!(path, [.., ASTNode::Stmt(Stmt::Return(..) | Stmt::BreakLoop(..))]);
     !expr.walk(&mut Vec::new(), &mut { is_plain })
 }

@@ -97,7 +97,12 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    pub fn chain(&mut self, chain: &'a Expr, assigned: Option<Assigned<'a>>, to: Option<Register>) -> Lowered<Register> {
+    pub fn chain(
+        &mut self,
+        chain: &'a Expr,
+        assigned: Option<Assigned<'a>>,
+        to: Option<Register>,
+    ) -> Lowered<Register> {
         let (root, mut links) = split(chain)?;
         if links.is_empty() {
             return decline("uses `this`", root.position());
@@ -150,7 +155,9 @@ impl<'a> Builder<'a, '_> {
     fn root(&mut self, root: &'a Expr, links: &[Link], is_assigned: bool) -> Lowered<Object> {
         let Some(name) = variable_name(root).filter(|&name| is_assigned || self.is_local(name)) else {
             let mut register = self.expression(root, None)?;
-            if let Some(Step::Method(call, _)) = links.iter().map(|link| link.step).find(|step| matches!(step, Step::Method(..))) {
+            if let Some(Step::Method(call, _)) =
+                links.iter().map(|link| link.step).find(|step| matches!(step, Step::Method(..)))
+            {
                 register = self.changeable(register, call);
             }
             return Ok(Object { register, is_read_only: false });
@@ -212,7 +219,13 @@ impl<'a> Builder<'a, '_> {
         to
     }
 
-    fn store(&mut self, object: Register, step: Step, key: Register, assigned: Assigned) -> Lowered<Register> {
+    fn store(
+        &mut self,
+        object: Register,
+        step: Step,
+        key: Register,
+        assigned: Assigned,
+    ) -> Lowered<Register> {
         let (mut value, is_update) = (assigned.value, assigned.symbol.is_some());
         if is_update {
             value = self.fetch(object, step, key, None);

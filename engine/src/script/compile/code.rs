@@ -1,8 +1,9 @@
 //! A compiled function: instructions that work on numbered registers.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
-use crate::operation::Op;
+use crate::operation::{MOST_ARGUMENTS, Op};
 use crate::value::{Text, Value};
 
 /// A place in a call's frame, which holds its parameters, then its constants, then its variables.
@@ -12,10 +13,12 @@ pub type Address = u16;
 
 pub struct Code {
     pub instructions: Vec<Instruction>,
-    /// The frame that a call starts with.
-    pub frame: Vec<Value>,
+    /// A frame with the constants in it.
+    pub frame: Box<[Value]>,
+    /// The frame of the last call, which serves the next: constants are never written, and the rest is before it is read.
+    pub spare_frame: Cell<Option<Box<[Value]>>>,
     pub operands: Vec<Register>,
-    pub ops: Vec<Op>,
+    pub operations: Vec<Operation>,
     pub library_calls: Vec<LibrarySite>,
     /// Whether it names a zone, a seat or the game, which a predicate may not.
     pub names_the_game: bool,
@@ -44,63 +47,191 @@ pub struct Instruction {
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
     Nothing,
-    Load { to: Register, from: Register },
-    Return { from: Register },
+    Load {
+        to: Register,
+        from: Register,
+    },
+    Return {
+        from: Register,
+    },
     /// A `throw`, whose message is the interpreter's to make.
     Throw,
 
-    Jump { target: Address },
+    Jump {
+        target: Address,
+    },
     /// A jump backwards, which is where a runaway is noticed.
-    Repeat { target: Address },
+    Repeat {
+        target: Address,
+    },
     /// The value must be a boolean.
-    Branch { value: Register, when: bool, target: Address },
+    Branch {
+        value: Register,
+        when: bool,
+        target: Address,
+    },
     /// Whether the value is this very constant.
-    Is { value: Register, constant: Register, when: bool, target: Address },
+    Is {
+        value: Register,
+        constant: Register,
+        when: bool,
+        target: Address,
+    },
     /// Jumps unless the value is an integer from `low` to `high`.
-    Outside { value: Register, low: Register, high: Register, target: Address },
-    Equal { left: Register, right: Register, when: bool, target: Address },
-    Compare { left: Register, right: Register, comparison: Comparison, when: bool, target: Address },
+    Outside {
+        value: Register,
+        low: Register,
+        high: Register,
+        target: Address,
+    },
+    Equal {
+        left: Register,
+        right: Register,
+        when: bool,
+        target: Address,
+    },
+    Compare {
+        left: Register,
+        right: Register,
+        comparison: Comparison,
+        when: bool,
+        target: Address,
+    },
     /// Whether a sort's comparer said that its first item goes after its second.
-    GoesAfter { verdict: Register, when: bool, target: Address },
+    GoesAfter {
+        verdict: Register,
+        when: bool,
+        target: Address,
+    },
 
     /// Starts a loop over an array, a zone or a range. A loop's `state` is three registers.
-    Begin { state: Register, over: Register },
+    Begin {
+        state: Register,
+        over: Register,
+    },
     /// The same for an array that the loop's body cannot reach, and that so need not be copied.
-    BeginArray { state: Register, over: Register },
+    BeginArray {
+        state: Register,
+        over: Register,
+    },
     /// The same for `range(from, to, step)`.
-    BeginSteps { state: Register, args: Operands },
+    BeginSteps {
+        state: Register,
+        args: Operands,
+    },
     /// Takes the loop's next item and jumps to its body, if there is one.
-    Next { item: Register, state: Register, target: Address },
+    Next {
+        item: Register,
+        state: Register,
+        target: Address,
+    },
 
-    Add { to: Register, left: Register, right: Register },
+    Add {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
     /// `+=`, which unlike `+` takes any item for an array.
-    AddTo { to: Register, value: Register },
-    Calculate { to: Register, left: Register, right: Register, operator: Operator },
-    MakeRange { to: Register, start: Register, end: Register, is_inclusive: bool },
-    MakeList { to: Register, items: Operands },
+    AddTo {
+        to: Register,
+        value: Register,
+    },
+    Calculate {
+        to: Register,
+        left: Register,
+        right: Register,
+        operator: Operator,
+    },
+    MakeRange {
+        to: Register,
+        start: Register,
+        end: Register,
+        is_inclusive: bool,
+    },
+    MakeList {
+        to: Register,
+        items: Operands,
+    },
     /// Keys and values alternate.
-    MakeMap { to: Register, items: Operands },
+    MakeMap {
+        to: Register,
+        items: Operands,
+    },
     /// Makes a value something that `Join` can write without asking the game.
-    Show { to: Register, from: Register },
-    Join { to: Register, parts: Operands },
-    TypeOf { to: Register, from: Register },
+    Show {
+        to: Register,
+        from: Register,
+    },
+    Join {
+        to: Register,
+        parts: Operands,
+    },
+    TypeOf {
+        to: Register,
+        from: Register,
+    },
 
-    Get { to: Register, from: Register, name: Name },
+    Get {
+        to: Register,
+        from: Register,
+        name: Name,
+    },
     /// `is_update` is for `+=` and its like, which have read the old value.
-    Set { object: Register, name: Name, value: Register, is_update: bool },
-    Index { to: Register, from: Register, index: Register },
-    SetIndex { object: Register, index: Register, value: Register },
+    Set {
+        object: Register,
+        name: Name,
+        value: Register,
+        is_update: bool,
+    },
+    Index {
+        to: Register,
+        from: Register,
+        index: Register,
+    },
+    SetIndex {
+        object: Register,
+        index: Register,
+        value: Register,
+    },
     /// Stores a link of a chain again, if the rest of the chain changed it.
-    PutBack { object: Register, key: Register, value: Register, is_index: bool },
-    Push { list: Register, item: Register },
-    Contains { to: Register, within: Register, item: Register },
-    Library { to: Register, site: u16, args: Operands },
+    PutBack {
+        object: Register,
+        key: Register,
+        value: Register,
+        is_index: bool,
+    },
+    Push {
+        list: Register,
+        item: Register,
+    },
+    Contains {
+        to: Register,
+        within: Register,
+        item: Register,
+    },
+    Library {
+        to: Register,
+        site: u16,
+        args: Operands,
+    },
 
     /// The zone of a seat, given the first seat's.
-    Zone { to: Register, first: u16, seat: Register },
-    Operate { to: Register, op: u16, args: Operands },
+    Zone {
+        to: Register,
+        first: u16,
+        seat: Register,
+    },
+    Operate {
+        to: Register,
+        operation: u16,
+    },
     /// `levels` counts the call and the closures that it stands in, as the interpreter would nest them.
-    Call { to: Register, function: u32, args: Operands, levels: u8 },
+    Call {
+        to: Register,
+        function: u32,
+        args: Operands,
+        levels: u8,
+    },
 }
 
 /// The orderings that make a comparison true, a bit each.
@@ -119,6 +250,13 @@ pub enum Operator {
     Xor,
     ShiftLeft,
     ShiftRight,
+}
+
+/// A call of the engine.
+pub struct Operation {
+    pub op: Op,
+    pub len: usize,
+    pub args: [Register; MOST_ARGUMENTS],
 }
 
 /// A call of Rhai's library. Its first argument may be changed in place.
@@ -161,6 +299,11 @@ pub enum Method {
 }
 
 impl Code {
+    #[inline(always)]
+    pub fn take_frame(&self) -> Box<[Value]> {
+        self.spare_frame.take().unwrap_or_else(|| self.frame.clone())
+    }
+
     #[inline]
     pub fn registers(&self, operands: Operands) -> &[Register] {
         &self.operands[usize::from(operands.start)..][..usize::from(operands.len)]
@@ -268,7 +411,18 @@ impl Method {
         use Method::*;
         matches!(
             self,
-            Len | IsEmpty | IndexOf | Keys | Values | Order(_) | Min | Max | Abs | Sign | ToString | StartsWith | EndsWith
+            Len | IsEmpty
+                | IndexOf
+                | Keys
+                | Values
+                | Order(_)
+                | Min
+                | Max
+                | Abs
+                | Sign
+                | ToString
+                | StartsWith
+                | EndsWith
         )
     }
 }

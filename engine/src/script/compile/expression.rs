@@ -71,7 +71,8 @@ impl<'a> Builder<'a, '_> {
             Expr::FnCall(call, position) => self.call(call, *position, to),
             Expr::Dot(..) | Expr::Index(..) => self.chain(expr, None, to),
             Expr::Array(items, _) => {
-                let items = self.in_order(&Vec::from_iter(items), |this, item| this.expression(item, None))?;
+                let items =
+                    self.in_order(&Vec::from_iter(items), |this, item| this.expression(item, None))?;
                 let (to, items) = (self.or_temporary(to), self.operands(&items));
                 self.emit(Action::MakeList { to, items });
                 Ok(to)
@@ -79,7 +80,8 @@ impl<'a> Builder<'a, '_> {
             Expr::Map(entries, _) => {
                 let values = Vec::from_iter(entries.0.iter().map(|(_, value)| value));
                 let values = self.in_order(&values, |this, value| this.expression(value, None))?;
-                let pairs = entries.0.iter().zip(values).flat_map(|((key, _), value)| [self.text(&key.name), value]);
+                let pairs =
+                    entries.0.iter().zip(values).flat_map(|((key, _), value)| [self.text(&key.name), value]);
                 let items = Vec::from_iter(pairs);
                 let (to, items) = (self.or_temporary(to), self.operands(&items));
                 self.emit(Action::MakeMap { to, items });
@@ -160,7 +162,12 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// An operator that is no test.
-    pub fn operator(&mut self, call: &'a FnCallExpr, position: Position, to: Option<Register>) -> Lowered<Register> {
+    pub fn operator(
+        &mut self,
+        call: &'a FnCallExpr,
+        position: Position,
+        to: Option<Register>,
+    ) -> Lowered<Register> {
         let (left, right) = match call.args.as_slice() {
             [value] if call.name == "-" => (self.constant(Value::Int(0)), self.argument(value)?),
             [left, right] => self.both_sides(left, right)?,
@@ -169,7 +176,9 @@ impl<'a> Builder<'a, '_> {
         let to = self.or_temporary(to);
         let action = match call.name.as_str() {
             "+" => Action::Add { to, left, right },
-            ".." | "..=" => Action::MakeRange { to, start: left, end: right, is_inclusive: call.name == "..=" },
+            ".." | "..=" => {
+                Action::MakeRange { to, start: left, end: right, is_inclusive: call.name == "..=" }
+            }
             "contains" => {
                 self.tick(1);
                 Action::Contains { to, within: left, item: right }
@@ -181,7 +190,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// `to += value` and its like, or plain assignment if there is no `symbol`.
-    pub fn update(&mut self, to: Register, symbol: Option<&str>, value: Register, position: Position) -> Lowered {
+    pub fn update(
+        &mut self,
+        to: Register,
+        symbol: Option<&str>,
+        value: Register,
+        position: Position,
+    ) -> Lowered {
         match symbol {
             None => self.load(to, value),
             Some("+") => self.emit(Action::AddTo { to, value }),
@@ -218,13 +233,22 @@ impl<'a> Builder<'a, '_> {
         match condition {
             Expr::And(parts, _) => self.short_circuit(parts, false, when, target),
             Expr::Or(parts, _) => self.short_circuit(parts, true, when, target),
-            Expr::FnCall(call, _) if let [negated] = call.args.as_slice() => self.branch(negated, !when, target),
+            Expr::FnCall(call, _) if let [negated] = call.args.as_slice() => {
+                self.branch(negated, !when, target)
+            }
             Expr::FnCall(call, _) => {
                 let (left, right) = self.both_sides(&call.args[0], &call.args[1])?;
-                self.emit(match Comparison::written(&call.name) {
-                    Some(comparison) => Action::Compare { left, right, comparison, when, target },
-                    None => Action::Equal { left, right, when: when == (call.name == "=="), target },
-                });
+                let when_equal = when == (call.name == "==");
+                match (Comparison::written(&call.name), self.plain_constant(left), self.plain_constant(right))
+                {
+                    (Some(comparison), ..) => {
+                        self.emit(Action::Compare { left, right, comparison, when, target })
+                    }
+                    // An option is compared with a literal.
+                    (None, Some(left), Some(right)) if (left == right) == when_equal => self.jump(target),
+                    (None, Some(_), Some(_)) => {}
+                    (None, ..) => self.emit(Action::Equal { left, right, when: when_equal, target }),
+                }
                 Ok(())
             }
             other => decline("has a condition that only Rhai knows", other.position()),

@@ -18,8 +18,8 @@ const POOL_ITEMS: usize = 200_000;
 pub(super) struct Constants {
     /// By file and name.
     named: FxHashMap<(usize, String), Option<Value>>,
-    /// By file and position.
-    written: FxHashMap<(usize, Position), Option<Value>>,
+    /// By their place in the syntax tree.
+    written: FxHashMap<*const Expr, Option<Value>>,
 }
 
 impl Builder<'_, '_> {
@@ -45,7 +45,12 @@ impl Builder<'_, '_> {
         let value = self.pooled.named.get(&key).copied().unwrap_or_else(|| self.pooled_value(constant));
         self.pooled.named.insert(key, value);
         value.map_or_else(
-            || decline(format!("uses `{name}`, which holds a decimal, a letter or a function, or is very large"), position),
+            || {
+                decline(
+                    format!("uses `{name}`, which holds a decimal, a letter or a function, or is very large"),
+                    position,
+                )
+            },
             Ok,
         )
     }
@@ -56,7 +61,7 @@ impl Builder<'_, '_> {
         if !matches!(expr, Expr::Array(..) | Expr::Map(..)) {
             return self.pooled_value(&literal);
         }
-        let key = (self.unit.file, expr.position());
+        let key = std::ptr::from_ref(expr);
         let value = self.pooled.written.get(&key).copied().unwrap_or_else(|| self.pooled_value(&literal));
         self.pooled.written.insert(key, value);
         value
@@ -64,7 +69,8 @@ impl Builder<'_, '_> {
 
     /// The result of `deck()`, `seats()`, `option("size")` and their like.
     pub fn folded(&mut self, call: &FnCallExpr) -> Option<Value> {
-        let Callee::Engine(op) = self.context.names.resolve(self.unit.file, &call.name, call.args.len())? else {
+        let Callee::Engine(op) = self.context.names.resolve(self.unit.file, &call.name, call.args.len())?
+        else {
             return None;
         };
         let text = |arg: &Expr| if let Expr::StringConstant(..) = arg { self.literal(arg) } else { None };

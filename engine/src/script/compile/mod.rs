@@ -68,8 +68,8 @@ struct Body {
 struct Unit<'a> {
     file: usize,
     script: &'a Script,
-    /// By name and arity.
-    bodies: FxHashMap<(&'a str, usize), Body>,
+    /// By name, which a card's script may give to several of different arity.
+    bodies: FxHashMap<&'a str, Vec<Body>>,
 }
 
 /// What every function is compiled against.
@@ -89,12 +89,13 @@ impl Program {
         let mut constants = literal::Constants::default();
         let compile = |function: &super::Function| {
             let unit = &units[function.file];
-            let lowered = match unit.bodies.get(&(function.name.as_str(), function.arity)) {
+            let lowered = match unit.body(&function.name, function.arity) {
                 Some(body) => Builder::build(context, unit, body, &mut memory, &mut constants),
-                None => decline("is a method, or is overridden", Position::NONE),
+                None => decline("is a method, which uses `this`", Position::NONE),
             };
             lowered.map_err(|Declined { reason, position }| {
-                let place = if position.is_none() { function.place.clone() } else { unit.script.place_of(position) };
+                let place =
+                    if position.is_none() { function.place.clone() } else { unit.script.place_of(position) };
                 let note = place.error(format!("`{}` is interpreted, which is slower", function.name));
                 note.hint(format!("it {reason}")).because(Cause::Note)
             })
@@ -105,9 +106,20 @@ impl Program {
 
 impl<'a> Unit<'a> {
     fn of((file, script): (usize, &'a Script)) -> Self {
-        let functions = script.ast.iter_fn_def().filter(|function| function.this_type.is_none());
-        let bodies = functions.map(|function| ((function.name.as_str(), function.params.len()), Body::of(function)));
-        Self { file, script, bodies: bodies.collect() }
+        let mut bodies = FxHashMap::<_, Vec<_>>::default();
+        for function in script.ast.iter_fn_def().filter(|function| function.this_type.is_none()) {
+            bodies.entry(function.name.as_str()).or_default().push(Body::of(function));
+        }
+        Self { file, script, bodies }
+    }
+
+    fn body(&self, name: &str, arity: usize) -> Option<&Body> {
+        self.bodies.get(name)?.iter().find(|body| body.params.len() == arity)
+    }
+
+    /// The function of this name, if there is just one.
+    fn only_body(&self, name: &str) -> Option<&Body> {
+        if let [body] = self.bodies.get(name)?.as_slice() { Some(body) } else { None }
     }
 }
 

@@ -113,13 +113,19 @@ impl<'a> Builder<'a, '_> {
         cases.sort_by_key(|case| case.blocks[0]);
         // A range is listed among the cases too.
         for case in cases.into_iter().filter(|case| !case.value.is_variant()) {
-            let constant = match (case.value.as_int(), case.value.as_bool(), case.value.as_immutable_string_ref()) {
-                (Ok(number), ..) => Value::Int(number),
-                (_, Ok(flag), _) => flag.into(),
-                (.., Ok(text)) => Value::Text(self.memory.texts.intern(&text)),
-                _ if case.value.is_unit() => Value::None,
-                _ => return decline("switches on an array, a map, a decimal or a letter", subject.start_position()),
-            };
+            let constant =
+                match (case.value.as_int(), case.value.as_bool(), case.value.as_immutable_string_ref()) {
+                    (Ok(number), ..) => Value::Int(number),
+                    (_, Ok(flag), _) => flag.into(),
+                    (.., Ok(text)) => Value::Text(self.memory.texts.intern(&text)),
+                    _ if case.value.is_unit() => Value::None,
+                    _ => {
+                        return decline(
+                            "switches on an array, a map, a decimal or a letter",
+                            subject.start_position(),
+                        );
+                    }
+                };
             let next = self.label();
             self.jump_if_is(value, constant, false, next);
             case.blocks.iter().try_for_each(|&arm| self.guard(&switch.expressions[arm], arms[arm]))?;
@@ -202,7 +208,13 @@ impl<'a> Builder<'a, '_> {
         Ok(())
     }
 
-    fn for_loop(&mut self, name: &'a Ident, counter: Option<&'a Ident>, flow: &'a FlowControl, sink: Sink) -> Lowered {
+    fn for_loop(
+        &mut self,
+        name: &'a Ident,
+        counter: Option<&'a Ident>,
+        flow: &'a FlowControl,
+        sink: Sink,
+    ) -> Lowered {
         let (state, item) = (self.temporaries(3), self.temporary());
         self.in_loop(None, |this| this.begin(state, &flow.expr))?;
         let (body, next, done, end) = (self.label(), self.label(), self.label(), self.label());

@@ -1,0 +1,69 @@
+//! What a game may use, and what is said when it uses more.
+
+use std::process::Command;
+
+use cardwright_engine::internal::{Player, Session};
+
+use crate::support::{Project, expect_notes, lab, load, played};
+
+#[test]
+fn a_card_that_never_lets_the_game_end_is_named() {
+    let project = Project::frozen();
+    let twice = "for i in 0..2 { create(\"hydra\", #{}, hand(card.owner)); }";
+    project.card("hydra", "label = \"Hydra\"\nweight = 100", &format!("fn on_play(card) {{ {twice} }}"));
+    let simulated =
+        || project.run("simulate card-g --games 1 --seed 1").exits(1).says("the game mostly played `hydra`");
+    assert!(!simulated().says("the game mostly made `hydra`").says("limit of").err.contains("loop"));
+    project.write(
+        "scripts/card-g/cards/hydra.rhai",
+        format!("fn on_play(card) {{ {twice} for i in 0..200000 {{}} }}"),
+    );
+    assert!(!simulated().says("limit of 40,000,000 units").says("hydra.rhai:1").err.contains("loop"));
+}
+
+#[test]
+fn each_hook_has_memory_of_its_own_up_to_a_total() {
+    let rules = |depth: u32| {
+        format!(
+            "fn big() {{ let row = []; row.pad(1000, 0); let keep = []; for i in 0..2400 {{ keep.push(row); }} keep }}
+            fn setup() {{ emit(\"ping\", #{{ depth: 1 }}); say(\"done\"); }}
+            fn after_ping(event) {{ let keep = big(); if event.depth < {depth} {{ emit(\"ping\", #{{ depth: event.depth + 1 }}); }} }}"
+        )
+    };
+    expect_notes(&rules(2), &[], &[], "done");
+    expect_notes(&rules(6), &[], &[], "error: this script uses too much memory");
+}
+
+#[test]
+fn texts_that_scripts_build_are_freed_unless_the_game_holds_them() {
+    let rules = "fn long(text) { text.pad(4000, \"x\"); text }
+        fn setup() { let g = game(); g.word = `kept ${random(7, 7)}`; }
+        fn turn(seat) {
+            for i in 0..100 { emit(\"waste\", #{ text: long(`${game().turn} ${i}`) }); }
+            choose(seat, [`one ${game().turn}`, `two ${game().turn}`], `ask ${game().turn}`);
+        }
+        fn is_over() { game().turn == 12 }";
+    let rules = load(&lab(rules, &[]), "lab");
+    let waiting = Session::start(rules.clone(), 0);
+    played(&rules, &[Player::Search(2); 2], 1);
+    let is_held =
+        |turn: u32| rules.definition.texts.find(&format!("{:x<4000}", format!("{turn} 0"))).is_some();
+    assert!((1..=12).filter(|&turn| is_held(turn)).count() <= 4);
+    let (view, question) = (waiting.view(0), waiting.view(0).question.unwrap());
+    let shown =
+        [view.values.get("word").unwrap().to_string(), question.prompt, question.options[1].to_string()];
+    assert_eq!(shown, ["kept 7", "ask 1", "two 1"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn eight_jobs_fit_in_a_gibibyte() {
+    let project = Project::frozen();
+    // Interpreted, and at times with so much memory that it needs the largest stack.
+    let heavy = "fn on_play(card) { let half = 0.5; if random(1, 20) == 1 { let row = []; row.pad(1000, 0); let a = []; a.pad(50, row); } }";
+    project.card("heavy", "label = \"Heavy\"", heavy);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -v 1048576 && exec \"$0\" simulate card-g --jobs 8 --games 400 --seed 1"]);
+    let output = shell.arg(env!("CARGO_BIN_EXE_cardwright")).current_dir(project.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
