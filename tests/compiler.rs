@@ -133,6 +133,25 @@ fn a_limit_falls_at_the_same_count() {
     assert_eq!([50, 2400, 5000].map(memory).map(failures), [0, 0, 1]);
 }
 
+#[test]
+fn a_range_from_below_zero_is_compiled_in_a_loop_and_refused_in_an_event() {
+    let looped =
+        "fn setup() { let n = 1; for i in -n..=n { say(i); } for i in -1..2 { say(i); } say(n in -n..2); }";
+    let rules = load(&lab(looped, &[]), "lab");
+    assert!(played_at_random(&rules, 0).fault().is_none());
+    assert_eq!(check::interpreted(&rules), []);
+    for range in ["-1..2", "-n..2", "[-n..=2]"] {
+        let rules = format!("fn setup() {{ let n = 1; let r = {range}; emit(\"x\", #{{ n: r }}); }}");
+        assert_eq!(assert_alike(&lab(&rules, &[]), "lab", Player::Random, 1), 1, "{range}");
+    }
+}
+
+#[test]
+fn a_failed_change_is_blamed_on_the_call_that_made_it() {
+    let rules = "fn setup() { let me = seats()[0]; me.others.all(|seat| seat == me); me.others.push(me); }";
+    assert_eq!(assert_alike(&lab(rules, &[]), "lab", Player::Random, 1), 1);
+}
+
 /// `CARDWRIGHT_SCRIPTS=FIRST..END` writes other scripts, or more of them.
 #[test]
 fn generated_scripts_are_the_same() {

@@ -111,6 +111,8 @@ impl Machine<'_> {
         if let Some((_, halt)) = self.failure.take_if(is_final) {
             return Err(halt);
         }
+        // Rhai also writes back where nothing changed, and would take this failure for one of those.
+        self.failure.take_if(|(op, _)| matches!(op, Op::WriteBack(_)));
         let result = self.interpret(function, args, start)?;
         self.rules.gave_up[function].set(Some(reason));
         Ok(result)

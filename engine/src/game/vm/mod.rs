@@ -160,8 +160,12 @@ impl Machine<'_> {
                     set!(to, operators::calculate(at(frame, left), at(frame, right), operator)?)
                 }
                 Action::MakeRange { to, start, end, is_inclusive } => {
-                    let bounds =
-                        Bounds::new(int(at(frame, start))?, int(at(frame, end))?).ok_or(GiveUp::Size)?;
+                    let (start, end) = (int(at(frame, start))?, int(at(frame, end))?);
+                    // The engine refuses a range from below 0 even inside an array, so none is ever kept.
+                    if start < 0 && !next.as_slice().first().is_some_and(|next| uses_up(&next.action, to)) {
+                        return Err(GiveUp::Unusual);
+                    }
+                    let bounds = Bounds::new(start, end).ok_or(GiveUp::Size)?;
                     set!(to, if is_inclusive { Value::InclusiveRange(bounds) } else { Value::Range(bounds) })
                 }
                 Action::MakeList { to, items } => set!(to, Value::List(self.collect(code, frame, items)?)),
@@ -350,4 +354,9 @@ impl Machine<'_> {
         }
         Ok(self.run_from(start))
     }
+}
+
+/// Whether the action only loops over the range, or looks into it.
+fn uses_up(action: &Action, range: Register) -> bool {
+    matches!(*action, Action::Begin { over: used, .. } | Action::Contains { within: used, .. } if used == range)
 }
