@@ -15,13 +15,13 @@ mod workspace;
 
 use std::process::ExitCode;
 
-use cardwright_engine::internal::with_deep_stack;
+use cardwright_engine::internal::with_room;
 use clap::Parser;
 use failure::Failure;
 
 fn main() -> ExitCode {
     let command = args::Cli::parse().command;
-    let Err(failure) = with_deep_stack(|| commands::run(command)) else { return ExitCode::SUCCESS };
+    let Err(failure) = with_room(|| commands::run(command)) else { return ExitCode::SUCCESS };
     match &failure {
         Failure::Content(faults) => output::faults(faults),
         Failure::Refused(fault) => output::faults(std::slice::from_ref(fault)),

@@ -17,7 +17,7 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 /// More faults than this are counted, not shown.
-const MOST_FAULTS: usize = 200;
+const MAX_FAULTS: usize = 200;
 
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert(text))
@@ -65,11 +65,11 @@ pub fn error(message: &str) {
 }
 
 pub fn faults(faults: &[Diagnostic]) {
-    for fault in faults.iter().take(MOST_FAULTS) {
+    for fault in faults.iter().take(MAX_FAULTS) {
         to_stderr(&format!("{}\n", render(fault, true)));
     }
-    if faults.len() > MOST_FAULTS {
-        aside(format!("and {} more", faults.len() - MOST_FAULTS));
+    if faults.len() > MAX_FAULTS {
+        aside(format!("and {} more", faults.len() - MAX_FAULTS));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::output;
 
 /// Lists, a JSON pair to a line, each record and log that were not given default names.
 const INDEX: &str = "elsewhere.txt";
-const MOST_INDEXED: usize = 200;
+const MAX_INDEXED: usize = 200;
 
 pub struct Saved {
     pub record: PathBuf,
@@ -80,7 +80,7 @@ fn add_to_index(record: &Path, log: &Path) -> Option<()> {
     let mut entries = index();
     entries.retain(|(known, _)| *known != entry.0);
     entries.push(entry);
-    let recent = entries[entries.len().saturating_sub(MOST_INDEXED)..].iter();
+    let recent = entries[entries.len().saturating_sub(MAX_INDEXED)..].iter();
     let lines: String = recent.filter_map(|entry| Some(serde_json::to_string(entry).ok()? + "\n")).collect();
     fs::create_dir_all(&folder).ok()?;
     replace(&folder.join(INDEX), &lines).ok()
@@ -106,7 +106,7 @@ pub fn unfinished() -> impl Iterator<Item = (PathBuf, Record)> {
     let read = |(_, path): (_, PathBuf)| {
         Some((read_record(&path).ok().filter(|record| !record.is_finished())?, path))
     };
-    dated.into_iter().take(MOST_INDEXED).filter_map(read).map(|(record, path)| (path, record))
+    dated.into_iter().take(MAX_INDEXED).filter_map(read).map(|(record, path)| (path, record))
 }
 
 impl Saved {

@@ -106,7 +106,7 @@ fn only_a_result_that_is_wasted_or_is_nothing_is_doubted() {
             "fn worth() {{ 1 }} fn setup() {{ let all = cards(deck()); let card = first(all);\n{body}\n}}"
         );
         let rules = load(&lab(&rules, &[]), "lab");
-        rules.program.doubts.iter().map(|doubt| doubt.message().to_owned()).collect::<Vec<_>>().join("; ")
+        rules.program.lints.iter().map(|doubt| doubt.message().to_owned()).collect::<Vec<_>>().join("; ")
     };
     for sound in [
         "let n = all.filter(|c| c.type == \"num\");",

@@ -1,7 +1,7 @@
 //! Draws one card from its face, at four units to the millimetre.
 
 use base64::Engine;
-use cardwright_engine::internal::{Face, Fill, Symbol};
+use cardwright_engine::internal::{Appearance, Fill, Symbol};
 use unicode_width::UnicodeWidthStr;
 
 use super::{escape, palette};
@@ -20,7 +20,7 @@ struct Area {
     height: f64,
 }
 
-pub fn card(face: &Face, label: &str) -> String {
+pub fn card(face: &Appearance, label: &str) -> String {
     let is_picture =
         face.title.is_empty() && face.about.is_empty() && (face.symbol.is_some() || face.art.is_some());
     let body = if is_picture { picture_card(face) } else { text_card(face, label) };
@@ -66,7 +66,7 @@ fn paragraph(content: &str, area: Area, largest: f64, letter: f64, attributes: &
     }
 }
 
-fn picture_card(face: &Face) -> String {
+fn picture_card(face: &Appearance) -> String {
     let has_corners = !face.value.is_empty();
     let area = if has_corners {
         Area { top: 62.0, width: 128.0, height: 228.0 }
@@ -97,7 +97,7 @@ fn picture_card(face: &Face) -> String {
     body + &*stats(face, 8.0)
 }
 
-fn text_card(face: &Face, label: &str) -> String {
+fn text_card(face: &Appearance, label: &str) -> String {
     let title = if face.title.is_empty() { label } else { &face.title };
     let mut body = "<path d=\"M8 18a10 10 0 0 1 10-10h216a10 10 0 0 1 10 10v50h-236z\" fill=\"currentColor\"/>\
                     <path d=\"M8 68h236v148h-236z\" fill=\"currentColor\" opacity=\".1\"/>\
@@ -146,7 +146,7 @@ fn text_card(face: &Face, label: &str) -> String {
 }
 
 /// The card's current values, on a ribbon.
-fn stats(face: &Face, top: f64) -> String {
+fn stats(face: &Appearance, top: f64) -> String {
     if face.stats.is_empty() {
         return String::new();
     }
@@ -173,7 +173,7 @@ fn image(art: &str, x: f64, y: f64, width: f64, height: f64, fit: &str) -> Strin
 }
 
 /// The card's art, its symbols or its monogram, centred in the area.
-fn picture(face: &Face, area: Area) -> String {
+fn picture(face: &Appearance, area: Area) -> String {
     let centre = area.top + area.height / 2.0;
     let symbol = match (face.art, face.symbol) {
         (Some(art), _) => return image(art, 8.0, 8.0, WIDTH - 16.0, HEIGHT - 16.0, "meet"),
@@ -216,7 +216,7 @@ fn picture(face: &Face, area: Area) -> String {
     (face.fill == Fill::Striped).then_some(stripes).into_iter().chain((0..face.count).map(place)).collect()
 }
 
-fn shape(face: &Face, symbol: &Symbol, x: f64, y: f64, scale: f64) -> String {
+fn shape(face: &Appearance, symbol: &Symbol, x: f64, y: f64, scale: f64) -> String {
     let fill = match face.fill {
         Fill::Solid => "currentColor".to_owned(),
         Fill::Striped => format!("url(#stripes-{})", face.color.trim_start_matches('#')),
@@ -229,7 +229,7 @@ fn shape(face: &Face, symbol: &Symbol, x: f64, y: f64, scale: f64) -> String {
 }
 
 /// The emblem of a type that has none: its initial in a seal.
-fn monogram(face: &Face, centre: f64, radius: f64) -> String {
+fn monogram(face: &Appearance, centre: f64, radius: f64) -> String {
     let initial: String =
         face.title.chars().find(|c| c.is_alphanumeric()).into_iter().flat_map(char::to_uppercase).collect();
     let side = 1.5 * radius;

@@ -173,8 +173,8 @@ impl Job {
             result
         });
         let tally = result.map_err(|failure| match failure {
-            batch::Failure::Load(error) => Failure::from(error),
-            batch::Failure::Game { seed, subject, fault } => {
+            batch::BatchError::Load(error) => Failure::from(error),
+            batch::BatchError::Game { seed, subject, fault } => {
                 self.versions[subject].setup.reproducible(fault, &self.players, seed).into()
             }
         })?;

@@ -31,7 +31,7 @@ pub fn run(args: &Print) -> Done {
                 );
             cards
                 .map(|shown| {
-                    svg::card(&rules.definition.face(&rules.as_printed(&shown.card)), &shown.card.label)
+                    svg::card(&rules.definition.appearance(&rules.as_printed(&shown.card)), &shown.card.label)
                 })
                 .collect()
         };

@@ -134,7 +134,7 @@ impl Tested {
 
 /// The first stretches that differ.
 fn difference(pinned: &str, log: &str) -> String {
-    const MOST_LINES: usize = 40;
+    const MAX_LINES: usize = 40;
     let (pinned, log) = (format!("{pinned}\n"), format!("{log}\n"));
     let diff = TextDiff::from_lines(&pinned, &log);
     let mut lines = Vec::new();
@@ -149,10 +149,10 @@ fn difference(pinned: &str, log: &str) -> String {
             paint(style, format!("{sign} {}", change.value()).trim_end())
         }));
     }
-    if lines.len() > MOST_LINES {
-        lines[MOST_LINES] =
-            paint(DIM, &format!("  ... and {}", internal::plural(lines.len() - MOST_LINES, "more line")));
-        lines.truncate(MOST_LINES + 1);
+    if lines.len() > MAX_LINES {
+        lines[MAX_LINES] =
+            paint(DIM, &format!("  ... and {}", internal::plural(lines.len() - MAX_LINES, "more line")));
+        lines.truncate(MAX_LINES + 1);
     }
     lines.join("\n") + "\n"
 }

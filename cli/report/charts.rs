@@ -8,7 +8,7 @@ use crate::art::escape;
 
 const WIDTH: f64 = 720.0;
 const SERIES_COLORS: [&str; 6] = ["#2160c4", "#d9660f", "#0d8584", "#c9368a", "#5d6672", "#b58500"];
-const MOST_BARS: i128 = 48;
+const MAX_BARS: i128 = 48;
 
 /// Round numbers that cover a range in at most eight steps.
 fn ticks(low: f64, high: f64) -> Vec<f64> {
@@ -75,7 +75,7 @@ pub fn intervals(rows: &[Estimate], baseline: f64, is_change: bool) -> String {
 pub fn distributions(series: &[(String, Histogram)]) -> String {
     let values = || series.iter().flat_map(|(_, counts)| counts.0.keys()).map(|&value| i128::from(value));
     let (low, high) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
-    let span = (high - low) / MOST_BARS + 1;
+    let span = (high - low) / MAX_BARS + 1;
     let bins = ((high - low) / span + 1) as usize;
     let shares = series.iter().map(|(_, counts)| {
         let (mut shares, total) =

@@ -6,12 +6,12 @@ use cardwright_engine::internal::{grouped, plural};
 
 use super::findings::{Part, percent};
 
-const MOST_ROWS: usize = 20;
+const MAX_ROWS: usize = 20;
 
 /// `profile` has the busiest function first.
 pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
     let total: u64 = profile.iter().map(|row| row.spent.work).sum();
-    let rows = profile.iter().take(MOST_ROWS).map(|FunctionWork { function, file, line, spent }| {
+    let rows = profile.iter().take(MAX_ROWS).map(|FunctionWork { function, file, line, spent }| {
         vec![
             function.clone(),
             percent(ratio(spent.work as f64, total)),
@@ -28,7 +28,7 @@ pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
         "A game takes {} units of work. A function's share leaves out the functions and hooks that it calls.",
         grouped(total / games.max(1))
     );
-    if profile.len() > MOST_ROWS {
+    if profile.len() > MAX_ROWS {
         remark += &format!(" `--json` lists all {}.", plural(profile.len(), "function"));
     }
     if profile.iter().any(|row| row.spent.interpreted > 0) {

@@ -3,7 +3,7 @@
 use super::findings::{Part, Report, aligned};
 use crate::output::{self, BAD, BOLD, DIM, GOOD, fitted, paint};
 
-const MOST_LOG_LINES: usize = 24;
+const MAX_LOG_LINES: usize = 24;
 
 pub fn render(report: &Report) -> String {
     let lead: Vec<String> = output::wrapped(&report.lead).lines().map(|line| paint(BOLD, line)).collect();
@@ -35,8 +35,8 @@ fn side_by_side(title: &str, logs: &[Vec<String>; 2], commands: &[String; 2]) ->
             ));
         }
     }
-    if lines.len() > MOST_LOG_LINES {
-        lines.truncate(MOST_LOG_LINES);
+    if lines.len() > MAX_LOG_LINES {
+        lines.truncate(MAX_LOG_LINES);
         lines.push(paint(DIM, "..."));
     }
     format!(

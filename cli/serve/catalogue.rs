@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::art::svg;
 use crate::workspace::describe_game;
 
-const MOST_CARDS_SHOWN: usize = 200;
+const MAX_CARDS_SHOWN: usize = 200;
 
 /// A game's fingerprint, and what was wrong with its files.
 type Read = (String, Vec<Diagnostic>);
@@ -22,7 +22,7 @@ pub struct Catalogue {
 }
 
 pub fn card_json(rules: &Ruleset, card: &Card) -> Json {
-    let face = rules.definition.face(card);
+    let face = rules.definition.appearance(card);
     let details = face
         .stats
         .iter()
@@ -70,8 +70,6 @@ impl Catalogue {
 
     pub fn cards(&mut self, game: &str) -> Result<Json, Error> {
         let rules = self.load(game)?;
-        Ok(Json::Array(
-            rules.specimens().take(MOST_CARDS_SHOWN).map(|card| card_json(&rules, &card)).collect(),
-        ))
+        Ok(Json::Array(rules.samples().take(MAX_CARDS_SHOWN).map(|card| card_json(&rules, &card)).collect()))
     }
 }

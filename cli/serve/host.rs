@@ -17,11 +17,11 @@ use crate::saved;
 use crate::workspace::{default_players, fresh_seed};
 
 /// The least recently used is closed, and opened again from its record when it is next asked for.
-const MOST_OPEN_TABLES: usize = 16;
+const MAX_OPEN_TABLES: usize = 16;
 /// Each leaves two files, so a runaway page must not start them without end.
-const MOST_NEW_TABLES: usize = 1000;
+const MAX_NEW_TABLES: usize = 1000;
 /// Keeps one bot from holding up every table.
-const MOST_ITERATIONS: u32 = 100_000;
+const MAX_ITERATIONS: u32 = 100_000;
 
 pub enum Call {
     Games,
@@ -144,7 +144,7 @@ impl Host {
         players: Vec<Player>,
         seed: Option<u64>,
     ) -> Result<Json, Refusal> {
-        if self.started >= MOST_NEW_TABLES {
+        if self.started >= MAX_NEW_TABLES {
             return Err(Refusal::new(
                 StatusCode::TOO_MANY_REQUESTS,
                 "too many games were started; restart the server",
@@ -152,11 +152,9 @@ impl Host {
         }
         if players
             .iter()
-            .any(|player| matches!(player, Player::Search(iterations) if *iterations > MOST_ITERATIONS))
+            .any(|player| matches!(player, Player::Search(iterations) if *iterations > MAX_ITERATIONS))
         {
-            return Err(Refusal::unfit(format!(
-                "a bot may search at most {MOST_ITERATIONS} iterations here"
-            )));
+            return Err(Refusal::unfit(format!("a bot may search at most {MAX_ITERATIONS} iterations here")));
         }
         let rules = Rc::new(Ruleset::load(Bundle::gather(&self.catalogue.packs, game)?, settings)?);
         let players = if players.is_empty() { default_players(&rules) } else { players };
@@ -180,7 +178,7 @@ impl Host {
     }
 
     fn keep(&mut self, table: Table) -> &mut Table {
-        if self.tables.len() >= MOST_OPEN_TABLES {
+        if self.tables.len() >= MAX_OPEN_TABLES {
             self.tables.shift_remove_index(0);
         }
         self.tables.entry(table.id()).or_insert(table)

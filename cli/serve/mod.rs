@@ -24,8 +24,8 @@ use host::{Call, Host};
 use refusal::Refusal;
 
 const USUAL_PORT: u16 = 7373;
-const MOST_BODY_BYTES: usize = 16 << 10;
-const MOST_WAITING_CALLS: usize = 64;
+const MAX_BODY_BYTES: usize = 16 << 10;
+const MAX_WAITING_CALLS: usize = 64;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -62,7 +62,7 @@ pub fn run(args: &Serve) -> Done {
     let port = listener.local_addr().map_err(cannot_listen)?.port();
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_listen)?;
-    let (calls, inbox) = mpsc::sync_channel(MOST_WAITING_CALLS);
+    let (calls, inbox) = mpsc::sync_channel(MAX_WAITING_CALLS);
     let server = std::thread::spawn(move || {
         runtime.block_on(async {
             axum::serve(tokio::net::TcpListener::from_std(listener)?, router(port, calls)).await
@@ -113,7 +113,7 @@ fn router(port: u16, calls: Calls) -> Router {
         router = router.route(&path, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }));
     }
     router
-        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(port, guard))
         .with_state(calls)
 }
@@ -149,7 +149,7 @@ async fn guard(State(port): State<u16>, request: Request, next: Next) -> Respons
         || !headers.get_all(header::ORIGIN).iter().all(|origin| is_ours(origin, "http://"))
     {
         (StatusCode::FORBIDDEN, "this server answers only its own page").into_response()
-    } else if length.is_some_and(|length| length > MOST_BODY_BYTES) {
+    } else if length.is_some_and(|length| length > MAX_BODY_BYTES) {
         StatusCode::PAYLOAD_TOO_LARGE.into_response()
     } else {
         next.run(request).await

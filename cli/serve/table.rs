@@ -13,7 +13,7 @@ use super::refusal::Refusal;
 use crate::hints::Hints;
 use crate::saved::{self, Saved};
 
-const MOST_LINES_SENT: usize = 400;
+const MAX_LINES_SENT: usize = 400;
 
 pub struct Table {
     pub session: Session,
@@ -178,7 +178,7 @@ impl Table {
             "can_undo": self.session.events().iter().any(is_own_answer),
             "winners": view.winners,
             "fault": self.session.fault(),
-            "log": self.lines[self.lines.len().saturating_sub(MOST_LINES_SENT)..],
+            "log": self.lines[self.lines.len().saturating_sub(MAX_LINES_SENT)..],
             "log_length": self.lines.len(),
         })
     }

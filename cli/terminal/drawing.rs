@@ -1,7 +1,7 @@
 //! Cards drawn with box characters.
 
 use anstyle::{Ansi256Color, Style};
-use cardwright_engine::internal::{Face, Fill, inert};
+use cardwright_engine::internal::{Appearance, Fill, inert};
 use unicode_width::UnicodeWidthStr;
 
 use crate::art::palette;
@@ -9,13 +9,13 @@ use crate::output::{BOLD, DIM, PLAIN, fitted, paint};
 
 pub const NARROWEST: usize = 18;
 const WIDEST: usize = 26;
-const MOST_TEXT_ROWS: usize = 6;
+const MAX_TEXT_ROWS: usize = 6;
 
 pub struct Tile<'a> {
     /// What to type to pick it.
     pub key: String,
     pub label: String,
-    pub face: Face<'a>,
+    pub face: Appearance<'a>,
     /// Leaves out the rules text.
     pub is_brief: bool,
 }
@@ -81,7 +81,7 @@ impl Tile<'_> {
         let rows = |text: &str, style| {
             let text = inert(text);
             let lines =
-                textwrap::wrap(&text, inner).into_iter().filter(|line| !line.is_empty()).take(MOST_TEXT_ROWS);
+                textwrap::wrap(&text, inner).into_iter().filter(|line| !line.is_empty()).take(MAX_TEXT_ROWS);
             lines.map(|line| paint(style, &fitted(&line, inner))).collect::<Vec<_>>()
         };
         [rows(&self.heading(), self.ink().bold()), rows(about, PLAIN)].concat()

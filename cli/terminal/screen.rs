@@ -8,7 +8,7 @@ use super::drawing::{NARROWEST, Tile, grid};
 use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
 
 /// More options than this are drawn without their rules text, so that they fit on one screen.
-const MOST_FULL_CARDS: usize = 8;
+const MAX_FULL_CARDS: usize = 8;
 
 pub struct Screen<'a> {
     pub rules: &'a Ruleset,
@@ -56,7 +56,7 @@ impl Screen<'_> {
     }
 
     fn tile(&self, key: String, card: &Card, is_brief: bool) -> Tile<'_> {
-        Tile { key, label: card.label.clone(), face: self.rules.definition.face(card), is_brief }
+        Tile { key, label: card.label.clone(), face: self.rules.definition.appearance(card), is_brief }
     }
 
     /// The table, then the question's options.
@@ -78,7 +78,7 @@ impl Screen<'_> {
         });
         text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
         text += &self.line("", PLAIN, &self.status(view));
-        let (menu, is_crowded) = (Menu::new(question), offered.len() > MOST_FULL_CARDS);
+        let (menu, is_crowded) = (Menu::new(question), offered.len() > MAX_FULL_CARDS);
         let tiles = question.options.iter().enumerate().filter_map(|(position, option)| match option {
             Item::Card(card) if self.draws() => Some(self.tile(menu.key(position), card, is_crowded)),
             _ => None,
@@ -94,7 +94,7 @@ impl Screen<'_> {
             let details = match option {
                 Item::Card(_) if self.draws() => continue,
                 Item::Card(card) => {
-                    let face = self.rules.definition.face(card);
+                    let face = self.rules.definition.appearance(card);
                     stats(&face.stats)
                         + &*if face.about.is_empty() { String::new() } else { format!(": {}", face.about) }
                 }
@@ -118,7 +118,7 @@ impl Screen<'_> {
     }
 
     fn explained(&self, card: &Card, indent: &str, style: anstyle::Style) -> Option<String> {
-        let about = self.rules.definition.face(card).about;
+        let about = self.rules.definition.appearance(card).about;
         (!about.is_empty()).then(|| self.line(indent, style, &format!("{}: {about}", card.label)))
     }
 
@@ -158,7 +158,7 @@ impl Screen<'_> {
         if !self.draws() {
             let listed: Vec<String> = cards
                 .iter()
-                .map(|card| card.label.clone() + &*stats(&self.rules.definition.face(card).stats))
+                .map(|card| card.label.clone() + &*stats(&self.rules.definition.appearance(card).stats))
                 .collect();
             return Some(self.line("", PLAIN, &format!("{title}: {}", listed.join(", "))));
         }
@@ -208,7 +208,7 @@ impl Screen<'_> {
             .map(|text| format!("\n{}\n", output::wrapped(text)))
             .collect();
         text += "\n";
-        text.extend(self.rules.specimens().take(40).filter_map(|card| self.explained(&card, "  ", PLAIN)));
+        text.extend(self.rules.samples().take(40).filter_map(|card| self.explained(&card, "  ", PLAIN)));
         let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
         format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
     }

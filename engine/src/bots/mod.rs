@@ -1,14 +1,13 @@
 //! Bots, which choose from what their seat knows.
 
-pub mod disguise;
 pub mod random;
-mod rehearsal;
+mod resample;
 mod search;
 mod tree;
 
-use crate::game::question::Picks;
-use crate::game::session::Session;
-use crate::player::Player;
+use crate::base::player::Player;
+use crate::play::question::Picks;
+use crate::play::session::Session;
 use search::Budget;
 
 const EASY: Budget = Budget { iterations: 30, work: 3_000_000 };
@@ -35,7 +34,7 @@ pub fn choose_with_seed(session: &Session, player: Player, seed: u64) -> Option<
             Budget { iterations, work: STRONG.work + u64::from(iterations) * WORK_AN_ITERATION }
         }
     };
-    Some(crate::stack::with_room(|| search::choose(session, ask, budget, word)))
+    Some(crate::base::stack::with_room(|| search::choose(session, ask, budget, word)))
 }
 
 /// Answers for the bots among `players` until a person is asked or the game stops.

@@ -1,17 +1,17 @@
 //! Uniformly random answers.
 
-use crate::chance::{Chance, mix, scale};
-use crate::game::question::{Ask, Driver, Form, Picks};
-use crate::operation::Outcome;
+use crate::base::chance::{Chance, mix, scale};
+use crate::base::value::Seat;
+use crate::play::question::{Ask, Driver, Form, Picks};
+use crate::script::operation::Outcome;
 use crate::state::State;
-use crate::value::Seat;
 
 /// Keeps the bots' randomness apart from the game's.
 const BOT_STREAM: u64 = 0xB075 << 48;
 
 #[inline]
 pub fn word(seed: u64, state: &State, seat: Seat) -> u64 {
-    mix(seed, BOT_STREAM | (seat as u64) << 32 | u64::from(state.course.answered[seat]))
+    mix(seed, BOT_STREAM | (seat as u64) << 32 | u64::from(state.progress.answered[seat]))
 }
 
 /// Of several sizes, each is as likely as another.
@@ -32,7 +32,7 @@ fn pick_many(ask: &Ask, word: u64) -> Picks {
     let mut chance = Chance::new(word);
     let mut positions: Picks = (0..ask.options.len()).collect();
     chance.shuffle(&mut positions);
-    positions.truncate(ask.least + chance.below(ask.most - ask.least + 1));
+    positions.truncate(ask.min + chance.below(ask.max - ask.min + 1));
     positions
 }
 

@@ -1,16 +1,16 @@
 //! Information-set Monte Carlo tree search: each iteration plays out one world that fits the seat's view.
 
 use super::random;
-use super::rehearsal::{Mode, Rehearsal};
+use super::resample::{Mode, Resampler};
 use super::tree::Tree;
-use crate::chance::{Chance, mix};
-use crate::diagnostic::Cause;
-use crate::game::machine::{Ending, Rig};
-use crate::game::question::{Ask, Driver, Picks};
-use crate::game::session::Session;
-use crate::operation::{Halt, Outcome};
+use crate::base::chance::{Chance, mix};
+use crate::base::diagnostic::Cause;
+use crate::base::value::{CardId, Value, ZoneId};
+use crate::play::machine::{Ending, Machine};
+use crate::play::question::{Ask, Driver, Picks};
+use crate::play::session::Session;
+use crate::script::operation::{Halt, Outcome};
 use crate::state::{Phase, State};
-use crate::value::{CardId, Value, ZoneId};
 
 /// Tries at a faithful world before the secrets are looked at one by one.
 const PROBES: u64 = 1500;
@@ -27,7 +27,7 @@ pub struct Budget {
 }
 
 struct Searcher<'a> {
-    rehearsal: Rehearsal<'a>,
+    resampler: Resampler<'a>,
     tree: Tree<'a>,
     has_arrived: bool,
     /// The seed of what happens after the real question, or `None` to stop there.
@@ -39,11 +39,11 @@ impl Driver for Searcher<'_> {
         if self.has_arrived {
             return Ok(self.tree.answer(state, ask));
         }
-        if let Some(picks) = self.rehearsal.answer(state, ask)? {
+        if let Some(picks) = self.resampler.answer(state, ask)? {
             return Ok(picks);
         }
         self.has_arrived = true;
-        state.course.chance = Chance::new(self.future.ok_or(Halt::Wait)?);
+        state.progress.chance = Chance::new(self.future.ok_or(Halt::Wait)?);
         Ok(self.tree.answer_at_root())
     }
 
@@ -52,20 +52,20 @@ impl Driver for Searcher<'_> {
     }
 
     fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
-        self.rehearsal.roll(state, rolled, count, options)
+        self.resampler.roll(state, rolled, count, options)
     }
 
     fn shuffled(&mut self, state: &mut State, zone: ZoneId, before: &[CardId]) {
-        self.rehearsal.shuffled(state, zone, before);
+        self.resampler.shuffled(state, zone, before);
     }
 
-    fn disguise(&mut self, state: &mut State) {
-        self.rehearsal.disguise(state);
+    fn determinize(&mut self, state: &mut State) {
+        self.resampler.determinize(state);
     }
 }
 
 struct Search<'a> {
-    rig: Rig<'a, Searcher<'a>>,
+    machine: Machine<'a, Searcher<'a>>,
     real: &'a Session,
     work_left: u64,
 }
@@ -79,9 +79,9 @@ pub fn choose(real: &Session, ask: &Ask, budget: Budget, seed: u64) -> Picks {
     for card in 0..real.base.cards.len() {
         real.base.mark(rules, card);
     }
-    let searcher = Searcher { rehearsal: Rehearsal::new(real, ask), tree, has_arrived: false, future: None };
+    let searcher = Searcher { resampler: Resampler::new(real, ask), tree, has_arrived: false, future: None };
     let mut search =
-        Search { rig: Rig::new(rules, real.base.clone(), searcher), real, work_left: budget.work };
+        Search { machine: Machine::new(rules, real.base.clone(), searcher), real, work_left: budget.work };
     let Some((mode, mut worlds)) = search.find_worlds(mix(seed, 1)) else { return random::pick(ask, seed) };
     search.work_left = budget.work;
     for iteration in 0..u64::from(budget.iterations) {
@@ -99,7 +99,7 @@ pub fn choose(real: &Session, ask: &Ask, budget: Budget, seed: u64) -> Picks {
             break;
         }
     }
-    search.rig.driver.tree.into_best_answer()
+    search.machine.driver.tree.into_best_answer()
 }
 
 impl Search<'_> {
@@ -127,8 +127,8 @@ impl Search<'_> {
     fn pin_what_was_told(&mut self, seed: u64, allowance: u64) -> bool {
         self.work_left = allowance;
         let mut has_pinned = false;
-        for index in 0..self.rig.driver.rehearsal.secrets.len() {
-            let secret = &self.rig.driver.rehearsal.secrets[index];
+        for index in 0..self.machine.driver.resampler.secrets.len() {
+            let secret = &self.machine.driver.resampler.secrets[index];
             if secret.is_pinned {
                 continue;
             }
@@ -143,7 +143,7 @@ impl Search<'_> {
             let is_told = !others.any(|alternative| {
                 self.work_left == 0 || self.visit(Mode::Varied { secret: index, alternative }, seed, None)
             });
-            self.rig.driver.rehearsal.secrets[index].is_pinned = is_told;
+            self.machine.driver.resampler.secrets[index].is_pinned = is_told;
             has_pinned |= is_told;
         }
         has_pinned
@@ -151,13 +151,13 @@ impl Search<'_> {
 
     /// Gives whether the world fits. If it does and has a `future`, plays that out and learns from it.
     fn visit(&mut self, mode: Mode, world: u64, future: Option<u64>) -> bool {
-        let searcher = &mut self.rig.driver;
+        let searcher = &mut self.machine.driver;
         (searcher.has_arrived, searcher.future) = (false, future);
-        searcher.rehearsal.begin(&mut self.rig.state, mode, world);
+        searcher.resampler.begin(&mut self.machine.state, mode, world);
         let result = self.play_out();
-        let searcher = &mut self.rig.driver;
+        let searcher = &mut self.machine.driver;
         let mut work = searcher.tree.take_work()
-            + 16 * self.rig.state.cards.len() as u64
+            + 16 * self.machine.state.cards.len() as u64
             + 400 * (1 + self.real.answers.len() as u64);
         match result {
             Ok((ending, spent)) if searcher.has_arrived => {
@@ -172,23 +172,23 @@ impl Search<'_> {
             _ => {}
         }
         self.work_left = self.work_left.saturating_sub(work);
-        self.rig.driver.has_arrived
+        self.machine.driver.has_arrived
     }
 
     fn play_out(&mut self) -> Outcome<(Ending, u64)> {
-        let start = self.real.base.course.cost();
-        self.rig.machine().step()?;
-        if !self.rig.driver.has_arrived {
+        let start = self.real.base.progress.cost();
+        self.machine.erased().step()?;
+        if !self.machine.driver.has_arrived {
             return Err(Halt::Wait);
         }
         // The first step's exact work could depend on the real secrets, so only its bulk counts.
-        let uncounted = (self.rig.state.course.cost() - start) % (1 << 16);
-        let machine = self.rig.machine();
-        while machine.state.course.phase != Phase::Over
-            && machine.state.course.turn < self.real.now.course.turn + HORIZON
+        let uncounted = (self.machine.state.progress.cost() - start) % (1 << 16);
+        let machine = self.machine.erased();
+        while machine.state.progress.phase != Phase::Over
+            && machine.state.progress.turn < self.real.now.progress.turn + HORIZON
         {
             machine.step()?;
         }
-        Ok((machine.ending()?, machine.state.course.cost() - start - uncounted))
+        Ok((machine.ending()?, machine.state.progress.cost() - start - uncounted))
     }
 }

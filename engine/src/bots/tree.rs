@@ -7,20 +7,20 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::chance::{Chance, mix};
+use crate::base::chance::{Chance, mix};
+use crate::base::limits;
+use crate::base::value::{Seat, Value};
 use crate::content::definition::Goal;
-use crate::game::machine::Ending;
-use crate::game::question::{Ask, Form, Picks};
-use crate::limits;
+use crate::play::machine::Ending;
+use crate::play::question::{Ask, Form, Picks};
 use crate::rules::{Ruleset, Seats};
 use crate::state::{State, stable_bits};
-use crate::value::{Seat, Value};
 
 const ROOT: u64 = 0;
 /// The move that ends a `choose_many` early.
 const ENOUGH: u64 = 1;
 const HABITS: usize = 2048;
-const MOST_EDGES: usize = 2_000_000;
+const MAX_EDGES: usize = 2_000_000;
 /// How much of a result is its margin: little, so that it only decides between equal chances.
 const MARGIN_SHARE: f32 = 0.12;
 /// Habits are learnt from few playouts, and a margin tells them more than a win does.
@@ -122,7 +122,7 @@ impl<'a> Tree<'a> {
     pub fn is_forced(&self) -> bool {
         match self.root.form {
             Form::One => self.root_keys.iter().all(|&key| key == self.root_keys[0]),
-            Form::Many => self.root.options.len() == 1 && self.root.least == 1,
+            Form::Many => self.root.options.len() == 1 && self.root.min == 1,
             Form::Group(_) => self.root.groups.len() == 1,
         }
     }
@@ -153,7 +153,7 @@ impl<'a> Tree<'a> {
             let offer = self.keys.iter().fold(prompt, |sum, &key| sum.wrapping_add(key));
             mix(
                 state.digest(self.rules, ask.seat, false) ^ ask.seat as u64,
-                offer ^ u64::from(state.course.answered[ask.seat]),
+                offer ^ u64::from(state.progress.answered[ask.seat]),
             )
         });
         self.decide(ask, situation)
@@ -190,8 +190,8 @@ impl<'a> Tree<'a> {
     fn decide_one_by_one(&mut self, ask: &Ask, prompt: u64, mut situation: Option<u64>) -> Picks {
         let (mut picks, mut positions): (Picks, Vec<usize>) =
             (Picks::new(), (0..ask.options.len()).collect());
-        while picks.len() < ask.most {
-            if picks.len() == ask.least {
+        while picks.len() < ask.max {
+            if picks.len() == ask.min {
                 self.keys.push(ENOUGH);
             }
             let chosen =
@@ -262,7 +262,7 @@ impl<'a> Tree<'a> {
     }
 
     fn add_node(&mut self, situation: u64) -> Option<usize> {
-        if self.edges.len() > MOST_EDGES || self.is_final {
+        if self.edges.len() > MAX_EDGES || self.is_final {
             return None;
         }
         let (start, mut keys) = (self.edges.len(), smallvec::SmallVec::<[u64; 24]>::from_slice(&self.keys));

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 pub use super::layout::Role;
 use super::layout::{self, identify};
+use super::node::{self, Data};
 use super::pack::{Pack, ROOTS};
-use super::table::{self, Data};
-use crate::chance::mix;
-use crate::diagnostic::{Diagnostic, Place, Source, tidy};
-use crate::error::Error;
-use crate::limits;
-use crate::wording::suggestion;
+use crate::base::chance::mix;
+use crate::base::diagnostic::{Diagnostic, Place, Source, tidy};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::base::wording::suggestion;
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -247,7 +247,7 @@ fn trace_lineage(
     loop {
         let source = game_file(&lineage[0]).ok_or(None)?;
         // Syntax is reported when the definition is read.
-        let root = table::parse(&source, &mut Vec::new());
+        let root = node::parse(&source, &mut Vec::new());
         let Some(node) = root.as_ref().and_then(|root| root.get("extends")) else { return Ok(lineage) };
         let Data::Text(parent) = &node.data else { return Ok(lineage) };
         let fault = if lineage.contains(parent) {

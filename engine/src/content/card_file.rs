@@ -5,11 +5,11 @@ use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, s
 use super::game_file::read_fields;
 use super::look::Look;
 use super::names;
-use super::table::{self, Data, Entry, Node, Reader};
+use super::node::{self, Data, Entry, Node, Reader};
 use super::template::Template;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::limits;
-use crate::value::Value;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
+use crate::base::value::Value;
 
 const KEYS: &[&str] = &[
     "label",
@@ -27,7 +27,7 @@ const KEYS: &[&str] = &[
 
 pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<Diagnostic>) {
     for part in bundle.parts(Role::Card) {
-        match table::parse(&part.file.source, faults) {
+        match node::parse(&part.file.source, faults) {
             Some(root) => {
                 let card_type =
                     read(&mut Reader { faults, texts: &definition.texts }, &part, &root, definition);

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::look::{Look, Symbol};
 use super::template::Template;
-use crate::chance::{Chance, scale};
-use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::value::{Text, Texts, TypeId, Value};
-use crate::wording::suggestion;
+use crate::base::chance::{Chance, scale};
+use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::value::{Text, Texts, TypeId, Value};
+use crate::base::wording::suggestion;
 
 #[derive(Default)]
 pub struct Definition {
@@ -205,7 +205,7 @@ impl CardType {
     }
 
     /// Why `value` cannot go in `slot`, if it cannot.
-    pub fn objection(&self, slot: usize, value: Value, texts: &Texts) -> Option<Diagnostic> {
+    pub fn slot_fault(&self, slot: usize, value: Value, texts: &Texts) -> Option<Diagnostic> {
         let name = || texts.get(self.slots[slot]);
         let wrong_kind = |what: &str, sample: Value| {
             let (wanted, given) = (sample.kind_name(), value.kind_name());
@@ -237,7 +237,7 @@ impl CardType {
 
 impl GameOption {
     /// Why the option cannot take `value`, if it cannot.
-    pub fn objection(&self, value: Value, texts: &Texts) -> Option<String> {
+    pub fn value_fault(&self, value: Value, texts: &Texts) -> Option<String> {
         let shown = texts.show(value);
         let reason = match (value, self.min, self.max) {
             _ if !same_kind(value, self.default) => format!("it takes {}", self.default.kind_name()),
@@ -257,7 +257,7 @@ impl GameOption {
             _ => None,
         };
         let value = parsed.unwrap_or_else(|| Value::Text(texts.intern(typed)));
-        self.objection(value, texts).map_or(Ok(value), Err)
+        self.value_fault(value, texts).map_or(Ok(value), Err)
     }
 }
 

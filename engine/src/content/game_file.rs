@@ -2,12 +2,12 @@
 
 use super::bundle::Bundle;
 use super::definition::{Definition, Field, GameOption, Goal, Visibility, ZoneKind, same_kind};
-use super::table::{self, Entry, Node, Reader};
+use super::node::{self, Entry, Node, Reader};
 use super::{look, names};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::player::Player;
-use crate::value::{Texts, Value};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::player::Player;
+use crate::base::value::{Texts, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -25,7 +25,7 @@ const KEYS: &[&str] = &[
 ];
 
 pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition> {
-    let parse = |game| table::parse(&bundle.files.get(&format!("content/{game}/game.toml"))?.source, faults);
+    let parse = |game| node::parse(&bundle.files.get(&format!("content/{game}/game.toml"))?.source, faults);
     let parsed: Vec<Option<Node>> = bundle.lineage.iter().map(parse).collect();
     let has_own_name = parsed.last()?.as_ref()?.get("name").is_some();
     let root = parsed.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|mut parent, child| {
@@ -79,7 +79,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition>
 fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
     let mut seats = Vec::<String>::new();
     let listed = match root.get("seats") {
-        Some(Node { data: table::Data::Int(_), .. }) => reader.reject(
+        Some(Node { data: node::Data::Int(_), .. }) => reader.reject(
             root.get("seats").unwrap_or(root).mismatch("a list of names, such as `[\"north\", \"south\"]`"),
         ),
         node => reader.texts(node),
@@ -107,7 +107,7 @@ fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
 fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: usize) -> Vec<String> {
     // A game that changes the number of its parent's seats does not inherit the players.
     let is_in_force = |node: &&Node| match (&node.data, root.get("seats")) {
-        (table::Data::List(players), Some(listed))
+        (node::Data::List(players), Some(listed))
             if listed.place.source != node.place.source && listed.place.source == root.place.source =>
         {
             (min_seats..=seats).contains(&players.len())
@@ -149,7 +149,7 @@ fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {
         max: reader.int(node.get("max")),
         one_of: one_of.iter().filter_map(|choice| reader.scalar(choice)).collect(),
     };
-    let objection = match (option.min, option.max) {
+    let fault = match (option.min, option.max) {
         _ if default.is_none() => None,
         (Some(min), Some(max)) if min > max => {
             Some(format!("this range is impossible: `min` {min} is above `max` {max}"))
@@ -160,9 +160,9 @@ fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {
         _ if option.one_of.iter().any(|&choice| !same_kind(choice, option.default)) => {
             Some(format!("everything in `one_of` must be {}, like the default", option.default.kind_name()))
         }
-        _ => option.objection(option.default, reader.texts),
+        _ => option.value_fault(option.default, reader.texts),
     };
-    reader.faults.extend(objection.map(|message| node.place.error(message)));
+    reader.faults.extend(fault.map(|message| node.place.error(message)));
     Some(option)
 }
 

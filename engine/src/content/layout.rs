@@ -2,9 +2,9 @@
 
 use super::names;
 use super::pack::{Pack, ROOTS};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::limits;
-use crate::wording::nearest;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::limits;
+use crate::base::wording::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -50,7 +50,7 @@ pub fn survey(pack: &Pack, game: &str, faults: &mut Vec<Diagnostic>) -> Vec<Stri
             let path = format!("{folder}/{name}");
             if is_folder {
                 folders.extend((path.matches('/').count() < 5).then_some(path));
-            } else if let Some(fault) = objection(pack, &path, game) {
+            } else if let Some(fault) = file_fault(pack, &path, game) {
                 faults.push(fault);
             } else if identify(&path).is_some() {
                 paths.push(path);
@@ -67,7 +67,7 @@ fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-fn objection(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
+fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
     let place = Place::file(&pack.shown(path));
     let (folder, file) = path.rsplit_once('/')?;
     let lower = file.to_lowercase();

@@ -1,15 +1,15 @@
 //! How a card looks: a few words, a colour and a repeated symbol, all of which may follow its params.
 
 use super::definition::{Definition, Domain, Param};
-use super::table::{Node, Reader};
+use super::node::{Node, Reader};
 use super::template::Template;
-use crate::view::{Card, Item};
+use crate::observe::view::{Card, Item};
 
 pub const COLORS: &[&str] =
     &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
 const FILLS: &[&str] = &["solid", "striped", "outline"];
 const KEYS: [&str; 7] = ["title", "value", "caption", "color", "symbol", "count", "fill"];
-const MOST_SYMBOLS: usize = 10;
+const MAX_SYMBOLS: usize = 10;
 
 /// A shape that cards can show: an SVG path in a box 100 wide, and its stand-in for terminals.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ pub enum Fill {
 
 /// The look of one card, with nothing left to fill in.
 #[derive(Clone, Debug)]
-pub struct Face<'a> {
+pub struct Appearance<'a> {
     pub title: String,
     pub value: String,
     pub caption: String,
@@ -131,8 +131,8 @@ impl Look {
 fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[String]) -> Layer {
     KEYS.map(|key| {
         let node = node.get(key)?;
-        if key == "count" && matches!(node.data, super::table::Data::Int(_)) {
-            return Some(Template::literal(&reader.count(Some(node), 0..=MOST_SYMBOLS)?.to_string()));
+        if key == "count" && matches!(node.data, super::node::Data::Int(_)) {
+            return Some(Template::literal(&reader.count(Some(node), 0..=MAX_SYMBOLS)?.to_string()));
         }
         let template = Template::read(reader, Some(node), fields)?;
         let symbols: Vec<&str> = game.symbols.iter().map(|symbol| symbol.name.as_str()).collect();
@@ -148,7 +148,7 @@ fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[Str
 
 impl Definition {
     /// The face of one of this game's cards.
-    pub fn face(&self, card: &Card) -> Face<'_> {
+    pub fn appearance(&self, card: &Card) -> Appearance<'_> {
         let card_type = &self.types[self.type_named(&card.card_type).unwrap_or(0)];
         let field = |name: &str| {
             card.params.get(name).or(card.values.get(name)).map(Item::to_string).unwrap_or_default()
@@ -162,14 +162,14 @@ impl Definition {
         });
         // A type with no colour of its own keeps the same one from game to game.
         let own_color = || COLORS[card_type.id.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
-        Face {
+        Appearance {
             title: title.unwrap_or_else(|| card.label.clone()),
             value: value.unwrap_or_default(),
             caption: caption.unwrap_or_default(),
             about: card_type.about.fill(field),
             color: color.filter(|color| is_color(color)).unwrap_or_else(own_color),
             symbol: symbol.and_then(|name| self.symbols.iter().find(|symbol| symbol.name == name)),
-            count: count.and_then(|count| count.parse().ok()).unwrap_or(1).min(MOST_SYMBOLS),
+            count: count.and_then(|count| count.parse().ok()).unwrap_or(1).min(MAX_SYMBOLS),
             fill: match fill.as_deref() {
                 Some("striped") => Fill::Striped,
                 Some("outline") => Fill::Outline,

@@ -3,16 +3,15 @@
 pub mod bundle;
 mod card_file;
 pub mod definition;
-pub mod encoding;
 mod game_file;
 mod layout;
 pub mod look;
 pub mod names;
+pub mod node;
 pub mod pack;
-pub mod table;
 pub mod template;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// Reads a game's TOML. Faulty parts are left out or defaulted, so that one run finds every fault.
 pub fn define(bundle: &bundle::Bundle, faults: &mut Vec<Diagnostic>) -> Option<definition::Definition> {

@@ -2,7 +2,7 @@
 //!
 //! These lists are frozen: a built-in added later must give way to content that already has its name.
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 
 pub const CARD_PROPERTIES: &[&str] = &["type", "label", "tags", "params", "zone", "owner"];
 pub const SEAT_PROPERTIES: &[&str] = &["name", "index", "next", "previous", "others", "opponent"];

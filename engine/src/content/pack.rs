@@ -6,9 +6,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::encoding::decode;
-use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::encoding::decode;
+use crate::base::limits;
 
 pub(crate) const ROOTS: [&str; 2] = ["content", "scripts"];
 

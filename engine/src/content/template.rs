@@ -1,7 +1,7 @@
 //! Text with `{name}` placeholders for a card's params and values. `{{` and `}}` are literal braces.
 
-use super::table::{Node, Reader};
-use crate::diagnostic::Place;
+use super::node::{Node, Reader};
+use crate::base::diagnostic::Place;
 
 #[derive(Clone, Debug, Default)]
 pub struct Template(Vec<Piece>);
@@ -60,7 +60,7 @@ impl Template {
                 Piece::Literal(literal) => text += literal,
                 Piece::Field(name) => text += &field(name),
             }
-            if text.len() > crate::limits::TEXT_BYTES {
+            if text.len() > crate::base::limits::TEXT_BYTES {
                 break;
             }
         }

@@ -8,27 +8,28 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Failure, Study};
+use super::batch::{BatchError, Study};
 use super::playout::ending_of;
 use super::simulate::Outcomes;
 use super::statistics::{Interval, Pairs, ratio};
-use crate::bots::{self, disguise::reroll};
-use crate::chance::{Chance, mix};
+use crate::base::chance::{Chance, mix};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::player::Player;
+use crate::base::value::{CardId, Seat, TypeId, Value};
+use crate::bots;
 use crate::content::definition::{Domain, Goal, Visibility};
-use crate::diagnostic::Diagnostic;
-use crate::game::session::{Session, Status, plain_item};
-use crate::player::Player;
+use crate::observe::view::Item;
+use crate::play::session::{Session, Status, plain_item};
 use crate::rules::Ruleset;
 use crate::state::State;
-use crate::value::{CardId, Seat, TypeId, Value};
-use crate::view::Item;
+use crate::state::determinize::reroll;
 
 /// A game with more types tries them in rotation.
 pub const TYPES_A_GAME: usize = 16;
 /// A card is `strong` or `weak` from this much impact on, if its interval also leaves out zero.
 pub const NOTABLE_IMPACT: f64 = 0.05;
 /// A wider range of a param is reported in this many bands.
-const MOST_BANDS: u64 = 20;
+const MAX_BANDS: u64 = 20;
 const SWAP_STREAM: u64 = 0x5A4B << 48;
 
 pub struct Balance {
@@ -186,7 +187,7 @@ fn band_of(rules: &Ruleset, domain: &Domain, value: Value) -> Option<(u64, Item)
             Some((values.iter().position(|&listed| listed == value)? as u64, plain_item(rules, value)))
         }
         (&Domain::Range(low, high), Value::Int(number)) if (low..=high).contains(&number) => {
-            let width = domain.size().div_ceil(MOST_BANDS);
+            let width = domain.size().div_ceil(MAX_BANDS);
             let band = number.abs_diff(low) / width;
             let first = low.saturating_add_unsigned(band * width);
             let last = first.saturating_add_unsigned(width - 1).min(high);
@@ -207,8 +208,7 @@ impl Balance {
         while let Some(ask) = session.ask() {
             let Some(picks) = bots::choose(session, self.players[ask.seat]) else { return };
             let (rules, state) = (&session.rules, &session.now);
-            for (position, &option) in
-                ask.options.iter().enumerate().filter(|_| ask.options.len() > ask.least)
+            for (position, &option) in ask.options.iter().enumerate().filter(|_| ask.options.len() > ask.min)
             {
                 let Value::Card(card) = option else { continue };
                 let is_own = rules.zones[state.cards[card].zone].owner == Some(ask.seat);
@@ -310,7 +310,7 @@ fn first_hand(rules: &Rc<Ruleset>, seed: u64, seat: Seat) -> Option<State> {
         } else if !held_cards(rules, &session.base, seat).is_empty() {
             return Some(session.base);
         }
-        session.run_to(session.base.course.turn + 1);
+        session.run_to(session.base.progress.turn + 1);
     }
 }
 
@@ -339,9 +339,9 @@ impl Study for Balance {
         rules: &[Rc<Ruleset>],
         games: &[(u64, u64)],
         findings: &mut Findings,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), BatchError> {
         let study = |&(number, seed): &(u64, u64)| {
-            self.study_game(&rules[0], number, seed, findings).map_err(|fault| Failure::Game {
+            self.study_game(&rules[0], number, seed, findings).map_err(|fault| BatchError::Game {
                 seed,
                 subject: 0,
                 fault,

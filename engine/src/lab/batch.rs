@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::chance::game_seed;
+use crate::base::chance::game_seed;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
+use crate::base::stack;
 use crate::content::bundle::Bundle;
-use crate::diagnostic::Diagnostic;
-use crate::error::Error;
 use crate::rules::{Ruleset, Settings};
-use crate::stack;
 
 /// A game's files and settings: what a thread needs to load its own copy.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ pub struct Progress {
 }
 
 #[derive(Debug)]
-pub enum Failure {
+pub enum BatchError {
     Load(Error),
     /// The first game to fail, and which of the subjects it failed in.
     Game {
@@ -71,7 +71,7 @@ pub trait Study: Sync {
         rules: &[Rc<Ruleset>],
         games: &[(u64, u64)],
         tally: &mut Self::Tally,
-    ) -> Result<(), Failure>;
+    ) -> Result<(), BatchError>;
     fn absorb(total: &mut Self::Tally, part: Self::Tally);
 }
 
@@ -92,13 +92,13 @@ impl Plan {
 /// It depends on the content alone, so that every machine derives the same defaults from it.
 pub fn cost(rules: &Rc<Ruleset>) -> u64 {
     const SAMPLES: u64 = 8;
-    let players = vec![crate::player::Player::Random; rules.seats];
-    let mut table = super::playout::Table::new(rules, &players);
+    let players = vec![crate::base::player::Player::Random; rules.seats];
+    let mut table = super::playout::Playout::new(rules, &players);
     let cost = |seed| {
         table
             .play(seed)
             .ok()
-            .map(|(_, state)| state.course.cost().saturating_mul(state.course.decisions) / SAMPLES)
+            .map(|(_, state)| state.progress.cost().saturating_mul(state.progress.decisions) / SAMPLES)
     };
     stack::with_room(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
 }
@@ -109,18 +109,18 @@ pub fn run<S: Study>(
     subjects: &[&Subject],
     plan: Plan,
     progress: &Progress,
-) -> Result<S::Tally, Failure> {
+) -> Result<S::Tally, BatchError> {
     let (total, next) = (plan.own_games(), AtomicU64::new(0));
-    let first_failure = Mutex::new(None::<(u64, Failure)>);
+    let first_failure = Mutex::new(None::<(u64, BatchError)>);
     let has_failed = AtomicBool::new(false);
     let load = || {
         subjects
             .iter()
             .map(|subject| subject.load())
             .collect::<Result<Vec<_>, _>>()
-            .map_err(|error| (0, Failure::Load(error)))
+            .map_err(|error| (0, BatchError::Load(error)))
     };
-    let work = |tally: &mut S::Tally| -> Result<(), (u64, Failure)> {
+    let work = |tally: &mut S::Tally| -> Result<(), (u64, BatchError)> {
         let (rules, mut size) = (load()?, 1);
         // Chunks are taken in order and always finished, so the first failure is found with any number of threads.
         while !progress.should_stop.load(Relaxed) && !has_failed.load(Relaxed) {

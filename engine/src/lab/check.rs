@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
-use super::playout::{Table, logged};
-use crate::diagnostic::{Cause, Diagnostic, tidy};
-use crate::game::vm::GiveUp;
-use crate::limits;
-use crate::player::Player;
+use super::playout::{Playout, logged};
+use crate::base::diagnostic::{Cause, Diagnostic, tidy};
+use crate::base::limits;
+use crate::base::player::Player;
+use crate::base::wording::plural;
+use crate::play::vm::GiveUp;
 use crate::rules::Ruleset;
 use crate::script::Function;
-use crate::wording::plural;
 
 pub const DEFAULT_GAMES: u64 = 500;
 /// Games played with a log too, which is what calls `label` and `score` in mid-game.
 const LOGGED_GAMES: u64 = 40;
 /// A limit takes long to reach, so meeting this much of them ends the check.
-const MOST_WASTED_WORK: u64 = limits::STEP_WORK - 1;
-const MOST_WORK: u64 = 400_000_000;
+const MAX_WASTED_WORK: u64 = limits::STEP_WORK - 1;
+const MAX_WORK: u64 = 400_000_000;
 
 pub struct Checked {
     pub games: u64,
@@ -26,19 +26,22 @@ pub struct Checked {
 
 /// Plays seeds from `first_seed` on. A costly game gets fewer than `games`.
 pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64) -> Checked {
-    let mut table = Table::new(rules, players);
+    let mut table = Playout::new(rules, players);
     let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
     let mut appeared = vec![false; rules.definition.types.len()];
     let (mut played, mut work, mut wasted) = (0, 0, 0);
-    while played < games && work < MOST_WORK && wasted < MOST_WASTED_WORK && failures.len() < 50 {
-        let seed = (first_seed + played) % crate::chance::SEED_LIMIT;
-        let fault = crate::stack::with_room(|| match table.play(seed) {
+    while played < games && work < MAX_WORK && wasted < MAX_WASTED_WORK && failures.len() < 50 {
+        let seed = (first_seed + played) % crate::base::chance::SEED_LIMIT;
+        let fault = crate::base::stack::with_room(|| match table.play(seed) {
             Ok((_, state)) => {
                 state.cards.iter().for_each(|card| appeared[card.card_type] = true);
-                work += state.course.work.max(state.course.cost() / 3);
-                let is_logged = played < LOGGED_GAMES && work < MOST_WORK / 16;
-                work +=
-                    if is_logged { 64 * state.cards.len() as u64 * u64::from(state.course.turn) } else { 0 };
+                work += state.progress.work.max(state.progress.cost() / 3);
+                let is_logged = played < LOGGED_GAMES && work < MAX_WORK / 16;
+                work += if is_logged {
+                    64 * state.cards.len() as u64 * u64::from(state.progress.turn)
+                } else {
+                    0
+                };
                 let session = is_logged.then(|| logged(rules, players, seed))?;
                 session.log_fault().or(session.fault()).cloned()
             }
@@ -54,8 +57,8 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
     }
     let mut warnings = rules.warnings.clone();
     let is_unconfirmed =
-        |doubt: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == doubt.0.place);
-    warnings.extend(rules.program.doubts.iter().filter(is_unconfirmed).cloned());
+        |lint: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == lint.0.place);
+    warnings.extend(rules.program.lints.iter().filter(is_unconfirmed).cloned());
     if failures.is_empty() && played > 0 {
         let idle = unused(rules, &appeared, played).into_iter().chain(misused(rules, played));
         let idle: Vec<_> =

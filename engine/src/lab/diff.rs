@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Failure, Study};
+use super::batch::{BatchError, Study};
 use super::playout::{ending_of, logged};
 use super::simulate::Outcomes;
 use super::statistics::Pairs;
-use crate::game::session::Session;
-use crate::log::event::Event;
-use crate::log::text::{LineKind, Narrator};
-use crate::player::Player;
+use crate::base::player::Player;
+use crate::observe::event::Event;
+use crate::observe::narration::{LineKind, Narrator};
+use crate::play::session::Session;
 use crate::rules::Ruleset;
 
 pub struct Diff {
@@ -69,11 +69,9 @@ fn turns(session: &Session) -> Vec<Vec<String>> {
         }
     }
     let texts = &session.rules.definition.texts;
-    let tracked = session
-        .now
-        .tracked
-        .iter()
-        .map(|&(name, value)| format!("tracked: {} = {value}", crate::wording::inert(&texts.get(name))));
+    let tracked = session.now.tracked.iter().map(|&(name, value)| {
+        format!("tracked: {} = {value}", crate::base::wording::inert(&texts.get(name)))
+    });
     if let Some(last) = turns.last_mut() {
         last.extend(tracked);
     }
@@ -81,7 +79,7 @@ fn turns(session: &Session) -> Vec<Vec<String>> {
 }
 
 /// The types and params of the cards that setup made first.
-fn first_cards(session: &Session) -> Option<Vec<(&str, &crate::view::Fields)>> {
+fn first_cards(session: &Session) -> Option<Vec<(&str, &crate::observe::view::Fields)>> {
     session.events().iter().find_map(|event| match event {
         Event::Create { cards, .. } => {
             Some(cards.iter().map(|shown| (shown.card.card_type.as_str(), &shown.card.params)).collect())
@@ -102,11 +100,11 @@ impl Study for Diff {
         rules: &[Rc<Ruleset>],
         games: &[(u64, u64)],
         changes: &mut Changes,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), BatchError> {
         for &(game, seed) in games {
             let play = |subject: usize| {
                 let session = logged(&rules[subject], &self.players, seed);
-                ending_of(&session).map(|ending| (session, ending)).map_err(|fault| Failure::Game {
+                ending_of(&session).map(|ending| (session, ending)).map_err(|fault| BatchError::Game {
                     seed,
                     subject,
                     fault,

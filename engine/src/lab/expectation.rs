@@ -1,13 +1,13 @@
 //! A scenario's `[given]` and `[expect]`, which name zones and values in the same way.
 
+use crate::base::limits;
+use crate::base::value::{CardId, Seat, TypeId, Value, ZoneId};
+use crate::base::wording::plural;
 use crate::content::definition::Field;
-use crate::content::table::{Data, Entry, Node, Reader};
-use crate::game::session::{Session, Status};
-use crate::limits;
+use crate::content::node::{Data, Entry, Node, Reader};
+use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
 use crate::state::{Origin, State};
-use crate::value::{CardId, Seat, TypeId, Value, ZoneId};
-use crate::wording::plural;
 
 /// The keys at the top of a scenario.
 pub(super) const KEYS: &[&str] =
@@ -174,7 +174,7 @@ fn lay_card<'n>(
         let holds_card = slot
             .checked_sub(card_type.params.len())
             .is_some_and(|index| matches!(card_type.values[index].sample, Value::Card(_)));
-        match card_type.objection(slot, value, &definition.texts) {
+        match card_type.slot_fault(slot, value, &definition.texts) {
             Some(_) if holds_card => held_cards.push((Some(card), slot, &entry.node)),
             Some(fault) => reader.faults.push(fault.at(entry.node.place.clone())),
             None => state.slots_mut(card)[slot] = value,

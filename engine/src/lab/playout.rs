@@ -2,53 +2,53 @@
 
 use std::rc::Rc;
 
+use crate::base::chance::Chance;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::player::Player;
 use crate::bots::{self, random::AllRandom};
-use crate::chance::Chance;
-use crate::diagnostic::Diagnostic;
-use crate::game::machine::{Ending, Rig};
-use crate::game::session::{Session, Status};
-use crate::operation::Halt;
-use crate::player::Player;
+use crate::play::machine::{Ending, Machine};
+use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
+use crate::script::operation::Halt;
 use crate::state::State;
 
-pub struct Table<'a> {
+pub struct Playout<'a> {
     rules: &'a Rc<Ruleset>,
     players: &'a [Player],
     fresh: State,
-    rig: Rig<'a, AllRandom>,
+    machine: Machine<'a, AllRandom>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Playout<'a> {
     pub fn new(rules: &'a Rc<Ruleset>, players: &'a [Player]) -> Self {
         let fresh = State::new(rules, 0);
-        Self { rules, players, rig: Rig::new(rules, fresh.clone(), AllRandom { seed: 0 }), fresh }
+        Self { rules, players, machine: Machine::new(rules, fresh.clone(), AllRandom { seed: 0 }), fresh }
     }
 
     /// The game that `play --seed` gives: its ending and last position.
     pub fn play(&mut self, seed: u64) -> Result<(Ending, &State), Diagnostic> {
-        self.rig.state.copy_from(&self.fresh);
-        self.rig.state.course.chance = Chance::new(seed);
+        self.machine.state.copy_from(&self.fresh);
+        self.machine.state.progress.chance = Chance::new(seed);
         let ending = if self.players.iter().all(|&player| player == Player::Random) {
             // Random players answer on the spot, so no step is ever run twice.
-            self.rig.driver.seed = seed;
-            self.rig.machine().play_out().map_err(|halt| match halt {
+            self.machine.driver.seed = seed;
+            self.machine.erased().play_out().map_err(|halt| match halt {
                 Halt::Fault(fault) => fault,
                 Halt::Wait => unfinished(),
             })?
         } else {
             let mut session =
-                Session::from_state(self.rules.clone(), seed, self.rig.state.clone(), false, u32::MAX);
+                Session::from_state(self.rules.clone(), seed, self.machine.state.clone(), false, u32::MAX);
             bots::play_on(&mut session, self.players);
-            self.rig.state.copy_from(&session.now);
+            self.machine.state.copy_from(&session.now);
             ending_of(&session)?
         };
-        Ok((ending, &self.rig.state))
+        Ok((ending, &self.machine.state))
     }
 
     /// The work of the last game's finished steps.
     pub fn work_so_far(&self) -> u64 {
-        self.rig.state.course.work
+        self.machine.state.progress.work
     }
 }
 

@@ -5,21 +5,21 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::expectation::{KEYS, Position, lay_out};
+use crate::base::diagnostic::{Diagnostic, Source};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::base::player::Player;
+use crate::base::value::Texts;
+use crate::base::wording::series;
 use crate::bots;
 use crate::content::bundle::{self, Bundle, Role};
+use crate::content::node::{self, Data, Node, Reader};
 use crate::content::pack::Pack;
-use crate::content::table::{self, Data, Node, Reader};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::error::Error;
-use crate::game::session::{Session, Status};
-use crate::limits;
-use crate::log::text::transcript;
-use crate::player::Player;
+use crate::observe::narration::transcript;
+use crate::observe::view::Item;
+use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
 use crate::state::{Phase, State};
-use crate::value::Texts;
-use crate::view::Item;
-use crate::wording::series;
 
 pub struct Scenario {
     pub name: String,
@@ -38,7 +38,7 @@ pub struct Played {
     pub log: Option<String>,
     pub faults: Vec<Diagnostic>,
     pub has_expectations: bool,
-    pub events: Vec<crate::log::event::Event>,
+    pub events: Vec<crate::observe::event::Event>,
     pub prints: Vec<String>,
 }
 
@@ -83,9 +83,9 @@ impl Scenario {
     pub fn play(&self, usual: &Rc<Ruleset>) -> Played {
         let mut played = Played::default();
         match &self.source {
-            Ok(source) => drop(
-                table::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played)),
-            ),
+            Ok(source) => {
+                drop(node::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played)))
+            }
             Err(fault) => played.faults.push(fault.clone()),
         }
         played
@@ -96,16 +96,16 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
     let (rules, players) = load(root, usual, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
     reader.text(root.get("about"));
-    let seed =
-        reader.count(root.get("seed"), 0..=(crate::chance::SEED_LIMIT - 1) as usize).unwrap_or(0) as u64;
+    let seed = reader.count(root.get("seed"), 0..=(crate::base::chance::SEED_LIMIT - 1) as usize).unwrap_or(0)
+        as u64;
     let turns =
         reader.count(root.get("turns"), 0..=limits::TURNS as usize).map_or(u32::MAX, |turns| turns as u32);
     let next = reader.one_of(root.get("next"), "seat", rules.seat_names());
     let answers = reader.list(root.get("answers")).unwrap_or_default();
     let mut state = State::new(&rules, seed);
-    state.course.next_seat = next.unwrap_or(0);
+    state.progress.next_seat = next.unwrap_or(0);
     if let Some(given) = root.get("given") {
-        (state.course.phase, state.course.seat) = (Phase::Given, state.course.next_seat);
+        (state.progress.phase, state.progress.seat) = (Phase::Given, state.progress.next_seat);
         lay_out(reader, &rules, given, &mut state);
     }
     if !reader.faults.is_empty() {
@@ -115,7 +115,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
     let mut answers = answers.iter();
     let mut is_answered = answer_all(&mut session, &players, &mut answers, reader);
     if let Some(seat) = next.filter(|_| matches!(session.status, Status::Paused)) {
-        session.base.course.next_seat = seat;
+        session.base.progress.next_seat = seat;
     }
     if is_answered {
         session.run_to(turns);

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Failure, Study};
-use super::playout::Table;
+use super::batch::{BatchError, Study};
+use super::playout::Playout;
 use super::statistics::{Histogram, Interval, ratio, wilson};
-use crate::game::machine::Ending;
-use crate::game::profiling::Spent;
-use crate::player::Player;
+use crate::base::player::Player;
+use crate::play::machine::Ending;
+use crate::play::profile::Spent;
 use crate::rules::Ruleset;
 use crate::state::State;
 
@@ -70,8 +70,8 @@ pub struct FunctionWork {
 impl Outcomes {
     pub(super) fn add(&mut self, rules: &Ruleset, ending: &Ending, state: &State) {
         self.games += 1;
-        self.decisions += state.course.decisions;
-        self.turns += u64::from(state.course.turn);
+        self.decisions += state.progress.decisions;
+        self.turns += u64::from(state.progress.turn);
         self.draws += u64::from(ending.winner().is_none());
         self.seats.resize_with(rules.seats, Default::default);
         for (seat, (wins, scores)) in self.seats.iter_mut().enumerate() {
@@ -151,11 +151,16 @@ impl Study for Simulation {
         chunk_for(&self.players)
     }
 
-    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)], tally: &mut Outcomes) -> Result<(), Failure> {
-        let mut table = Table::new(&rules[0], &self.players);
+    fn play(
+        &self,
+        rules: &[Rc<Ruleset>],
+        games: &[(u64, u64)],
+        tally: &mut Outcomes,
+    ) -> Result<(), BatchError> {
+        let mut table = Playout::new(&rules[0], &self.players);
         for &(_, seed) in games {
             let (ending, state) =
-                table.play(seed).map_err(|fault| Failure::Game { seed, subject: 0, fault })?;
+                table.play(seed).map_err(|fault| BatchError::Game { seed, subject: 0, fault })?;
             tally.add(&rules[0], &ending, state);
         }
         if rules[0].settings.is_profiled {

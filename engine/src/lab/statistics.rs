@@ -100,7 +100,7 @@ impl Histogram {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chance::Chance;
+    use crate::base::chance::Chance;
 
     #[test]
     fn wilson_matches_a_worked_value() {

@@ -16,10 +16,10 @@ use super::hooks::Linked;
 use super::names::Names;
 use super::parse::Script;
 use super::{FunctionId, by_name, meter};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::value::{Text, name};
 use crate::content::definition::Definition;
-use crate::diagnostic::Diagnostic;
-use crate::operation::{FUNCTIONS, Op};
-use crate::value::{Text, name};
+use crate::script::operation::{FUNCTIONS, Op};
 
 /// What an engine needs to know of one game.
 pub struct Links {

@@ -12,9 +12,9 @@ use super::bindings::Links;
 use super::call::{self, RhaiResult, perform};
 use super::convert::{CardHandle, SeatHandle, is_handle};
 use super::library::{clamped_index, goes_after, natural_order, sorted};
+use crate::base::diagnostic::Diagnostic;
 use crate::content::names::{CARD_PROPERTIES, SEAT_PROPERTIES};
-use crate::diagnostic::Diagnostic;
-use crate::operation::Op;
+use crate::script::operation::Op;
 
 /// The forms that Rhai's library lacks, with their arities.
 pub const ADDED: [(&str, usize); 2] = [("sort_desc", 2), ("order_desc", 2)];

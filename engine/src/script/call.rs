@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 use super::convert::{Importer, to_dynamic};
 use super::parse::Script;
 use super::{FunctionId, Program, bindings, explain, meter, sandbox};
-use crate::operation::{Halt, Host, MOST_ARGUMENTS, Op, Outcome};
-use crate::value::{Text, Value};
-use crate::{limits, stack};
+use crate::base::limits;
+use crate::base::stack;
+use crate::base::value::{Text, Value};
+use crate::script::operation::{Halt, Host, MAX_ARGUMENTS, Op, Outcome};
 
 pub type RhaiResult<T = Dynamic> = Result<T, Box<EvalAltResult>>;
 
@@ -96,7 +97,7 @@ pub fn perform(op: Op, args: &[&Dynamic], position: Position) -> RhaiResult {
             let heap_mark = host.memory().heap.len();
             let mut importer = Importer::new(host.memory());
             let values = args.iter().map(|arg| importer.import(arg));
-            let values: SmallVec<[Value; MOST_ARGUMENTS]> = values.collect::<Result<_, _>>()?;
+            let values: SmallVec<[Value; MAX_ARGUMENTS]> = values.collect::<Result<_, _>>()?;
             size = importer.size;
             host.perform(op, &values, heap_mark)
         })
@@ -267,7 +268,7 @@ fn exported(values: &[Value]) -> Vec<Dynamic> {
 }
 
 /// The value, its size, and whether it is exact.
-fn imported(value: &Dynamic) -> (Result<Value, crate::diagnostic::Diagnostic>, u64, bool) {
+fn imported(value: &Dynamic) -> (Result<Value, crate::base::diagnostic::Diagnostic>, u64, bool) {
     meter::paused(|| {
         HOST.with(|host| {
             let mut importer = Importer::new(host.memory());

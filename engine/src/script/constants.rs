@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::call::{self, Budget, RhaiResult};
 use super::parse::Script;
 use super::{convert, meter};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::operation::{Halt, Host, Memory, Op, Outcome, fail};
-use crate::value::{Texts, Value};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::value::{Texts, Value};
+use crate::script::operation::{Halt, Host, Memory, Op, Outcome, fail};
 
 /// Constants live as long as the game, so they may hold only this many items more than their file has letters.
 const SPARE_ITEMS: usize = 10_000;

@@ -6,10 +6,10 @@ use rhai::{Dynamic, FnPtr};
 use smallvec::SmallVec;
 
 use super::meter;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::operation::Memory;
-use crate::value::{Bounds, Run, Text, Value};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::value::{Bounds, Run, Text, Value};
+use crate::script::operation::Memory;
 
 #[derive(Clone, PartialEq)]
 pub struct CardHandle(usize);

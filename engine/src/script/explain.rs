@@ -3,8 +3,8 @@
 use rhai::{EvalAltResult, LexError, ParseErrorType, Position};
 
 use super::meter;
-use crate::diagnostic::{Cause, Diagnostic, Place};
-use crate::wording::series;
+use crate::base::diagnostic::{Cause, Diagnostic, Place};
+use crate::base::wording::series;
 
 /// Why a part of Rhai that an author may know is missing here.
 pub fn why_left_out(word: &str) -> Option<&'static str> {

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::parse::{Declared, Kind, Script};
 use super::{Function, FunctionId};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::value::{Text, TypeId};
+use crate::base::wording::{nearest, plural};
 use crate::content::definition::Definition;
 use crate::content::names;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::value::{Text, TypeId};
-use crate::wording::{nearest, plural};
 
 const RULES_HOOKS: [(&str, &[&str]); 6] = [
     ("setup", &[]),

@@ -6,9 +6,9 @@ use rhai::{Array, Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContex
 
 use super::call::{self, RhaiResult};
 use super::convert;
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::operation::Op;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::script::operation::Op;
 
 pub fn replace_unsafe_functions(engine: &mut Engine) {
     for name in ["to_string", "to_debug"] {

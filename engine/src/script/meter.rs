@@ -4,9 +4,10 @@
 
 use std::cell::Cell;
 
-use crate::diagnostic::Diagnostic;
-use crate::wording::grouped;
-use crate::{limits, stack};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::stack;
+use crate::base::wording::grouped;
 
 const BYTES_PER_WORK: u64 = 64;
 /// What the interpreter allocates for itself in a step, with room to spare.

@@ -6,13 +6,13 @@ mod call;
 pub mod compile;
 mod constants;
 mod convert;
-mod doubts;
 mod explain;
 mod hooks;
 mod library;
 mod lint;
 mod meter;
 mod names;
+pub mod operation;
 mod parse;
 mod relink;
 mod sandbox;
@@ -28,9 +28,9 @@ pub use hooks::{Hooks, Listeners};
 pub use library::{clamped_index, insertion_sort};
 pub use meter::{SMALL_BLOCK, copying_work};
 
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
-use crate::diagnostic::{Diagnostic, Place};
 
 pub type FunctionId = usize;
 
@@ -74,7 +74,7 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub hooks: Hooks,
     /// What looks wrong in the scripts. These are only guesses, so only `check` shows them.
-    pub doubts: Vec<Diagnostic>,
+    pub lints: Vec<Diagnostic>,
     engine: Engine,
     /// A slower engine that knows its position, made when a limit has to be traced to a line.
     tracer: OnceCell<Engine>,
@@ -87,15 +87,15 @@ impl Program {
         let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, faults);
         let linked = hooks::link(&mut scripts, definition, has_all_rules, faults);
         let names = names::Names::new(&engine, &linked, definition);
-        let doubts = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
-        crate::stack::with_room(|| relink::relink(&mut scripts, &names));
+        let lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
+        crate::base::stack::with_room(|| relink::relink(&mut scripts, &names));
         let links = Rc::new(bindings::Links::new(scripts, names, &linked, definition));
         bindings::install(&mut engine, &links);
         for file in (0..links.scripts.len()).filter(|&file| links.scripts[file].is_well_formed) {
             faults.extend(constants::evaluate(&engine, &links.scripts, file, &definition.texts).err());
         }
         let hooks::Linked { functions, hooks } = linked;
-        Self { functions, hooks, doubts, engine, tracer: OnceCell::new(), links }
+        Self { functions, hooks, lints, engine, tracer: OnceCell::new(), links }
     }
 
     /// Whether a script in `file` can call a function of one parameter by this name.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::hooks::Linked;
 use super::{Function, FunctionId, by_name};
 use crate::content::definition::Definition;
-use crate::operation::{FUNCTIONS, Op};
+use crate::script::operation::{FUNCTIONS, Op};
 
 /// Put before the name in a call that means the rules' function, where Rhai would find a built-in first.
 pub const RULES_PREFIX: &str = "rules.";

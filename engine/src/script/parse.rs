@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::explain;
 use super::usage::Usage;
+use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::stack;
+use crate::base::value::TypeId;
 use crate::content::bundle::{Bundle, Part, Role};
 use crate::content::definition::Definition;
-use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::stack;
-use crate::value::TypeId;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

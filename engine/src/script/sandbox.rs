@@ -8,7 +8,7 @@ use rhai::packages::{
 use rhai::{ASTNode, Dynamic, Engine, Module, Shared};
 
 use super::{call, library};
-use crate::limits;
+use crate::base::limits;
 
 thread_local! {
     /// Rhai's library, less the packages that sleep, exit, read a clock or parse JSON.

@@ -7,10 +7,10 @@ use rustc_hash::FxBuildHasher;
 use super::code::{Action, Address, Code, Instruction, Name, Operands, Register};
 use super::literal::Constants;
 use super::{Body, Context, Lowered, Unit, decline};
-use crate::operation::Memory;
-use crate::value::Value;
+use crate::base::value::Value;
+use crate::script::operation::Memory;
 
-const MOST_CONSTANTS: usize = 1 << 14;
+const MAX_CONSTANTS: usize = 1 << 14;
 
 /// Until the function is finished, a jump's target is one of these.
 pub(super) type Label = Address;
@@ -96,7 +96,7 @@ impl<'a, 'm> Builder<'a, 'm> {
             let constants = builder.constants.len();
             Ok((if is_final { builder.finish() } else { builder.code }, constants))
         };
-        let (_, constants) = pass(MOST_CONSTANTS, false)?;
+        let (_, constants) = pass(MAX_CONSTANTS, false)?;
         Ok(pass(constants, true)?.0)
     }
 
@@ -139,7 +139,7 @@ impl<'a, 'm> Builder<'a, 'm> {
     /// Registers and addresses have 16 bits. What overflowed on the way is never run.
     fn require_room(&self) -> Lowered {
         let sizes = [self.code.instructions.len(), self.code.operands.len(), self.labels.len()];
-        let is_crowded = self.constants.len() > MOST_CONSTANTS;
+        let is_crowded = self.constants.len() > MAX_CONSTANTS;
         if is_crowded || sizes.into_iter().chain([self.frame_size]).any(|size| size >= usize::from(u16::MAX))
         {
             return decline("is very long", Position::NONE);

@@ -7,10 +7,10 @@ use super::callback::Callback;
 use super::code::{Action, LibrarySite, Method, Operation, Register};
 use super::expression::{may_assign, variable_name};
 use super::{Lowered, decline};
-use crate::operation::Op;
+use crate::base::value::Value;
 use crate::script::FunctionId;
 use crate::script::names::Callee;
-use crate::value::Value;
+use crate::script::operation::Op;
 
 /// An argument after the first, once it is evaluated.
 #[derive(Clone)]

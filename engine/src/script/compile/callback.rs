@@ -7,9 +7,9 @@ use super::call::Object;
 use super::code::{Action, Comparison, Operator, Register};
 use super::expression::{is_test, may_assign, variable_name};
 use super::{Body, Lowered, decline};
+use crate::base::value::{Run, Value};
 use crate::script::FunctionId;
 use crate::script::names::Callee;
-use crate::value::{Run, Value};
 
 #[derive(Clone)]
 pub(super) enum Callback<'a> {

@@ -10,7 +10,7 @@ use super::call::{Argument, Object, only_looks};
 use super::code::{Action, Register};
 use super::expression::{may_assign, variable_name};
 use super::{Lowered, decline};
-use crate::value::Value;
+use crate::base::value::Value;
 
 #[derive(Clone, Copy)]
 enum Step<'a> {

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 
-use crate::operation::{MOST_ARGUMENTS, Op};
-use crate::value::{Text, Value};
+use crate::base::value::{Text, Value};
+use crate::script::operation::{MAX_ARGUMENTS, Op};
 
 /// A place in a call's frame, which holds its parameters, then its constants, then its variables.
 pub type Register = u16;
@@ -256,7 +256,7 @@ pub enum Operator {
 pub struct Operation {
     pub op: Op,
     pub len: usize,
-    pub args: [Register; MOST_ARGUMENTS],
+    pub args: [Register; MAX_ARGUMENTS],
 }
 
 /// A call of Rhai's library. Its first argument may be changed in place.

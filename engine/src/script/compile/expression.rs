@@ -8,7 +8,7 @@ use rhai::{ASTNode, Expr, FnCallExpr, Position};
 use super::builder::{Builder, Label, Sink};
 use super::code::{Action, Comparison, Operator, Register};
 use super::{Lowered, decline, literal};
-use crate::value::Value;
+use crate::base::value::Value;
 
 pub(super) fn decline_closure<T>(position: Position) -> Lowered<T> {
     decline("has a closure that is not given straight to `filter`, `map`, `sort` or their like", position)

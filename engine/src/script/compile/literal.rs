@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::{Lowered, decline};
-use crate::operation::{Memory, Op};
+use crate::base::value::Value;
 use crate::script::convert::Importer;
 use crate::script::names::Callee;
-use crate::value::Value;
+use crate::script::operation::{Memory, Op};
 
 /// Every machine starts with a copy of the constants, so there is room for only so many items.
 const POOL_ITEMS: usize = 200_000;

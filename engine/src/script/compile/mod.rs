@@ -1,4 +1,4 @@
-//! Lowers Rhai's syntax tree to instructions for `game::vm`, once, when a game loads.
+//! Lowers Rhai's syntax tree to instructions for `play::vm`, once, when a game loads.
 //!
 //! ```text
 //! hand.filter(|c| c.suit == led)        Load   kept, []
@@ -35,9 +35,9 @@ use rustc_hash::FxHashMap;
 use super::Program;
 use super::names::Names;
 use super::parse::Script;
-use crate::diagnostic::{Cause, Diagnostic};
-use crate::operation::{Memory, Op};
-use crate::value::Value;
+use crate::base::diagnostic::{Cause, Diagnostic};
+use crate::base::value::Value;
+use crate::script::operation::{Memory, Op};
 use builder::Builder;
 use code::Code;
 

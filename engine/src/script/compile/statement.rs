@@ -6,8 +6,8 @@ use super::builder::{Access, Builder, Label, Loop, Sink};
 use super::code::{Action, Register};
 use super::expression::may_assign;
 use super::{Lowered, decline};
+use crate::base::value::Value;
 use crate::script::names::Callee;
-use crate::value::Value;
 
 impl<'a> Builder<'a, '_> {
     /// A block has the value of its last statement.

@@ -1,0 +1,24 @@
+//! Why a call failed.
+
+use crate::base::diagnostic::Diagnostic;
+
+/// Why a call failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The content is faulty: every fault found by reading it, or the one that stopped a game.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))]
+    Content(Vec<Diagnostic>),
+    /// The call named something that does not exist or cannot work, such as an unknown option.
+    #[error("{0}")]
+    Request(String),
+    /// The answer does not fit the open question, which still stands.
+    #[error("{0}")]
+    Answer(String),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Content(vec![fault])
+    }
+}

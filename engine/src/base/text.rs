@@ -1,0 +1,191 @@
+//! Interned texts, so that a text in a value is one word and compares as one.
+//!
+//! What the content spells out lasts as long as the game is loaded. What a script builds is *passing*:
+//! between steps it is freed unless some state holds a [`Pin`] on it, and its number is used again.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+/// What the table spends on a text beside its letters.
+const ENTRY_BYTES: usize = 80;
+/// Texts that a game builds again and again, such as labels, stay interned below this.
+const UNSWEPT_BYTES: usize = 1 << 20;
+
+/// An interned text. Its number depends on what was interned before, so only equality may use it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Text(pub usize);
+
+macro_rules! known_names {
+    ($($constant:ident $text:literal)*) => {
+        /// Names that the engine gives a meaning to, interned first so that they can be matched on.
+        pub mod name {
+            #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
+            enum Order { $($constant),* }
+            $(pub const $constant: super::Text = super::Text(Order::$constant as usize);)*
+            pub const ALL: &[&str] = &[$($text),*];
+        }
+    };
+}
+
+known_names! {
+    TYPE "type" LABEL "label" TAGS "tags" PARAMS "params" ZONE "zone" OWNER "owner"
+    NAME "name" INDEX "index" NEXT "next" PREVIOUS "previous" OTHERS "others" OPPONENT "opponent"
+    TURN "turn" SEAT "seat" LEN "len" IS_EMPTY "is_empty"
+    CARD "card" FROM "from" TO "to" SOURCE "source" CANCELLED "cancelled"
+    PLAY "play" MOVE "move" FINISH "finish"
+    EVENT "event" GAME "game" ARRAY "array" MAP "map" STRING "string" I64 "i64" BOOL "bool" UNIT "()"
+}
+
+/// Keeps a passing text from being freed.
+#[derive(Clone, Debug)]
+pub struct Pin(#[expect(dead_code, reason = "the table counts its owners")] Rc<str>);
+
+/// The texts of one loaded game.
+pub struct Texts(RefCell<Interner>);
+
+#[derive(Default)]
+struct Interner {
+    entries: Vec<Entry>,
+    ids: FxHashMap<Rc<str>, Text>,
+    free: Vec<Text>,
+    passing: Vec<Text>,
+    passing_bytes: usize,
+    /// The passing bytes that the last sweep left.
+    pinned_bytes: usize,
+}
+
+#[derive(Default)]
+struct Entry {
+    letters: Rc<str>,
+    is_passing: bool,
+}
+
+impl Default for Texts {
+    fn default() -> Self {
+        let texts = Self(RefCell::default());
+        for known in name::ALL {
+            texts.intern(known);
+        }
+        texts
+    }
+}
+
+impl Texts {
+    /// A text that is never freed.
+    pub fn intern(&self, letters: &str) -> Text {
+        let mut table = self.0.borrow_mut();
+        let text = table.ids.get(letters).copied().unwrap_or_else(|| table.add(letters));
+        table.entries[text.0].is_passing = false;
+        text
+    }
+
+    /// A text that lasts until the next step begins, or while it is pinned.
+    pub fn passing(&self, letters: &str) -> Text {
+        let mut table = self.0.borrow_mut();
+        table.ids.get(letters).copied().unwrap_or_else(|| {
+            let text = table.add(letters);
+            table.passing.push(text);
+            table.passing_bytes += letters.len() + ENTRY_BYTES;
+            text
+        })
+    }
+
+    pub fn find(&self, letters: &str) -> Option<Text> {
+        self.0.borrow().ids.get(letters).copied()
+    }
+
+    pub fn get(&self, text: Text) -> Rc<str> {
+        self.0.borrow().entries[text.0].letters.clone()
+    }
+
+    pub fn string(&self, text: Text) -> String {
+        self.get(text).to_string()
+    }
+
+    pub fn compare(&self, one: Text, other: Text) -> Ordering {
+        let entries = &self.0.borrow().entries;
+        entries[one.0].letters.cmp(&entries[other.0].letters)
+    }
+
+    pub fn is_passing(&self, text: Text) -> bool {
+        self.0.borrow().entries[text.0].is_passing
+    }
+
+    /// `None` if the text needs no pin.
+    pub fn pin(&self, text: Text) -> Option<Pin> {
+        self.is_passing(text).then(|| Pin(self.get(text)))
+    }
+
+    /// The memory of the passing texts that were made since the last sweep.
+    pub fn fresh_bytes(&self) -> usize {
+        let table = self.0.borrow();
+        table.passing_bytes - table.pinned_bytes
+    }
+
+    /// Frees the passing texts that nobody pins, once there are enough. No step may be running.
+    #[inline]
+    pub fn sweep(&self) {
+        let mut table = self.0.borrow_mut();
+        if table.passing_bytes > UNSWEPT_BYTES + table.pinned_bytes + table.pinned_bytes / 4 {
+            table.sweep();
+        }
+    }
+}
+
+impl Interner {
+    fn add(&mut self, letters: &str) -> Text {
+        let text = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(Entry::default());
+            Text(self.entries.len() - 1)
+        });
+        let letters = Rc::<str>::from(letters);
+        self.ids.insert(letters.clone(), text);
+        self.entries[text.0] = Entry { letters, is_passing: true };
+        text
+    }
+
+    #[cold]
+    fn sweep(&mut self) {
+        self.pinned_bytes = 0;
+        for text in std::mem::take(&mut self.passing) {
+            let entry = &mut self.entries[text.0];
+            if !entry.is_passing {
+                continue;
+            }
+            // The table itself owns it twice: by number and by letters.
+            if Rc::strong_count(&entry.letters) > 2 {
+                self.pinned_bytes += entry.letters.len() + ENTRY_BYTES;
+                self.passing.push(text);
+            } else {
+                self.ids.remove(&std::mem::take(entry).letters);
+                self.free.push(text);
+            }
+        }
+        self.passing_bytes = self.pinned_bytes;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_frees_only_the_passing_texts_that_nobody_pins() {
+        let texts = Texts::default();
+        let [pinned, promoted, _] = ["pinned", "promoted", "loose"].map(|letters| texts.passing(letters));
+        let pin = texts.pin(pinned);
+        assert_eq!(texts.intern("promoted"), promoted);
+        let flood = || {
+            texts.passing(&"x".repeat(2 * UNSWEPT_BYTES));
+            texts.sweep();
+            ["pinned", "promoted", "loose"].map(|letters| texts.find(letters))
+        };
+        assert_eq!(flood(), [Some(pinned), Some(promoted), None]);
+        drop(pin);
+        assert_eq!(flood(), [None, Some(promoted), None]);
+        assert!(texts.passing("new").0 < name::ALL.len() + 4, "numbers are used again");
+    }
+}

@@ -1,0 +1,190 @@
+//! What the engine computes with: small values that copy in two registers.
+
+use std::ops::Range;
+
+pub use crate::base::text::{Text, Texts, name};
+
+pub type CardId = usize;
+pub type TypeId = usize;
+pub type Seat = usize;
+pub type ZoneId = usize;
+
+/// Every payload is one word, which is why the booleans are two variants.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    #[default]
+    None,
+    False,
+    True,
+    Game,
+    Int(i64),
+    Text(Text),
+    Card(CardId),
+    Seat(Seat),
+    Zone(ZoneId),
+    Event(usize),
+    Range(Bounds),
+    InclusiveRange(Bounds),
+    /// Items in the machine's heap.
+    List(Run),
+    /// Keys and values, alternating, in the machine's heap.
+    Map(Run),
+}
+
+impl Value {
+    pub fn kind_name(self) -> &'static str {
+        match self {
+            Self::None => "`()`",
+            Self::False | Self::True => "a boolean",
+            Self::Game => "the game",
+            Self::Int(_) => "an integer",
+            Self::Text(_) => "a text",
+            Self::Card(_) => "a card",
+            Self::Seat(_) => "a seat",
+            Self::Zone(_) => "a zone",
+            Self::Event(_) => "an event",
+            Self::Range(_) | Self::InclusiveRange(_) => "a range",
+            Self::List(_) => "an array",
+            Self::Map(_) => "a map",
+        }
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::Int(count as i64)
+    }
+
+    pub fn card_or_none(card: Option<CardId>) -> Self {
+        card.map_or(Self::None, Self::Card)
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        matches!(self, Self::True | Self::False).then_some(self == Self::True)
+    }
+
+    /// Whether it stands for something in the game: a card, a seat, a zone, an event or the game itself.
+    #[inline]
+    pub fn is_handle(self) -> bool {
+        matches!(self, Self::Card(_) | Self::Seat(_) | Self::Zone(_) | Self::Event(_) | Self::Game)
+    }
+
+    /// The text that a map's key is.
+    #[inline]
+    pub fn as_key(self) -> Text {
+        Text(self.bits() as usize)
+    }
+
+    /// The integers in a range.
+    pub fn as_range(self) -> Option<Range<i64>> {
+        match self {
+            Self::Range(bounds) => Some(bounds.start()..bounds.end()),
+            Self::InclusiveRange(bounds) => Some(bounds.start()..bounds.end() + 1),
+            _ => None,
+        }
+    }
+
+    /// The payload alone, for hashing values whose kind is already known.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        match self {
+            Self::None | Self::Game => u64::MAX >> 1,
+            Self::False => 0,
+            Self::True => 1,
+            Self::Int(number) => number as u64,
+            Self::Text(Text(id)) | Self::Card(id) | Self::Seat(id) | Self::Zone(id) | Self::Event(id) => {
+                id as u64
+            }
+            Self::Range(bounds) | Self::InclusiveRange(bounds) => bounds.0,
+            Self::List(run) | Self::Map(run) => run.0,
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        if flag { Self::True } else { Self::False }
+    }
+}
+
+/// The two ends of a range, as written, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds(u64);
+
+impl Bounds {
+    /// `None` unless both fit in 32 bits.
+    pub fn new(start: i64, end: i64) -> Option<Self> {
+        let half = |number| i32::try_from(number).ok().map(|number| u64::from(number.cast_unsigned()));
+        Some(Self(half(start)? << 32 | half(end)?))
+    }
+
+    pub fn start(self) -> i64 {
+        ((self.0 >> 32) as i32).into()
+    }
+
+    pub fn end(self) -> i64 {
+        (self.0 as i32).into()
+    }
+}
+
+/// A start and a length in the machine's heap, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run(u64);
+
+impl Run {
+    pub const EMPTY: Self = Self(0);
+    const OWNED: u64 = 1 << 63;
+
+    #[inline]
+    pub fn new(start: usize, len: usize) -> Self {
+        Self((start as u64) << 32 | len as u64)
+    }
+
+    #[inline]
+    pub fn start(self) -> usize {
+        (self.shared().0 >> 32) as usize
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline]
+    pub fn indices(self) -> Range<usize> {
+        self.start()..self.start() + self.len()
+    }
+
+    /// The same start and owner, with another length.
+    #[inline]
+    pub fn with_len(self, len: usize) -> Self {
+        Self(self.0 >> 32 << 32 | len as u64)
+    }
+
+    /// Whether no other value has these items, so that they may be changed where they lie.
+    #[inline]
+    pub fn is_owned(self) -> bool {
+        self.0 & Self::OWNED != 0
+    }
+
+    #[inline]
+    pub fn owned(self) -> Self {
+        Self(self.0 | Self::OWNED)
+    }
+
+    #[inline]
+    pub fn shared(self) -> Self {
+        Self(self.0 & !Self::OWNED)
+    }
+}
+
+impl Texts {
+    /// How a text, an integer or a boolean prints.
+    pub fn show(&self, value: Value) -> String {
+        match value {
+            Value::None => String::new(),
+            Value::True | Value::False => (value == Value::True).to_string(),
+            Value::Int(number) => number.to_string(),
+            Value::Text(text) => self.string(text),
+            other => other.kind_name().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Runs the current step again up to a seat's question, in a world that the seat cannot tell from the real one.
+//!
+//! A script's local variables cannot be redrawn in place, so what the step has kept from the seat
+//! (another's answer, a `random` number, a shuffle) is drawn afresh on the way, and the world is kept
+//! only if the seat sees all that it really saw.
+
+use smallvec::SmallVec;
+
+use super::random;
+use crate::base::chance::{Chance, mix, scale};
+use crate::base::value::{CardId, Seat, Value, ZoneId};
+use crate::play::question::{Ask, Form, Picks};
+use crate::play::session::Session;
+use crate::rules::Ruleset;
+use crate::script::operation::{Halt, Outcome};
+use crate::state::determinize::{Determinizer, scatter_references};
+use crate::state::{State, stable_bits};
+
+/// Another seat's answer, or a roll, in the real step.
+pub struct Secret {
+    /// A roll is one pick, and has no seat.
+    seat: Option<Seat>,
+    pub picks: Picks,
+    pub alternatives: u64,
+    cards: SmallVec<[(CardId, ZoneId); 2]>,
+    /// Kept as it was, because the seat knows it or the determinize of the cards hides it.
+    pub is_pinned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// The real step, to learn what the seat saw in it.
+    Real,
+    /// The real step with one secret replaced, to learn whether the seat would notice.
+    Varied { secret: usize, alternative: u64 },
+    /// A redrawn world, in which the seat must see the same.
+    Faithful,
+    /// A redrawn world that only has to reach a question of the same shape.
+    Loose,
+}
+
+pub struct Resampler<'a> {
+    rules: &'a Ruleset,
+    real: &'a Session,
+    real_ask: &'a Ask,
+    pub secrets: Vec<Secret>,
+    own_answers: Vec<Picks>,
+    real_sightings: Vec<u32>,
+    real_digest: u64,
+    mode: Mode,
+    chance: Chance,
+    answers_given: usize,
+    secrets_drawn: usize,
+    determinizer: Determinizer,
+}
+
+fn is_hidden(state: &State, seat: Seat, real_sightings: &[u32], card: CardId) -> bool {
+    // A card that the seat has yet to see in this step must stay what it is.
+    let count = |sightings: &[u32]| sightings.get(card).copied().unwrap_or(0);
+    !state.knows(seat, card) && count(&state.observer.sightings) >= count(real_sightings)
+}
+
+impl<'a> Resampler<'a> {
+    pub fn new(real: &'a Session, real_ask: &'a Ask) -> Self {
+        Self {
+            rules: &real.rules,
+            real,
+            real_ask,
+            secrets: Vec::new(),
+            own_answers: Vec::new(),
+            real_sightings: Vec::new(),
+            real_digest: 0,
+            mode: Mode::Real,
+            chance: Chance::new(0),
+            answers_given: 0,
+            secrets_drawn: 0,
+            determinizer: Determinizer::default(),
+        }
+    }
+
+    fn is_redrawn(&self) -> bool {
+        matches!(self.mode, Mode::Faithful | Mode::Loose)
+    }
+
+    /// Puts `state` at the start of the step. The same mode and seed give the same world.
+    pub fn begin(&mut self, state: &mut State, mode: Mode, seed: u64) {
+        (self.mode, self.chance, self.answers_given, self.secrets_drawn) = (mode, Chance::new(seed), 0, 0);
+        let seat = self.real_ask.seat;
+        state.copy_from(&self.real.base);
+        state.observer.sightings.clear();
+        (state.observer.seat, state.observer.digest, state.observer.is_stale) = (1 << seat, 0, true);
+        if self.is_redrawn() {
+            scatter_references(state, &mut self.chance, |state, card| {
+                is_hidden(state, seat, &self.real_sightings, card)
+            });
+        }
+    }
+
+    /// Answers a question of the step so far. Gives `None` at the real question, if this world fits.
+    pub fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Option<Picks>> {
+        let (rules, seat) = (self.rules, self.real_ask.seat);
+        if ask.seat == seat {
+            let glimpse = ask.options.iter().fold(stable_bits(rules, ask.prompt), |hash, &option| {
+                mix(hash, state.glimpse(rules, seat, option))
+            });
+            state.observe(glimpse ^ (ask.min << 16 ^ ask.max) as u64);
+        }
+        if self.mode == Mode::Real {
+            return Ok(self.learn(state, ask));
+        }
+        if ask.seat != seat {
+            return Ok(Some(self.answer_for_another(ask)));
+        }
+        if let Some(picks) = self.own_answers.get(self.answers_given) {
+            self.answers_given += 1;
+            return if fits(ask, picks) { Ok(Some(picks.clone())) } else { Err(Halt::Wait) };
+        }
+        let shape = |ask: &Ask| (ask.form, ask.options.len(), ask.min, ask.max);
+        if shape(ask) != shape(self.real_ask)
+            || self.mode != Mode::Loose && self.digest(state) != self.real_digest
+        {
+            return Err(Halt::Wait);
+        }
+        if state.observer.is_stale {
+            self.determinize(state);
+        }
+        state.observer.seat = 0;
+        Ok(None)
+    }
+
+    fn digest(&self, state: &State) -> u64 {
+        mix(state.observer.digest, state.digest(self.rules, self.real_ask.seat, true))
+    }
+
+    fn learn(&mut self, state: &mut State, ask: &Ask) -> Option<Picks> {
+        let Some(picks) = self.real.answers.get(self.answers_given) else {
+            (self.real_digest, self.real_sightings) = (self.digest(state), state.observer.sightings.clone());
+            for secret in &mut self.secrets {
+                // A picked card that has since moved was either seen to go, or is among the hidden ones.
+                let has_moved = |&(card, zone): &(CardId, ZoneId)| state.cards[card].zone != zone;
+                secret.is_pinned = !secret.cards.is_empty()
+                    && secret.cards.len() == secret.picks.len()
+                    && secret.cards.iter().all(has_moved);
+            }
+            return None;
+        };
+        self.answers_given += 1;
+        if ask.seat == self.real_ask.seat {
+            self.own_answers.push(picks.clone());
+        } else {
+            let alternatives = if ask.form == Form::One { ask.options.len() as u64 } else { 64 };
+            self.keep_secret(state, Some(ask.seat), picks.clone(), alternatives, &ask.options);
+        }
+        Some(picks.clone())
+    }
+
+    fn keep_secret(
+        &mut self,
+        state: &State,
+        seat: Option<Seat>,
+        picks: Picks,
+        alternatives: u64,
+        options: &[Value],
+    ) {
+        let card = |&pick: &usize| {
+            if let Some(&Value::Card(card)) = options.get(pick) {
+                Some((card, state.cards[card].zone))
+            } else {
+                None
+            }
+        };
+        self.secrets.push(Secret {
+            seat,
+            cards: picks.iter().filter_map(card).collect(),
+            picks,
+            alternatives,
+            is_pinned: false,
+        });
+    }
+
+    /// The next secret as it really was, if it is to be kept; else the word to draw it from.
+    fn next_secret(&mut self, seat: Option<Seat>, count: u64, options: &[Value]) -> Result<Picks, u64> {
+        let index = self.secrets_drawn;
+        self.secrets_drawn += 1;
+        let word = self.chance.word();
+        if let Mode::Varied { secret, alternative } = self.mode
+            && secret == index
+        {
+            // The word that `scale` turns into this alternative.
+            return Err(((u128::from(alternative % count) << 64).div_ceil(count.into())) as u64);
+        }
+        let secret = self
+            .secrets
+            .get(index)
+            .filter(|secret| secret.seat == seat && (secret.is_pinned || !self.is_redrawn()))
+            .ok_or(word)?;
+        let same_cards = secret
+            .cards
+            .iter()
+            .map(|&(card, _)| options.iter().position(|&option| option == Value::Card(card)));
+        Ok(same_cards
+            .collect::<Option<Picks>>()
+            .filter(|picks| picks.len() == secret.picks.len())
+            .unwrap_or_else(|| secret.picks.clone()))
+    }
+
+    fn answer_for_another(&mut self, ask: &Ask) -> Picks {
+        let count = if ask.form == Form::One { ask.options.len() as u64 } else { 64 };
+        match self.next_secret(Some(ask.seat), count, &ask.options) {
+            Ok(picks) if fits(ask, &picks) => picks,
+            Ok(_) => random::pick(ask, self.chance.word()),
+            Err(word) => random::pick(ask, word),
+        }
+    }
+
+    pub fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
+        if self.mode == Mode::Real {
+            self.keep_secret(state, None, Picks::from_slice(&[rolled as usize]), count, options);
+            return rolled;
+        }
+        self.next_secret(None, count, options)
+            .map_or_else(|word| scale(word, count), |picks| picks[0] as u64 % count)
+    }
+
+    /// Shuffles the hidden cards afresh. Those that the seat is about to see stay where they fell.
+    pub fn shuffled(&mut self, state: &mut State, zone: ZoneId, before: &[CardId]) {
+        if !self.is_redrawn() {
+            return;
+        }
+        let is_hidden =
+            |state: &State, card| is_hidden(state, self.real_ask.seat, &self.real_sightings, card);
+        let mut hidden: Vec<CardId> = before.iter().copied().filter(|&card| is_hidden(state, card)).collect();
+        self.chance.shuffle(&mut hidden);
+        let places: Vec<usize> =
+            (0..before.len()).filter(|&place| is_hidden(state, state.zones[zone][place])).collect();
+        for (place, card) in places.into_iter().zip(hidden) {
+            state.zones[zone][place] = card;
+        }
+    }
+
+    pub fn determinize(&mut self, state: &mut State) {
+        state.observer.is_stale = false;
+        if self.is_redrawn() {
+            let seat = self.real_ask.seat;
+            self.determinizer.redraw(self.rules, state, seat, &mut self.chance, |state, card| {
+                is_hidden(state, seat, &self.real_sightings, card)
+            });
+        }
+    }
+}
+
+fn fits(ask: &Ask, picks: &[usize]) -> bool {
+    (ask.min..=ask.max).contains(&picks.len()) && picks.iter().all(|&pick| pick < ask.options.len())
+}

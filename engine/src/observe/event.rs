@@ -1,0 +1,126 @@
+//! The lines of a record, after the first. They hold everything, hidden cards too.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::observe::view::{Card, Item};
+
+/// Zones are named `deck` or `player.hand`, and positions count from 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Turn {
+        turn: u32,
+        seat: String,
+    },
+    Choice {
+        seat: String,
+        prompt: String,
+        picked: Vec<Item>,
+        positions: Vec<usize>,
+    },
+    Refused {
+        seat: String,
+        picked: Vec<Item>,
+        positions: Vec<usize>,
+        reason: String,
+    },
+    Play {
+        seat: String,
+        card: Shown,
+        from: String,
+        to: String,
+    },
+    Move {
+        card: Shown,
+        from: String,
+        to: String,
+    },
+    Create {
+        zone: String,
+        cards: Vec<Shown>,
+    },
+    Transform {
+        card: Shown,
+        into: Shown,
+    },
+    Destroy {
+        card: Shown,
+        from: String,
+    },
+    Reset {
+        card: Shown,
+    },
+    /// A value of a card, of a seat, or with neither of the game.
+    Change {
+        card: Option<Shown>,
+        seat: Option<String>,
+        name: String,
+        from: Mention,
+        to: Mention,
+    },
+    Shuffle {
+        zone: String,
+    },
+    Reveal {
+        seat: String,
+        cards: Vec<Shown>,
+    },
+    Cancel {
+        what: String,
+        card: Option<Shown>,
+        by: Option<Shown>,
+    },
+    Note {
+        text: String,
+    },
+    State {
+        turn: u32,
+        seat: String,
+        scores: IndexMap<String, i64>,
+        zones: IndexMap<String, Vec<Shown>>,
+    },
+    End {
+        scores: IndexMap<String, i64>,
+        winners: Vec<String>,
+    },
+}
+
+/// A card, and which seats knew it then. Only the card is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Shown {
+    pub card: Arc<Card>,
+    #[serde(skip)]
+    pub known_by: u16,
+}
+
+/// The same for a value, which may hold a card.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Mention {
+    pub item: Item,
+    #[serde(skip)]
+    pub known_by: u16,
+}
+
+impl Shown {
+    pub fn for_seats(self, known_by: u16) -> Self {
+        Self { known_by, ..self }
+    }
+}
+
+impl Event {
+    /// The positions, from 0, that a seat gave here.
+    pub fn answer(&self) -> Option<Vec<usize>> {
+        let (Self::Choice { positions, .. } | Self::Refused { positions, .. }) = self else { return None };
+        Some(positions.iter().map(|position| position.wrapping_sub(1)).collect())
+    }
+
+    /// Its line in a record.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}

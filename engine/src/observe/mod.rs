@@ -1,0 +1,5 @@
+//! What can be seen of a game: a seat's view, the events, and those as text for people.
+
+pub mod event;
+pub mod narration;
+pub mod view;

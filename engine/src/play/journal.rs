@@ -1,0 +1,222 @@
+//! Turns what happens into events, when somebody will read them.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Cause, Diagnostic};
+use crate::base::limits;
+use crate::base::value::{CardId, Text, TypeId, Value};
+use crate::observe::event::{Event, Mention, Shown};
+use crate::observe::view::{Card, Fields, Item};
+use crate::play::machine::{Ending, Machine};
+use crate::rules::Ruleset;
+use crate::script::operation::{Halt, Outcome};
+
+const EVENT_BYTES: usize = 100;
+const MAX_PRINTS: usize = 1000;
+
+#[derive(Clone, Default)]
+pub struct Journal {
+    pub is_on: bool,
+    /// A step that is run again stays silent until this answer, the first new one. 0 means never.
+    pub starts_at_answer: usize,
+    pub events: Vec<Event>,
+    /// What scripts printed.
+    pub prints: Vec<String>,
+    /// The first fault of a hook that was called only for the log.
+    pub fault: Option<Diagnostic>,
+    /// A limit takes long to reach, so once such a hook has met one, the log calls no more.
+    has_met_limit: bool,
+    /// The latest description of each card, shared by every event in which it is the same.
+    latest: Vec<Option<Described>>,
+    bytes: usize,
+}
+
+#[derive(Clone)]
+struct Described {
+    card: Arc<Card>,
+    /// The type and slots that it was made from, unless a hook or another card has a say in it too.
+    source: Option<(TypeId, Vec<Value>)>,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn log(&mut self, describe: impl FnOnce(&mut Self) -> Outcome<Event>) -> Outcome<()> {
+        if self.journal.is_on { self.write(describe) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn write(&mut self, describe: impl FnOnce(&mut Self) -> Outcome<Event>) -> Outcome<()> {
+        let event = self.aside(describe)?;
+        self.count_bytes(if let Event::Note { text } = &event { text.len() } else { 0 })?;
+        self.journal.events.push(event);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn when_logging<T>(
+        &mut self,
+        look: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<Option<T>> {
+        if self.journal.is_on { self.aside(look).map(Some) } else { Ok(None) }
+    }
+
+    /// Looks at the game for a reader. The game is charged nothing, so it goes the same way unread.
+    #[cold]
+    pub(super) fn aside<T>(&mut self, look: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let saved = (self.effort, self.deadline, self.journal.is_on, self.heap.len());
+        (self.deadline, self.journal.is_on) = (self.effort + limits::STEP_WORK, false);
+        let (frames, progress) = (std::mem::take(&mut self.frames), self.state.progress.clone());
+        let result = look(self);
+        (self.frames, self.state.progress) = (frames, progress);
+        (self.effort, self.deadline, self.journal.is_on) = (saved.0, saved.1, saved.2);
+        self.heap.truncate(saved.3);
+        result
+    }
+
+    /// Calls a hook that an unlogged game would not, and whose fault must therefore not stop this one.
+    fn for_the_log<T>(&mut self, call: impl FnOnce(&mut Self) -> Outcome<T>) -> Option<T> {
+        match (!self.journal.has_met_limit).then(|| call(self))? {
+            Ok(result) => return Some(result),
+            Err(Halt::Fault(fault)) => {
+                self.journal.has_met_limit = fault.0.cause == Cause::Limit;
+                self.journal.fault.get_or_insert(fault);
+            }
+            Err(Halt::Wait) => {}
+        }
+        None
+    }
+
+    fn count_bytes(&mut self, bytes: usize) -> Outcome<()> {
+        self.journal.bytes += EVENT_BYTES + bytes;
+        if self.journal.bytes <= limits::LOG_BYTES {
+            return Ok(());
+        }
+        let fault = Diagnostic::limit(format!(
+            "this game's record is larger than the limit of {} MiB",
+            limits::LOG_BYTES >> 20
+        ));
+        Err(fault.at(self.rules.program.functions[self.rules.entries.is_over].place.clone()).into())
+    }
+
+    pub(super) fn print(&mut self, text: Value) -> Outcome {
+        if self.journal.is_on && self.journal.prints.len() < MAX_PRINTS {
+            self.journal.prints.push(self.rules.definition.texts.show(text));
+        }
+        Ok(Value::None)
+    }
+
+    /// A card with its stored values.
+    pub(super) fn describe(&mut self, card: CardId) -> Outcome<Card> {
+        let label = self.for_the_log(|machine| machine.label(card)).unwrap_or_else(|| self.plain_label(card));
+        self.count_bytes(label.len())?;
+        Ok(self.describe_as(card, label, |machine, _, stored| machine.reference(stored)))
+    }
+
+    pub(super) fn describe_as(
+        &mut self,
+        card: CardId,
+        label: String,
+        mut item: impl FnMut(&mut Self, Text, Value) -> Item,
+    ) -> Card {
+        let definition = &self.rules.definition;
+        let card_type = &definition.types[self.state.cards[card].card_type];
+        let mut fields = |slots: std::ops::Range<usize>| -> Fields {
+            let field = |slot: usize| {
+                let (name, value) = (card_type.slots[slot], self.state.slot(card, slot));
+                (definition.texts.string(name), item(self, name, value))
+            };
+            Fields(slots.map(field).collect())
+        };
+        let (params, values) =
+            (fields(0..card_type.params.len()), fields(card_type.params.len()..card_type.slots.len()));
+        Card { id: card, card_type: card_type.id.clone(), label, params, values }
+    }
+
+    /// A card that a value holds is named without its own values, which could lead back to the holder.
+    fn reference(&mut self, value: Value) -> Item {
+        let Value::Card(card) = value else { return plain_item(self.rules, value) };
+        let mut held = self
+            .describe_as(card, self.plain_label(card), |machine, _, param| plain_item(machine.rules, param));
+        held.values = Fields::default();
+        Item::Card(Box::new(held))
+    }
+
+    pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
+        let (card_type, known_by) = (self.state.cards[card].card_type, self.state.cards[card].known_by);
+        let is_current = |latest: &&Described| {
+            latest
+                .source
+                .as_ref()
+                .is_some_and(|(then, slots)| *then == card_type && slots == self.state.slots_of(card))
+        };
+        if let Some(latest) = self.journal.latest.get(card).and_then(Option::as_ref).filter(is_current) {
+            let card = latest.card.clone();
+            return self.count_bytes(card.label.len()).map(|()| Shown { card, known_by });
+        }
+        let (described, slots) = (self.describe(card)?, self.state.slots_of(card));
+        let may_change = |value: &Value| match *value {
+            Value::Text(text) => self.rules.definition.texts.is_passing(text),
+            other => matches!(other, Value::Card(_)),
+        };
+        let has_hook = self.rules.program.hooks.label.of_type(card_type).is_some();
+        let source = (!has_hook && !slots.iter().any(may_change)).then(|| (card_type, slots.to_vec()));
+        let latest = &mut self.journal.latest;
+        latest.resize(latest.len().max(card + 1), None);
+        let same = latest[card].take().map(|latest| latest.card).filter(|latest| **latest == described);
+        let shared = same.unwrap_or_else(|| Arc::new(described));
+        latest[card] = Some(Described { card: shared.clone(), source });
+        Ok(Shown { card: shared, known_by })
+    }
+
+    pub(super) fn item(&mut self, value: Value) -> Outcome<Item> {
+        Ok(if let Value::Card(card) = value {
+            Item::Card(Box::new(self.describe(card)?))
+        } else {
+            plain_item(self.rules, value)
+        })
+    }
+
+    pub(super) fn mention(&mut self, value: Value) -> Outcome<Mention> {
+        let known_by =
+            if let Value::Card(card) = value { self.state.cards[card].known_by } else { self.rules.everyone };
+        Ok(Mention { item: self.item(value)?, known_by })
+    }
+
+    pub(super) fn state_event(&mut self) -> Outcome<Event> {
+        let (rules, progress) = (self.rules, &self.state.progress);
+        let (turn, seat) =
+            (progress.turn, if progress.turn == 0 { progress.next_seat } else { progress.seat });
+        let scores = (0..rules.seats)
+            .map(|seat| {
+                (
+                    rules.seat_name(seat).to_owned(),
+                    self.for_the_log(|machine| machine.score(seat)).unwrap_or(0),
+                )
+            })
+            .collect();
+        let mut zones = indexmap::IndexMap::new();
+        for zone in 0..rules.limbo {
+            let cards = self.state.zones[zone].clone().into_iter().map(|card| self.shown(card));
+            zones.insert(rules.zone_path(zone), cards.collect::<Outcome<_>>()?);
+        }
+        Ok(Event::State { turn, seat: rules.seat_name(seat).to_owned(), scores, zones })
+    }
+
+    pub(super) fn log_ending(&mut self, ending: &Ending) -> Outcome<()> {
+        let names = self.rules.seat_names();
+        let scores = names.iter().cloned().zip(ending.scores.iter().copied());
+        self.log(|machine| {
+            Ok(Event::End { scores: scores.collect(), winners: machine.rules.names_of(ending.winners) })
+        })
+    }
+}
+
+pub fn plain_item(rules: &Ruleset, value: Value) -> Item {
+    match value {
+        Value::True | Value::False => Item::Bool(value == Value::True),
+        Value::Int(number) => Item::Int(number),
+        Value::Text(text) => Item::Text(rules.definition.texts.string(text)),
+        Value::Seat(seat) => Item::Text(rules.seat_name(seat).to_owned()),
+        _ => Item::None,
+    }
+}

@@ -1,0 +1,286 @@
+//! Events, and the hooks that hear them.
+
+use smallvec::SmallVec;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::value::{CardId, Text, Value, name};
+use crate::observe::event::Event;
+use crate::play::machine::Machine;
+use crate::play::ops::arguments::Args;
+use crate::script::Listeners;
+use crate::script::operation::{Halt, Outcome, fail};
+
+/// An event while scripts can see it.
+pub struct ScriptEvent {
+    name: Text,
+    fields: SmallVec<[(Text, Value); 3]>,
+    source: Option<CardId>,
+    is_cancelled: bool,
+    /// True while its `before_` hooks run.
+    is_open: bool,
+}
+
+impl ScriptEvent {
+    pub fn field(&self, wanted: Text) -> Option<Value> {
+        self.fields.iter().find(|(name, _)| *name == wanted).map(|(_, value)| *value)
+    }
+
+    fn is_emitted(&self) -> bool {
+        !matches!(self.name, name::TURN | name::PLAY | name::MOVE | name::FINISH)
+    }
+}
+
+pub type Audience = SmallVec<[CardId; 8]>;
+
+impl Machine<'_> {
+    /// Runs the `before_` hooks and then, unless one cancelled, `deed` and the `after_` hooks.
+    #[inline(never)]
+    pub fn announce(
+        &mut self,
+        name: Text,
+        fields: &[(Text, Value)],
+        deed: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        if !self.rules.program.hooks.events.contains_key(&name) {
+            return deed(self);
+        }
+        let event = self.open(name, fields)?;
+        if !self.run_before(event)? {
+            return Ok(());
+        }
+        deed(self)?;
+        self.run_after(event)
+    }
+
+    pub fn open(&mut self, name: Text, fields: &[(Text, Value)]) -> Outcome<usize> {
+        let source = self.frames.last().and_then(|frame| frame.card).map(|(card, _)| card);
+        self.events.push(ScriptEvent {
+            name,
+            fields: SmallVec::from_slice(fields),
+            source,
+            is_cancelled: false,
+            is_open: true,
+        });
+        self.spend(16 + fields.len())?;
+        Ok(self.events.len() - 1)
+    }
+
+    /// Gives false if the event was cancelled.
+    pub fn run_before(&mut self, event: usize) -> Outcome<bool> {
+        self.run_phase(event, 0)?;
+        self.events[event].is_open = false;
+        Ok(!self.events[event].is_cancelled)
+    }
+
+    pub fn run_after(&mut self, event: usize) -> Outcome<()> {
+        self.run_phase(event, 1)
+    }
+
+    fn run_phase(&mut self, event: usize, phase: usize) -> Outcome<()> {
+        let (rules, happening) = (self.rules, &self.events[event]);
+        let Some(listeners) = rules.program.hooks.events.get(&happening.name).map(|phases| &phases[phase])
+        else {
+            return Ok(());
+        };
+        if listeners.is_empty() {
+            return Ok(());
+        }
+        let (audience, mover) = self.audience_of(event, listeners)?;
+        let args = [Value::Event(event)];
+        for &function in &listeners.rules {
+            if !self.events[event].is_cancelled {
+                self.call(function, None, &args)?;
+            }
+        }
+        for &card in &audience {
+            let held = &self.state.cards[card];
+            let still_hears =
+                rules.is_active(held.card_type, held.zone) || mover == Some((card, held.arrived));
+            if let Some(function) =
+                listeners.of_type(held.card_type).filter(|_| still_hears && !self.events[event].is_cancelled)
+            {
+                self.call(function, Some(card), &args)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The cards that hear an event; and the one among them that hears its own move from outside, if any.
+    fn audience_of(
+        &mut self,
+        event: usize,
+        listeners: &Listeners,
+    ) -> Outcome<(Audience, Option<(CardId, u32)>)> {
+        let mut audience = self.audience(listeners)?;
+        let (rules, happening) = (self.rules, &self.events[event]);
+        let Some(Value::Card(subject)) =
+            happening.field(name::CARD).filter(|_| !listeners.by_type.is_empty())
+        else {
+            return Ok((audience, None));
+        };
+        let held = &self.state.cards[subject];
+        let is_active_in = |end| matches!(happening.field(end), Some(Value::Zone(zone)) if rules.is_active(held.card_type, zone));
+        if happening.name == name::PLAY {
+            audience.retain(|card| *card != subject);
+        } else if happening.name == name::MOVE
+            && listeners.of_type(held.card_type).is_some()
+            && !audience.contains(&subject)
+            && (is_active_in(name::FROM) || is_active_in(name::TO))
+        {
+            let priority = |card: CardId| rules.definition.types[self.state.cards[card].card_type].priority;
+            audience.insert(audience.partition_point(|&card| priority(card) <= priority(subject)), subject);
+            return Ok((audience, Some((subject, held.arrived))));
+        }
+        Ok((audience, None))
+    }
+
+    /// Whether any hook could hear this card's move, before or after. Most moves need no event at all.
+    #[inline]
+    pub fn could_hear_move(&mut self, card: CardId) -> Outcome<bool> {
+        let Some(phases) = self.rules.program.hooks.events.get(&name::MOVE) else { return Ok(false) };
+        for listeners in phases.iter().filter(|listeners| !listeners.is_empty()) {
+            if !listeners.rules.is_empty()
+                || !self.audience(listeners)?.is_empty()
+                || listeners.of_type(self.state.cards[card].card_type).is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The active cards that have this hook, in the order that they hear.
+    #[inline(always)]
+    pub fn audience(&mut self, listeners: &Listeners) -> Outcome<Audience> {
+        let mut audience = Audience::new();
+        if !listeners.by_type.is_empty() {
+            self.find_audience(listeners, &mut audience)?;
+        }
+        Ok(audience)
+    }
+
+    fn find_audience(&mut self, listeners: &Listeners, audience: &mut Audience) -> Outcome<()> {
+        self.before_reading_cards();
+        let (rules, state) = (self.rules, &self.state);
+        let mut scanned = 0;
+        for &kind in &listeners.heard_in {
+            for cards in &state.zones[rules.zones_of_kind(kind)] {
+                scanned += cards.len();
+                for &card in cards {
+                    let card_type = state.cards[card].card_type;
+                    if listeners.by_type[card_type].is_some()
+                        && rules.definition.types[card_type].active_in[kind]
+                    {
+                        audience.push(card);
+                    }
+                }
+            }
+        }
+        if audience.len() > 1 {
+            audience.sort_unstable_by_key(|&card| {
+                (rules.definition.types[state.cards[card].card_type].priority, state.cards[card].arrived)
+            });
+        }
+        self.spend(scanned / 4)
+    }
+
+    #[inline(never)]
+    pub fn emit(&mut self, args: &Args) -> Outcome {
+        let (event_name, entries) = (args.text(0)?, args.map(1)?);
+        let entry = |pair: &[Value]| (pair[0].as_key(), pair[1]);
+        let fields: Vec<(Text, Value)> = self.items(entries).chunks(2).map(entry).collect();
+        let texts = &self.rules.definition.texts;
+        if let Some(&(taken, _)) =
+            fields.iter().find(|(field, _)| matches!(*field, name::SOURCE | name::CANCELLED))
+        {
+            return fail(format!(
+                "every event already has `{}`, so a field cannot take that name",
+                texts.get(taken)
+            ));
+        }
+        self.heap_floor = self.heap.len();
+        let event = self.open(event_name, &fields)?;
+        if !self.events[event].is_emitted() {
+            return fail(format!("only the engine emits `{}`; choose another name", texts.get(event_name)));
+        }
+        if self.run_before(event)? {
+            self.run_after(event)?;
+        }
+        Ok(Value::Event(event))
+    }
+
+    pub fn cancel(&mut self, event: usize) -> Outcome<()> {
+        let happening = &mut self.events[event];
+        if happening.name == name::FINISH {
+            return fail("`finish` cannot be cancelled");
+        }
+        if !happening.is_open {
+            return Err(too_late("cancelled"));
+        }
+        if std::mem::replace(&mut happening.is_cancelled, true) {
+            return Ok(());
+        }
+        let by = self.frames.last().and_then(|frame| frame.card);
+        self.log(|machine| {
+            let happening = &machine.events[event];
+            let (what, card) =
+                (machine.rules.definition.texts.string(happening.name), happening.field(name::CARD));
+            let card = if let Some(Value::Card(card)) = card { Some(machine.shown(card)?) } else { None };
+            Ok(Event::Cancel { what, card, by: by.map(|(card, _)| machine.shown(card)).transpose()? })
+        })
+    }
+
+    pub fn event_field(&self, event: usize, field: Text) -> Outcome {
+        let happening = &self.events[event];
+        match field {
+            name::SOURCE => Ok(Value::card_or_none(happening.source)),
+            name::CANCELLED => Ok(happening.is_cancelled.into()),
+            _ => happening.field(field).ok_or_else(|| {
+                let texts = &self.rules.definition.texts;
+                let known = happening
+                    .fields
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .chain([name::SOURCE])
+                    .map(|name| texts.get(name));
+                let message =
+                    format!("event `{}` has no field `{}`", texts.get(happening.name), texts.get(field));
+                Diagnostic::error(message).suggest(&texts.get(field), known).into()
+            }),
+        }
+    }
+
+    pub fn set_event_field(&mut self, event: usize, field: Text, value: Value) -> Outcome<()> {
+        if self.event_field(event, field)? == value {
+            return Ok(());
+        }
+        let (texts, happening) = (&self.rules.definition.texts, &mut self.events[event]);
+        let is_free = happening.is_emitted() || field == name::TO;
+        let Some((_, stored)) = happening.fields.iter_mut().find(|(name, _)| *name == field && is_free)
+        else {
+            let fault = Diagnostic::error(format!(
+                "`{}` of event `{}` cannot be changed",
+                texts.get(field),
+                texts.get(happening.name)
+            ));
+            return Err(fault
+                .hint("a hook may `cancel(event)`, or change a move's `to` or an emitted field")
+                .into());
+        };
+        if !happening.is_open {
+            return Err(too_late("changed"));
+        }
+        if happening.name == name::MOVE && !matches!(value, Value::Zone(_)) {
+            return fail(format!("a move's `to` holds a zone, not {}", value.kind_name()));
+        }
+        *stored = value;
+        self.heap_floor = self.heap.len();
+        Ok(())
+    }
+}
+
+fn too_late(deed: &str) -> Halt {
+    Diagnostic::error(format!("this event has already happened, so it cannot be {deed}"))
+        .hint("do this in a `before_` hook")
+        .into()
+}

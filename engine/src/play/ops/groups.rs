@@ -1,0 +1,250 @@
+//! Finds the groups of cards that a predicate accepts.
+
+use smallvec::SmallVec;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::value::{CardId, Run, Value};
+use crate::base::wording::grouped;
+use crate::play::machine::Machine;
+use crate::play::ops::arguments::Args;
+use crate::play::question::Groups;
+use crate::rules::memo::{FaceId, Rows, Verdict};
+use crate::script::FunctionId;
+use crate::script::operation::{Op, Outcome};
+
+/// Working memory, kept between searches.
+#[derive(Default)]
+pub struct Scratch {
+    cards: Vec<CardId>,
+    faces: Vec<FaceId>,
+    /// For each position, the faces from there on.
+    later: Vec<u128>,
+    group: Vec<usize>,
+}
+
+impl Machine<'_> {
+    pub fn predicate(&self, args: &Args, index: usize) -> Outcome<FunctionId> {
+        let (program, name) = (&self.rules.program, args.text(index)?);
+        match self.rules.predicates.get(&name) {
+            Some(&predicate) => Ok(predicate),
+            None => {
+                Ok(program.hooks.predicate(&program.functions, &self.rules.definition.texts.get(name))?)
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn groups(&mut self, args: &Args) -> Outcome {
+        let (cards, sizes, predicate) = (self.gather(args, 0)?, args.sizes(1)?, self.predicate(args, 2)?);
+        let mut found = std::mem::take(&mut self.found);
+        self.find_groups(cards, sizes, predicate, args.op == Op::HasGroup, &mut found)?;
+        let result = if args.op == Op::HasGroup {
+            (!found.is_empty()).into()
+        } else {
+            let mut groups = Vec::with_capacity(found.len());
+            for group in found.iter() {
+                let group: SmallVec<[Value; 8]> =
+                    group.iter().map(|&position| self.items(cards)[position]).collect();
+                self.count_items(group.len())?;
+                groups.push(self.list(group));
+            }
+            self.list(groups)
+        };
+        self.found = found;
+        Ok(result)
+    }
+
+    /// Smaller groups come first, and those of one size in the order of their positions.
+    pub fn find_groups(
+        &mut self,
+        cards: Run,
+        (least, most): (usize, usize),
+        predicate: FunctionId,
+        one_is_enough: bool,
+        found: &mut Groups,
+    ) -> Outcome<()> {
+        self.before_reading_cards();
+        found.clear();
+        let (rules, sizes) = (self.rules, least.max(1)..=most.min(cards.len()));
+        let mut combinations = 0;
+        for size in sizes.clone() {
+            let count = binomial(cards.len(), size);
+            combinations += count;
+            if combinations > limits::GROUP_COMBINATIONS {
+                let message = format!(
+                    "this would try more than the limit of {} groups",
+                    grouped(limits::GROUP_COMBINATIONS)
+                );
+                return Err(Diagnostic::limit(message)
+                    .hint(format!("groups of {size} from {} cards are too many", cards.len()))
+                    .into());
+            }
+            self.spend((count * size as u64 / 8) as usize)?;
+            self.state.progress.rare_groups += if rules.memo.learns_soon(size) { 0 } else { count };
+        }
+        let mut scratch = std::mem::take(&mut self.group_scratch);
+        let (has_faces, has_rows) = self.prepare(cards, &mut scratch);
+        let Scratch { cards, faces, later, group } = &mut scratch;
+        let mut work_left = self.deadline.saturating_sub(self.effort);
+        for size in sizes {
+            let is_done = rules.memo.with_rows(predicate, size, |rows| {
+                group.resize(size, 0);
+                let work_left = &mut work_left;
+                let (rows, faces) = (rows.filter(|_| has_rows), has_faces.then_some(faces.as_slice()));
+                let table = rules.memo.verdicts.borrow_mut().table_for(predicate, size);
+                Search {
+                    machine: self,
+                    predicate,
+                    table,
+                    cards,
+                    faces,
+                    later,
+                    rows,
+                    group,
+                    one_is_enough,
+                    found,
+                    work_left,
+                }
+                .extend(0, 0, 0)
+            })?;
+            if is_done {
+                break;
+            }
+        }
+        (self.deadline, self.group_scratch) = (self.effort + work_left, scratch);
+        Ok(())
+    }
+
+    /// Gives whether every card has a face, and whether every face has a place in the memo's rows.
+    fn prepare(&mut self, gathered: Run, scratch: &mut Scratch) -> (bool, bool) {
+        let (rules, count) = (self.rules, gathered.len());
+        scratch.cards.resize(count, 0);
+        scratch.faces.resize(count, 0);
+        scratch.later.resize(count, 0);
+        let (mut has_faces, mut highest, mut later) = (true, 0, 0);
+        for position in (0..count).rev() {
+            let card = self.gathered(gathered.start() + position);
+            if self.state.cards[card].face.is_none() {
+                self.state.cards[card].face =
+                    rules.memo.face(self.state.cards[card].card_type, self.state.params_of(rules, card));
+                has_faces &= self.state.cards[card].face.is_some();
+            }
+            let face = self.state.cards[card].face.unwrap_or(0);
+            (highest, later) = (highest.max(face), later | 1_u128.wrapping_shl(face.into()));
+            (scratch.cards[position], scratch.faces[position], scratch.later[position]) = (card, face, later);
+        }
+        (has_faces, has_faces && usize::from(highest) < rules.memo.row_faces)
+    }
+}
+
+/// Stops counting once the result is past every limit.
+fn binomial(count: usize, size: usize) -> u64 {
+    let mut result = 1;
+    for taken in 0..size.min(count - size) as u64 {
+        result = result * (count as u64 - taken) / (taken + 1);
+        if result > limits::GROUP_COMBINATIONS {
+            break;
+        }
+    }
+    result
+}
+
+struct Search<'s, 'a> {
+    machine: &'s mut Machine<'a>,
+    predicate: FunctionId,
+    table: Option<usize>,
+    cards: &'s [CardId],
+    faces: Option<&'s [FaceId]>,
+    later: &'s [u128],
+    rows: Option<&'s mut Rows>,
+    group: &'s mut [usize],
+    one_is_enough: bool,
+    found: &'s mut Groups,
+    work_left: &'s mut u64,
+}
+
+impl Search<'_, '_> {
+    /// Tries every way to fill the group from `depth` on. Gives true when the search can stop.
+    fn extend(&mut self, depth: usize, from: usize, row: usize) -> Outcome<bool> {
+        let missing = self.group.len() - depth;
+        if missing == 1 {
+            return self.complete(from, row);
+        }
+        let (faces, width) = (self.faces.filter(|_| self.rows.is_some()), self.machine.rules.memo.row_faces);
+        let (mut position, end) = (from, self.cards.len() - missing + 1);
+        while position < end {
+            if let (2, Some(rows), Some(faces)) = (missing, &self.rows, faces) {
+                // The common case: no card that is left completes this group.
+                let refused = &rows.refused[row * width..][..width];
+                let mut candidates = faces[position..end].iter().zip(&self.later[position + 1..]);
+                let Some(skipped) =
+                    candidates.position(|(&face, later)| later & !refused[usize::from(face)] != 0)
+                else {
+                    break;
+                };
+                position += skipped;
+            }
+            let row = faces.map_or(0, |faces| row * width + usize::from(faces[position]));
+            self.group[depth] = position;
+            position += 1;
+            if self.extend(depth + 1, position, row)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn complete(&mut self, from: usize, row: usize) -> Outcome<bool> {
+        let last = self.group.len() - 1;
+        for position in from..self.cards.len() {
+            let (mut is_accepted, mut bit) = (false, 0);
+            if let (Some(rows), Some(faces)) = (&self.rows, self.faces) {
+                bit = 1_u128 << faces[position];
+                if rows.refused[row] & bit != 0 {
+                    continue;
+                }
+                is_accepted = rows.accepted[row] & bit != 0;
+            }
+            self.group[last] = position;
+            if is_accepted || self.judge(row, bit)? {
+                self.found.push(self.group);
+                if self.one_is_enough {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn judge(&mut self, row: usize, bit: u128) -> Outcome<bool> {
+        let (rules, predicate) = (self.machine.rules, self.predicate);
+        let mut ask = || {
+            let cards = self.group.iter().map(|&position| self.cards[position]).collect();
+            let (refusal, work) = self.machine.consult(predicate, cards)?;
+            Ok(Verdict {
+                accepted: refusal.is_none(),
+                excess_work: work.saturating_sub(limits::FREE_PREDICATE_WORK) as u32,
+            })
+        };
+        let verdict: Outcome<Verdict> = match self.faces {
+            Some(faces) => rules.memo.verdicts.borrow_mut().get_or(
+                predicate,
+                self.table,
+                &mut self.group.iter().map(|&at| faces[at]).collect::<SmallVec<[FaceId; 8]>>(),
+                ask,
+            ),
+            None => ask(),
+        };
+        let Verdict { accepted, excess_work } = verdict?;
+        *self.work_left = self.work_left.checked_sub(excess_work.into()).ok_or_else(|| {
+            let fault = Diagnostic::limit("this predicate does too much work for so many groups");
+            let limit = format!("a turn may do {} units of work", grouped(limits::STEP_WORK));
+            fault.at(rules.program.functions[predicate].place.clone()).note(limit)
+        })?;
+        if let Some(rows) = self.rows.as_mut().filter(|_| excess_work == 0) {
+            *if accepted { &mut rows.accepted[row] } else { &mut rows.refused[row] } |= bit;
+        }
+        Ok(accepted)
+    }
+}

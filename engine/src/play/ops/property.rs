@@ -1,0 +1,288 @@
+//! Reading and assigning the properties of cards, seats, zones, events and the game.
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::value::{CardId, Seat, Text, Value, name};
+use crate::content::definition::Field;
+use crate::content::names;
+use crate::observe::event::Event;
+use crate::play::call::OPERATION_EFFORT;
+use crate::play::machine::Machine;
+use crate::rules::read_only;
+use crate::script::operation::{Halt, Outcome};
+use crate::state::State;
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn get(&mut self, target: Value, property: Text) -> Outcome {
+        match target {
+            _ if let Some(value) = self.plain_property(target, property) => Ok(value),
+            Value::Card(card) => self.card_property(card, property),
+            Value::Event(event) => self.event_field(event, property),
+            _ => Ok(self.state.values[self.shared_value(target, property)?.0]),
+        }
+    }
+
+    /// The common properties: those that build nothing and run no hook.
+    #[inline(always)]
+    pub fn plain_property(&mut self, target: Value, property: Text) -> Option<Value> {
+        let rules = self.rules;
+        let shared = |fields: &[Field]| fields.iter().position(|field| field.name == property);
+        Some(match (target, property) {
+            (Value::Card(card), _) => {
+                self.before_reading_cards();
+                let held = &self.state.cards[card];
+                if let Some(value) = self.stored(card, property) {
+                    return Some(value);
+                }
+                match property {
+                    name::TYPE => Value::Text(rules.definition.types[held.card_type].name),
+                    name::OWNER => rules.zones[held.zone].owner.map_or(Value::None, Value::Seat),
+                    name::ZONE if held.zone == rules.limbo => Value::None,
+                    name::ZONE => Value::Zone(held.zone),
+                    name::TAGS => rules.constants.tags[held.card_type],
+                    _ => return None,
+                }
+            }
+            (Value::Zone(zone), name::LEN) => Value::count(self.state.zones[zone].len()),
+            (Value::Zone(zone), name::IS_EMPTY) => self.state.zones[zone].is_empty().into(),
+            (Value::Game, name::TURN) => Value::Int(self.state.progress.turn.into()),
+            (Value::Game, name::SEAT) => Value::Seat(self.state.progress.seat),
+            (Value::Game, _) => self.state.values[shared(&rules.definition.game_values)?],
+            (Value::Seat(seat), _) => {
+                self.state.values[State::values_start(rules, seat) + shared(&rules.definition.seat_values)?]
+            }
+            _ => return None,
+        })
+    }
+
+    fn card_property(&mut self, card: CardId, property: Text) -> Outcome {
+        let rules = self.rules;
+        Ok(match property {
+            name::LABEL => {
+                let label = self.label(card)?;
+                self.spend(label.len())?;
+                Value::Text(rules.definition.texts.passing(&label))
+            }
+            name::PARAMS => self.params_map(card),
+            _ => self.state.slot(card, self.card_slot(card, property)?),
+        })
+    }
+
+    pub fn params_map(&mut self, card: CardId) -> Value {
+        let (start, card_type) =
+            (self.heap.len(), &self.rules.definition.types[self.state.cards[card].card_type]);
+        for (&name, &value) in card_type.slots.iter().zip(self.state.params_of(self.rules, card)) {
+            self.heap.push(Value::Text(name));
+            self.heap.push(value);
+        }
+        Value::Map(self.run_from(start))
+    }
+
+    #[inline(always)]
+    fn card_slot(&self, card: CardId, property: Text) -> Outcome<usize> {
+        let definition = &self.rules.definition;
+        let card_type = &definition.types[self.state.cards[card].card_type];
+        card_type.slot(property).ok_or_else(|| match &*definition.texts.get(property) {
+            built_in if names::CARD_PROPERTIES.contains(&built_in) => read_only(built_in).into(),
+            unknown => card_type.no_such_slot(unknown, &definition.texts).into(),
+        })
+    }
+
+    /// Inside its own `label` hook, a card has the label of its TOML.
+    pub fn label(&mut self, card: CardId) -> Outcome<String> {
+        let hook = self.rules.program.hooks.label.of_type(self.state.cards[card].card_type);
+        let is_running = |hook| {
+            self.frames
+                .iter()
+                .any(|frame| frame.function == hook && frame.card.is_some_and(|own| own.0 == card))
+        };
+        let Some(hook) = hook.filter(|&hook| !is_running(hook)) else { return Ok(self.plain_label(card)) };
+        match self.read(hook, Some(card), &[])? {
+            Value::Text(label) => Ok(self.rules.definition.texts.string(label)),
+            other => Err(self.wrong_result(hook, "a text", other)),
+        }
+    }
+
+    pub fn plain_label(&self, card: CardId) -> String {
+        self.state.plain_label(self.rules, card)
+    }
+
+    /// Where a seat's or the game's value is stored, and its declaration.
+    #[inline]
+    pub fn shared_value(&self, target: Value, property: Text) -> Outcome<(usize, &'a Field)> {
+        let rules = self.rules;
+        let (fields, start) = match target {
+            Value::Seat(seat) => (rules.definition.seat_values.as_slice(), State::values_start(rules, seat)),
+            Value::Game => (rules.definition.game_values.as_slice(), 0),
+            _ => (&[][..], 0),
+        };
+        let index = fields.iter().position(|field| field.name == property);
+        index
+            .map(|index| (start + index, &fields[index]))
+            .ok_or_else(|| self.no_such_property(target, property, fields))
+    }
+
+    #[cold]
+    fn no_such_property(&self, target: Value, property: Text, fields: &[Field]) -> Halt {
+        let property = self.rules.definition.texts.get(property);
+        let (built_in, table) = match target {
+            Value::Seat(_) => (names::SEAT_PROPERTIES, Some("seat")),
+            Value::Game => (names::GAME_PROPERTIES, Some("game")),
+            Value::Zone(_) => (names::ZONE_PROPERTIES, None),
+            _ => (&[][..], None),
+        };
+        if built_in.contains(&&*property) {
+            return read_only(&property).into();
+        }
+        let own = self.rules.definition.field_names(fields);
+        let known = own.iter().map(String::as_str).chain(built_in.iter().copied());
+        let zone = self.rules.definition.zones.iter().find(|zone| zone.name == *property);
+        let fault = Diagnostic::error(format!("{} has no property `{property}`", target.kind_name()));
+        match (target, table, zone) {
+            (Value::None, ..) => {
+                Diagnostic::error(format!("there is nothing here to take `{property}` from"))
+                    .hint("the value before the dot is `()`, as from an empty zone or as a destroyed card's owner; check it with `!= ()`")
+            }
+            (_, _, Some(zone)) => fault.hint(format!(
+                "a zone is a function: `{property}({})`",
+                if zone.per_seat { "seat" } else { "" }
+            )),
+            (Value::Seat(_), ..) if &*property == "score" => {
+                fault.hint("a score comes from the rules: `score(seat)`")
+            }
+            (_, Some(table), _) => fault
+                .suggest(&property, known)
+                .note(format!("values are declared under [values.{table}] in game.toml")),
+            (Value::Zone(_), ..) => fault.suggest(&property, known),
+            _ => fault,
+        }
+        .into()
+    }
+
+    /// It costs nothing unless the value is new, since Rhai also does this for links that were only read.
+    pub fn write_back(&mut self, target: Value, property: Text, value: Value) -> Outcome {
+        let (fixed, budget) = (self.rules.fixed_property(target, property)?, (self.effort, self.deadline));
+        let old = fixed.map_or_else(|| self.get(target, property), Ok)?;
+        (self.effort, self.deadline) = budget;
+        if self.are_equal(old, value) {
+            Ok(Value::None)
+        } else if fixed.is_some() {
+            Err(read_only(&self.rules.definition.texts.get(property)).into())
+        } else {
+            self.spend(OPERATION_EFFORT)?;
+            self.set(target, property, value)
+        }
+    }
+
+    pub fn are_equal(&self, one: Value, other: Value) -> bool {
+        match (one, other) {
+            _ if one == other => true,
+            (Value::List(one), Value::List(other)) => {
+                one.len() == other.len()
+                    && self.items(one).iter().zip(self.items(other)).all(|(&a, &b)| self.are_equal(a, b))
+            }
+            (Value::Map(one), Value::Map(other)) => {
+                // Maps that came from a script are sorted alike, so the search starts at the same place.
+                let theirs = self.items(other);
+                let has = |at: usize, entry: &[Value]| {
+                    let mut rest = theirs[at..].chunks(2).chain(theirs[..at].chunks(2));
+                    rest.find(|twin| twin[0] == entry[0])
+                        .is_some_and(|twin| self.are_equal(twin[1], entry[1]))
+                };
+                one.len() == other.len()
+                    && self.items(one).chunks(2).enumerate().all(|(at, entry)| has(2 * at, entry))
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, target: Value, property: Text, value: Value) -> Outcome {
+        match target {
+            Value::Card(card) => self.set_on_card(card, property, value)?,
+            Value::Event(event) => self.set_event_field(event, property, value)?,
+            _ => self.set_shared(target, property, value)?,
+        }
+        Ok(Value::None)
+    }
+
+    fn set_on_card(&mut self, card: CardId, property: Text, value: Value) -> Outcome<()> {
+        self.before_reading_cards();
+        let (rules, slot) = (self.rules, self.card_slot(card, property)?);
+        let (card_type, texts) =
+            (&rules.definition.types[self.state.cards[card].card_type], &rules.definition.texts);
+        let Some(field) = slot.checked_sub(card_type.params.len()).map(|index| &card_type.values[index])
+        else {
+            let fault = Diagnostic::error(format!(
+                "`{}` is a param of card `{}`, and params never change",
+                texts.get(property),
+                card_type.id
+            ));
+            return Err(fault.hint("declare it under [values] to change it, or use `transform`").into());
+        };
+        let old = self.state.slot(card, slot);
+        if !self.may_change(old, value)? {
+            return Ok(());
+        }
+        if !field.accepts(value)
+            && let Some(fault) = card_type.slot_fault(slot, value, texts)
+        {
+            return Err(fault.into());
+        }
+        // The log names the card as it was, since its label may show this value.
+        let before = self.when_logging(|machine| machine.shown(card))?;
+        self.state.note_stored(rules, value);
+        self.state.slots_mut(card)[slot] = value;
+        self.state.changed(rules, card);
+        self.log(|machine| {
+            let card = before.map(|shown| shown.for_seats(machine.state.cards[card].known_by));
+            machine.change_event(card, None, property, old, value)
+        })
+    }
+
+    fn set_shared(&mut self, target: Value, property: Text, value: Value) -> Outcome<()> {
+        let (index, field) = self.shared_value(target, property)?;
+        let old = self.state.values[index];
+        if !self.may_change(old, value)? {
+            return Ok(());
+        }
+        if !field.accepts(value) {
+            let property = self.rules.definition.texts.get(property);
+            return crate::script::operation::fail(format!(
+                "value `{property}` holds {}, not {}",
+                field.sample.kind_name(),
+                value.kind_name()
+            ));
+        }
+        self.state.note_stored(self.rules, value);
+        self.state.values[index] = value;
+        let seat = if let Value::Seat(seat) = target { Some(seat) } else { None };
+        self.log(|machine| machine.change_event(None, seat, property, old, value))
+    }
+
+    #[inline(always)]
+    fn may_change(&self, old: Value, new: Value) -> Outcome<bool> {
+        if old != new && self.reader.is_some() {
+            Err(self.only_reads("change a value"))
+        } else {
+            Ok(old != new)
+        }
+    }
+
+    fn change_event(
+        &mut self,
+        card: Option<crate::observe::event::Shown>,
+        seat: Option<Seat>,
+        property: Text,
+        old: Value,
+        new: Value,
+    ) -> Outcome<Event> {
+        Ok(Event::Change {
+            card,
+            seat: seat.map(|seat| self.rules.seat_name(seat).to_owned()),
+            name: self.rules.definition.texts.string(property),
+            from: self.mention(old)?,
+            to: self.mention(new)?,
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! What to say of a game that passes a limit on its turns, its work or its cards.
+
+use std::collections::BTreeSet;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::value::TypeId;
+use crate::base::wording::{grouped, plural, series};
+use crate::play::machine::Machine;
+use crate::state::Card;
+
+/// A type must be played or made this often before it is worth naming.
+const OFTEN: u64 = 50;
+
+impl Machine<'_> {
+    #[cold]
+    pub(super) fn endless_game(&self) -> Diagnostic {
+        let rules = self.rules;
+        let message =
+            format!("the game is still not over after the limit of {} turns", grouped(limits::TURNS.into()));
+        let place = rules.program.functions[rules.entries.is_over].place.clone();
+        let mut fault = Diagnostic::limit(message).at(place).hint("this never became true");
+        for zone in (0..rules.limbo)
+            .filter(|&zone| rules.zone_kind(zone).logged && !self.state.zones[zone].is_empty())
+        {
+            let cards = &self.state.zones[zone];
+            let types = cards
+                .iter()
+                .map(|&card| format!("`{}`", rules.definition.types[self.state.cards[card].card_type].id));
+            let types: Vec<String> = types.collect::<BTreeSet<_>>().into_iter().take(6).collect();
+            fault = fault.note(format!(
+                "{} still holds {}: {}",
+                rules.zone_path(zone),
+                plural(cards.len(), "card"),
+                series(&types, "and")
+            ));
+        }
+        fault
+    }
+
+    #[cold]
+    pub(super) fn overworked(&self) -> Diagnostic {
+        let (progress, rules) = (&self.state.progress, self.rules);
+        if progress.work + limits::STEP_WORK <= limits::GAME_WORK {
+            let limit = format!("a turn may do {} units of work", grouped(limits::STEP_WORK));
+            return Diagnostic::limit("this turn does too much work")
+                .hint("does a loop here never end?")
+                .note(limit);
+        }
+        // No one place did the work of a whole game, least of all the one that happens to be running.
+        let fault = Diagnostic::limit(format!(
+            "this game does too much work: it passes the limit of {} units after {}",
+            grouped(limits::GAME_WORK),
+            plural(progress.turn, "turn")
+        ));
+        let plays = self.by_type(|card| card.plays.into());
+        match plays.first().filter(|(_, count)| 2 * count > progress.turn.into()) {
+            Some(&(card_type, _)) => {
+                let effect = rules.program.hooks.on_play.of_type(card_type);
+                let place = effect.map_or(&rules.definition.types[card_type].place, |hook| {
+                    &rules.program.functions[hook].place
+                });
+                fault.at(place.clone()).hint("does this card keep the game from ending?")
+            }
+            None => fault
+                .at(rules.program.functions[rules.entries.is_over].place.clone())
+                .hint("this never became true"),
+        }
+    }
+
+    /// Adds the cards that the game was spent on.
+    #[cold]
+    pub(super) fn with_busiest_cards(&self, mut fault: Diagnostic) -> Diagnostic {
+        let lists = [
+            ("played", "time", self.by_type(|card| card.plays.into())),
+            ("made", "card", self.by_type(|_| 1)),
+        ];
+        for (verb, unit, counts) in lists.into_iter().filter(|(.., counts)| !counts.is_empty()) {
+            let named = |&(card_type, count): &(TypeId, u64)| {
+                format!("`{}` ({})", self.rules.definition.types[card_type].id, plural(count, unit))
+            };
+            fault = fault.note(format!(
+                "the game mostly {verb} {}",
+                series(&Vec::from_iter(counts.iter().map(named)), "and")
+            ));
+        }
+        fault
+    }
+
+    /// The few types with the highest counts, the highest first.
+    fn by_type(&self, count: impl Fn(&Card) -> u64) -> Vec<(TypeId, u64)> {
+        let mut counts = vec![0; self.rules.definition.types.len()];
+        self.state.cards.iter().for_each(|card| counts[card.card_type] += count(card));
+        let least = OFTEN.max(counts.iter().max().map_or(0, |most| most / 10));
+        let mut often: Vec<(TypeId, u64)> =
+            counts.into_iter().enumerate().filter(|&(_, count)| count >= least).collect();
+        often.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        often.truncate(4);
+        often
+    }
+}

@@ -1,0 +1,268 @@
+//! A game in progress, which waits at each question.
+//!
+//! Rhai cannot suspend, so a session keeps the state from the start of the step and the answers so
+//! far. An unanswered question unwinds the step; its answer runs the step again.
+
+use std::rc::Rc;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
+use crate::base::stack;
+use crate::base::value::{Seat, Value};
+use crate::base::wording::plural;
+use crate::observe::event::Event;
+use crate::observe::view::View;
+use crate::play::journal::Journal;
+pub use crate::play::journal::plain_item;
+use crate::play::machine::{Ending, Machine};
+use crate::play::question::{Ask, Driver, Form, Picks};
+use crate::rules::Ruleset;
+use crate::script::operation::{Halt, Outcome};
+use crate::state::{Phase, State};
+
+#[derive(Clone, Debug)]
+pub enum Status {
+    Asking(Ask),
+    /// Between two steps, at the turn that it was told to stop after.
+    Paused,
+    Over(Ending),
+    Failed(Diagnostic),
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub rules: Rc<Ruleset>,
+    pub seed: u64,
+    pub status: Status,
+    /// The state at the start of the step, and the answers given since.
+    pub(crate) base: State,
+    pub(crate) answers: Vec<Picks>,
+    /// The state as it stands at the open question.
+    pub(crate) now: State,
+    journal: Journal,
+    is_logged: bool,
+    last_turn: u32,
+    has_warned: bool,
+}
+
+/// Gives the stored answers, then waits.
+struct Stored<'a>(std::slice::Iter<'a, Picks>);
+
+impl Driver for Stored<'_> {
+    fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
+        self.0.next().cloned().ok_or(Halt::Wait)
+    }
+}
+
+impl Session {
+    /// A new game that keeps its events.
+    pub fn start(rules: Rc<Ruleset>, seed: u64) -> Self {
+        let state = State::new(&rules, seed);
+        Self::from_state(rules, seed, state, true, u32::MAX)
+    }
+
+    /// Goes on from a state between steps, and pauses once `last_turn` has ended.
+    pub(crate) fn from_state(
+        rules: Rc<Ruleset>,
+        seed: u64,
+        base: State,
+        is_logged: bool,
+        last_turn: u32,
+    ) -> Self {
+        let (now, answers, journal) = (base.clone(), Vec::new(), Journal::default());
+        let mut session = Self {
+            rules,
+            seed,
+            status: Status::Paused,
+            base,
+            answers,
+            now,
+            journal,
+            is_logged,
+            last_turn,
+            has_warned: false,
+        };
+        session.advance();
+        session
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.journal.events
+    }
+
+    /// What scripts have printed since the last call.
+    pub fn take_prints(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.journal.prints)
+    }
+
+    /// The work of the steps that are finished.
+    pub fn work(&self) -> u64 {
+        self.base.progress.work
+    }
+
+    pub fn ask(&self) -> Option<&Ask> {
+        if let Status::Asking(ask) = &self.status { Some(ask) } else { None }
+    }
+
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        if let Status::Failed(fault) = &self.status { Some(fault) } else { None }
+    }
+
+    /// The first fault in a `score` or a `label` that only the log asked for. The game goes on in spite of it.
+    pub fn log_fault(&self) -> Option<&Diagnostic> {
+        self.journal.fault.as_ref()
+    }
+
+    /// The same for those who play, once.
+    pub fn take_warning(&mut self) -> Option<Diagnostic> {
+        let note =
+            "only the log asked for this, so it shows a score of 0 or the plain label, and the game goes on";
+        self.journal
+            .fault
+            .as_ref()
+            .filter(|_| !std::mem::replace(&mut self.has_warned, true))
+            .map(|fault| fault.clone().into_warning().note(note))
+    }
+
+    pub fn view(&self, seat: Seat) -> View {
+        let winners = if let Status::Over(ending) = &self.status {
+            Some(self.rules.names_of(ending.winners))
+        } else {
+            None
+        };
+        self.inspect(|machine| machine.view(seat, self.ask(), winners))
+    }
+
+    pub(crate) fn label(&self, card: crate::base::value::CardId) -> String {
+        self.inspect(|machine| machine.label(card).unwrap_or_else(|_| machine.plain_label(card)))
+    }
+
+    /// Lends out a machine on a copy of the position.
+    pub(crate) fn inspect<T>(&self, look: impl FnOnce(&mut Machine) -> T) -> T {
+        let mut machine = Machine::new(&self.rules, self.now.clone(), Stored([].iter()));
+        stack::with_room(|| look(machine.erased()))
+    }
+
+    /// Takes positions from 0. A fault that the answer leads to is left in `status`.
+    pub fn answer(&mut self, picks: &[usize]) -> Result<(), Error> {
+        let Some(ask) = self.ask() else { return Err(Error::Answer("no question is open".to_owned())) };
+        if let Some(reason) = answer_fault(ask, picks) {
+            return Err(Error::Answer(reason));
+        }
+        if let Form::Group(predicate) = ask.form {
+            let mut sorted = Picks::from_slice(picks);
+            sorted.sort_unstable();
+            if !ask.groups.iter().any(|group| *group == *sorted) {
+                return Err(self.refuse(&ask.clone(), predicate, picks));
+            }
+        }
+        self.answers.push(picks.into());
+        self.advance();
+        Ok(())
+    }
+
+    fn refuse(&mut self, ask: &Ask, predicate: usize, picks: &[usize]) -> Error {
+        let described = self.inspect(|machine| {
+            let cards = picks.iter().map(|&pick| ask.options[pick].bits() as usize).collect();
+            let reason = match machine.consult(predicate, cards)?.0 {
+                Some(Value::Text(reason)) => machine.rules.definition.texts.string(reason),
+                _ => "those cards do not go together".to_owned(),
+            };
+            machine.ask = ask.clone();
+            Ok((machine.describe_answer(picks)?, reason))
+        });
+        match described {
+            Ok(((seat, picked, positions), reason)) => {
+                self.journal.events.push(Event::Refused { seat, picked, positions, reason: reason.clone() });
+                Error::Answer(reason)
+            }
+            Err(Halt::Fault(fault)) => fault.into(),
+            Err(Halt::Wait) => Error::Answer("those cards do not go together".to_owned()),
+        }
+    }
+
+    /// The same game, just before the last answer of any of `seats`. Nothing is rerolled.
+    pub fn undone(&self, seats: &[Seat]) -> Option<Self> {
+        let is_theirs = |name: &String| seats.iter().any(|&seat| self.rules.seat_name(seat) == name);
+        let last = self
+            .events()
+            .iter()
+            .rposition(|event| matches!(event, Event::Choice { seat, .. } if is_theirs(seat)))?;
+        let mut earlier = Self::start(self.rules.clone(), self.seed);
+        for picks in self.events()[..last].iter().filter_map(Event::answer) {
+            // A refused answer is refused again, and logged again.
+            let _refused = earlier.answer(&picks);
+        }
+        earlier.take_prints();
+        Some(earlier)
+    }
+
+    /// Lets a paused game run on until `last_turn` has ended.
+    pub(crate) fn run_to(&mut self, last_turn: u32) {
+        self.last_turn = last_turn;
+        if matches!(self.status, Status::Paused) {
+            self.advance();
+        }
+    }
+
+    fn advance(&mut self) {
+        let (rules, answers) = (self.rules.clone(), std::mem::take(&mut self.answers));
+        let mut machine = Machine::new(&rules, self.base.clone(), Stored(answers.iter()));
+        machine.journal = std::mem::take(&mut self.journal);
+        machine.journal.is_on = self.is_logged && answers.is_empty();
+        machine.journal.starts_at_answer = if self.is_logged { answers.len() } else { 0 };
+        let mut is_same_step = true;
+        let result = stack::with_room(|| {
+            let machine = machine.erased();
+            while machine.state.progress.phase != Phase::Over {
+                if machine.state.progress.phase == Phase::Turns
+                    && machine.state.progress.turn >= self.last_turn
+                {
+                    return Ok(Status::Paused);
+                }
+                machine.step()?;
+                self.base.copy_from(&machine.state);
+                is_same_step = false;
+            }
+            let ending = machine.ending()?;
+            machine.log_ending(&ending)?;
+            Ok(Status::Over(ending))
+        });
+        let Machine { state, journal, ask, .. } = machine;
+        (self.journal, self.now) = (journal, state);
+        self.answers = if is_same_step { answers } else { Vec::new() };
+        self.status = result.unwrap_or_else(|halt| match halt {
+            Halt::Wait => {
+                self.now.pin_texts(&rules, ask.options.iter().copied().chain([ask.prompt]));
+                Status::Asking(ask)
+            }
+            Halt::Fault(fault) => {
+                self.now.copy_from(&self.base);
+                Status::Failed(fault)
+            }
+        });
+    }
+}
+
+fn answer_fault(ask: &Ask, picks: &[usize]) -> Option<String> {
+    let mut is_picked = vec![false; ask.options.len()];
+    for &pick in picks {
+        match is_picked.get_mut(pick) {
+            None => {
+                return Some(format!(
+                    "there is no option {}; they go from 1 to {}",
+                    pick.saturating_add(1),
+                    ask.options.len()
+                ));
+            }
+            Some(true) => return Some(format!("option {} is named twice", pick + 1)),
+            Some(flag) => *flag = true,
+        }
+    }
+    let wanted = if ask.min == ask.max {
+        plural(ask.max, "option")
+    } else {
+        format!("{} to {} options", ask.min, ask.max)
+    };
+    (!(ask.min..=ask.max).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
+}

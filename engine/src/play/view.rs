@@ -1,0 +1,116 @@
+//! Builds a seat's view.
+
+use crate::base::value::{CardId, Seat, Text, Value};
+use crate::content::definition::Field;
+use crate::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
+use crate::play::journal::plain_item;
+use crate::play::machine::Machine;
+use crate::play::question::{Ask, Form};
+use crate::state::State;
+
+struct Viewer {
+    seat: Seat,
+    /// What the seat calls each card that it knows. Real ids would tell how the deck was made.
+    ids: Vec<usize>,
+}
+
+impl Machine<'_> {
+    /// A position in mid-step may be one that a `score` or `label` was not written for; then a
+    /// view shows the stored value or the plain label, and the game goes on.
+    pub(super) fn view(&mut self, seat: Seat, ask: Option<&Ask>, winners: Option<Vec<String>>) -> View {
+        let rules = self.rules;
+        let mut viewer = Viewer { seat, ids: vec![0; self.state.cards.len()] };
+        let known =
+            self.state.zones[..rules.limbo].iter().flatten().filter(|&&card| self.state.knows(seat, card));
+        for (id, &card) in known.enumerate() {
+            viewer.ids[card] = id + 1;
+        }
+        let zone_view = |machine: &mut Self, zone: usize| ZoneView {
+            name: rules.zone_kind(zone).name.clone(),
+            owner: rules.zones[zone].owner.map(|owner| rules.seat_name(owner).to_owned()),
+            cards: machine.state.zones[zone]
+                .clone()
+                .into_iter()
+                .map(|card| machine.card_view(&viewer, card))
+                .collect(),
+        };
+        let seat_view = |machine: &mut Self, other: Seat| SeatView {
+            name: rules.seat_name(other).to_owned(),
+            score: machine.aside(|machine| machine.score(other)).unwrap_or(0),
+            values: machine.fields_view(
+                &viewer,
+                Value::Seat(other),
+                &rules.definition.seat_values,
+                State::values_start(rules, other),
+            ),
+        };
+        View {
+            seat: rules.seat_name(seat).to_owned(),
+            turn: self.state.progress.turn,
+            on_turn: rules.seat_name(self.state.progress.seat).to_owned(),
+            seats: (0..rules.seats).map(|other| seat_view(self, other)).collect(),
+            values: self.fields_view(&viewer, Value::Game, &rules.definition.game_values, 0),
+            zones: (0..rules.limbo).map(|zone| zone_view(self, zone)).collect(),
+            question: ask.filter(|ask| ask.seat == seat).map(|ask| Question {
+                prompt: rules.definition.texts.show(ask.prompt),
+                options: ask.options.iter().map(|&option| self.item_view(&viewer, option)).collect(),
+                min: ask.min,
+                max: ask.max,
+                groups: matches!(ask.form, Form::Group(_))
+                    .then(|| ask.groups.iter().map(<[usize]>::to_vec).collect()),
+            }),
+            winners,
+        }
+    }
+
+    pub(super) fn lone_card_view(&mut self, card: CardId) -> Option<Card> {
+        self.card_view(&Viewer { seat: 0, ids: vec![1; self.state.cards.len()] }, card)
+    }
+
+    fn fields_view(&mut self, viewer: &Viewer, target: Value, fields: &[Field], start: usize) -> Fields {
+        let texts = &self.rules.definition.texts;
+        let field = |(index, field): (usize, &Field)| {
+            let value = self.current_or_stored(target, field.name, self.state.values[start + index]);
+            (texts.string(field.name), self.item_view(viewer, value))
+        };
+        Fields(fields.iter().enumerate().map(field).collect())
+    }
+
+    fn current_or_stored(&mut self, target: Value, name: Text, stored: Value) -> Value {
+        let current = |machine: &mut Self| {
+            let modifiers = machine.modifiers(name)?.filter(|_| target != Value::Game);
+            machine.modified(&modifiers, target, stored)
+        };
+        self.aside(current).unwrap_or(stored)
+    }
+
+    fn item_view(&mut self, viewer: &Viewer, value: Value) -> Item {
+        match value {
+            Value::Card(card) => {
+                self.card_view(viewer, card).map_or_else(hidden_card, |card| Item::Card(Box::new(card)))
+            }
+            other => plain_item(self.rules, other),
+        }
+    }
+
+    fn card_view(&mut self, viewer: &Viewer, card: CardId) -> Option<Card> {
+        if !self.state.knows(viewer.seat, card) {
+            return None;
+        }
+        let label = self.aside(|machine| machine.label(card)).unwrap_or_else(|_| self.plain_label(card));
+        let described = self.describe_as(card, label, |machine, name, stored| {
+            match machine.current_or_stored(Value::Card(card), name, stored) {
+                Value::Card(held) if machine.state.knows(viewer.seat, held) => {
+                    Item::Text(machine.plain_label(held))
+                }
+                Value::Card(_) => hidden_card(),
+                other => plain_item(machine.rules, other),
+            }
+        });
+        Some(Card { id: viewer.ids[card], ..described })
+    }
+}
+
+fn hidden_card() -> Item {
+    Item::Text("a hidden card".to_owned())
+}
