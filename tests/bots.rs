@@ -211,7 +211,7 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
         ]);
         let mut session = Session::start(load(&[frozen(), open], "open"), positions);
         while let Some(seat) = session.ask().map(|ask| ask.seat) {
-            let picks = if seat == 0 {
+            let picks = if seat.index() == 0 {
                 internal::choose(&session, Player::Strong).unwrap().to_vec()
             } else {
                 vec![perfect_answer(&session)]
@@ -219,7 +219,8 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
             session.answer(&picks).unwrap();
         }
         positions += 1;
-        won += u64::from(matches!(&session.status, Status::Over(ending) if ending.winner() == Some(0)));
+        won +=
+            u64::from(matches!(&session.status, Status::Over(ending) if ending.winner() == Some(0.into())));
     }
     println!("won {won} of {positions}");
     assert!(won * 100 >= positions * 95, "won {won} of {positions}");

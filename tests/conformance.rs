@@ -113,7 +113,7 @@ fn simulate_and_play(player: Player) {
 /// The cards that `seat` can ever have seen, judged from the events alone.
 fn ever_shown(session: &Session, seat: usize, offered: &BTreeSet<String>) -> BTreeSet<String> {
     let rules = &session.rules;
-    let name = rules.seat_name(seat);
+    let name = rules.seat_name(seat.into());
     let sees = |path: &str| {
         let (owner, zone) = path.split_once('.').unwrap_or(("", path));
         let visible = rules.definition.zones.iter().find(|kind| kind.name == zone).unwrap().visible;
@@ -155,12 +155,12 @@ fn a_view_and_a_seats_log_hold_nothing_hidden() {
             let all: BTreeSet<String> = made.map(|shown| shown.card.label.clone()).collect();
             for (seat, offered) in offered.iter_mut().enumerate() {
                 let view = session.view(seat);
-                assert_eq!(view.question.is_some(), session.ask().unwrap().seat == seat);
+                assert_eq!(view.question.is_some(), session.ask().unwrap().seat == seat.into());
                 offered
                     .extend(view.question.iter().flat_map(|question| &question.options).map(Item::to_string));
                 let shown = ever_shown(session, seat, offered);
                 assert!(labels_in(&view).is_subset(&shown), "{:?}", labels_in(&view).difference(&shown));
-                let log = Narrator::new(rules, Some(seat)).text(session.events());
+                let log = Narrator::new(rules, Some(seat.into())).text(session.events());
                 let is_part_of_a_shown =
                     |label: &String| shown.iter().any(|other| other.contains(label.as_str()));
                 assert_eq!(

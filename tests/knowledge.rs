@@ -48,8 +48,8 @@ fn a_question_shows_its_cards_to_the_chooser_alone() {
     assert!(session.view(0).question.is_none());
     session.answer(&[0]).unwrap();
     let log = |seat| Narrator::new(&session.rules, Some(seat)).text(session.events());
-    assert!(log(1).contains("south picks N4 (Secret?)"));
-    assert!(!log(0).contains("N4") && !log(0).contains("Secret"));
+    assert!(log(1.into()).contains("south picks N4 (Secret?)"));
+    assert!(!log(0.into()).contains("N4") && !log(0.into()).contains("Secret"));
 }
 
 #[test]

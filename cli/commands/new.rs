@@ -163,7 +163,7 @@ fn with_an_amount(rules: &Ruleset, id: &str) -> (String, String, String) {
 }
 
 fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
-    let (model, texts) = (&rules.definition.types[0], &rules.definition.texts);
+    let (model, texts) = (&rules.definition.types.raw[0], &rules.definition.texts);
     let source = |bundle: &Bundle, role| {
         bundle.parts(role).iter().find(|part| part.name == model.id).map(|part| part.file.source.text.clone())
     };
@@ -201,7 +201,7 @@ fn scenario_for(
             scenario::find(&packs, &definition.id).into_iter().find(|found| found.name == id)?.play(rules);
         played.faults.is_empty().then_some(played.events)
     };
-    let (seat, about) = (rules.seat_name(0), format!("about = \"What {} does\"\n", title(id)));
+    let (seat, about) = (&rules.seat_names()[0], format!("about = \"What {} does\"\n", title(id)));
     if let Some(hand) = definition.zones.iter().find(|zone| zone.visible == Visibility::Owner) {
         let text = format!(
             "{about}answers = [1]  # a position, or a label in quotes\nturns = 1\n\n[given]\n{seat}.{} = {cards}\n",

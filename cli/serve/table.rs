@@ -55,7 +55,7 @@ impl Table {
     }
 
     fn new(session: Session, players: Vec<Player>, seat: usize, saved: Saved) -> Self {
-        let narrator = Narrator::new(&session.rules, Some(seat));
+        let narrator = Narrator::new(&session.rules, Some(seat.into()));
         let mut table = Self {
             session,
             players,
@@ -86,7 +86,7 @@ impl Table {
     }
 
     fn is_waiting(&self) -> bool {
-        self.session.ask().is_some_and(|ask| ask.seat != self.seat)
+        self.session.ask().is_some_and(|ask| ask.seat.index() != self.seat)
     }
 
     /// Names this moment of the game, so that a move sent twice or from a stale tab can be refused.
@@ -122,7 +122,7 @@ impl Table {
         while self.lines.len() == told
             && let Some(ask) = self.session.ask().filter(|_| self.is_waiting())
         {
-            self.give(&choose(&self.session, self.players[ask.seat]).unwrap_or_default())??;
+            self.give(&choose(&self.session, self.players[ask.seat.index()]).unwrap_or_default())??;
         }
         Ok(self.screen())
     }
@@ -138,11 +138,13 @@ impl Table {
     }
 
     pub fn undo(&mut self) -> Result<Json, Refusal> {
-        self.session =
-            self.session.undone(&[self.seat]).ok_or_else(|| Refusal::unfit("there is nothing to undo"))?;
+        self.session = self
+            .session
+            .undone(&[self.seat.into()])
+            .ok_or_else(|| Refusal::unfit("there is nothing to undo"))?;
         self.saved.rewrite(&self.session)?;
         (self.narrator, self.lines, self.events_told) =
-            (Narrator::new(&self.session.rules, Some(self.seat)), Vec::new(), 0);
+            (Narrator::new(&self.session.rules, Some(self.seat.into())), Vec::new(), 0);
         self.hints = Hints::default();
         self.narrate();
         Ok(self.screen())

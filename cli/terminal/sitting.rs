@@ -40,7 +40,8 @@ impl Sitting {
     fn seat_readers(&mut self) {
         let people = self.people();
         let seats = people.iter().copied().map(Some).chain(people.is_empty().then_some(None));
-        self.readers = seats.map(|seat| (seat, Narrator::new(&self.session.rules, seat), 0)).collect();
+        self.readers =
+            seats.map(|seat| (seat, Narrator::new(&self.session.rules, seat.map(Into::into)), 0)).collect();
     }
 
     fn screen(&self) -> Screen<'_> {
@@ -84,7 +85,7 @@ impl Sitting {
         let mut reader = 0;
         loop {
             self.session.take_prints().iter().for_each(output::aside);
-            let asked = self.session.ask().map(|ask| ask.seat);
+            let asked = self.session.ask().map(|ask| ask.seat.index());
             let asked_reader = self.readers.iter().position(|(seat, ..)| seat.is_some() && *seat == asked);
             reader = asked_reader.unwrap_or(reader);
             self.narrate(reader)?;
@@ -120,7 +121,7 @@ impl Sitting {
         let (Status::Over(ending), [person]) = (&self.session.status, &self.people()[..]) else {
             return Ok(());
         };
-        let verdict = match ending.winners >> person & 1 == 1 {
+        let verdict = match ending.winners.contains((*person).into()) {
             _ if self.players.len() == 1 => return Ok(()),
             true if ending.winner().is_some() => "You win!",
             true => "You draw.",
@@ -178,7 +179,10 @@ impl Sitting {
     }
 
     pub fn undo(&mut self) -> Done<bool> {
-        let Some(earlier) = self.session.undone(&self.people()) else { return Ok(false) };
+        let Some(earlier) = self.session.undone(&Vec::from_iter(self.people().into_iter().map(Into::into)))
+        else {
+            return Ok(false);
+        };
         self.session = earlier;
         self.saved.rewrite(&self.session)?;
         self.seat_readers();

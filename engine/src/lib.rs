@@ -37,6 +37,7 @@ pub mod internal {
     pub use crate::base::chance::{Chance, SEED_LIMIT, game_seed};
     pub use crate::base::diagnostic::{is_refusal, render, with_note};
     pub use crate::base::encoding::decode;
+    pub use crate::base::ids::Seat;
     pub use crate::base::limits::LOG_BYTES;
     pub use crate::base::player::Player;
     pub use crate::base::stack::with_room;

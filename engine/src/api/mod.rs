@@ -85,7 +85,7 @@ pub struct Game(Session);
 impl Game {
     /// The seat that must answer now, or `None` once the game has stopped.
     pub fn seat_to_answer(&self) -> Option<usize> {
-        self.0.ask().map(|ask| ask.seat)
+        self.0.ask().map(|ask| ask.seat.index())
     }
 
     /// What `seat` knows, with the open question if it is that seat's. `None` if there is no such seat.

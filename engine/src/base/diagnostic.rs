@@ -93,6 +93,8 @@ pub(crate) struct Details {
     pub place: Option<Place>,
     pub hint: Option<String>,
     pub notes: Vec<String>,
+    /// Whether a note says which card's hook was running.
+    pub names_its_card: bool,
 }
 
 impl Diagnostic {
@@ -118,7 +120,14 @@ impl Diagnostic {
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { cause: Cause::Error, message, place: None, hint: None, notes: Vec::new() }))
+        Self(Box::new(Details {
+            cause: Cause::Error,
+            message,
+            place: None,
+            hint: None,
+            notes: Vec::new(),
+            names_its_card: false,
+        }))
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {

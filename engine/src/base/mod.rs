@@ -4,6 +4,7 @@ pub mod chance;
 pub mod diagnostic;
 pub mod encoding;
 pub mod error;
+pub mod ids;
 pub mod limits;
 pub mod player;
 pub mod stack;

@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::ids::{CardId, EventId, Seat, ZoneId};
 pub use crate::base::text::{Text, Texts, name};
-
-pub type CardId = usize;
-pub type TypeId = usize;
-pub type Seat = usize;
-pub type ZoneId = usize;
 
 /// Every payload is one word, which is why the booleans are two variants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,7 +18,7 @@ pub enum Value {
     Card(CardId),
     Seat(Seat),
     Zone(ZoneId),
-    Event(usize),
+    Event(EventId),
     Range(Bounds),
     InclusiveRange(Bounds),
     /// Items in the machine's heap.
@@ -90,9 +86,11 @@ impl Value {
             Self::False => 0,
             Self::True => 1,
             Self::Int(number) => number as u64,
-            Self::Text(Text(id)) | Self::Card(id) | Self::Seat(id) | Self::Zone(id) | Self::Event(id) => {
-                id as u64
-            }
+            Self::Text(Text(id)) => id as u64,
+            Self::Card(card) => card.index() as u64,
+            Self::Seat(seat) => seat.index() as u64,
+            Self::Zone(zone) => zone.index() as u64,
+            Self::Event(event) => event.index() as u64,
             Self::Range(bounds) | Self::InclusiveRange(bounds) => bounds.0,
             Self::List(run) | Self::Map(run) => run.0,
         }
@@ -102,6 +100,30 @@ impl Value {
 impl From<bool> for Value {
     fn from(flag: bool) -> Self {
         if flag { Self::True } else { Self::False }
+    }
+}
+
+impl From<()> for Value {
+    fn from((): ()) -> Self {
+        Self::None
+    }
+}
+
+/// A value that means the same in a later step, and so may be kept in a state. An array, a map or an event does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stored(Value);
+
+impl Stored {
+    pub const NONE: Self = Self(Value::None);
+
+    #[inline(always)]
+    pub fn new(value: Value) -> Option<Self> {
+        (!matches!(value, Value::List(_) | Value::Map(_) | Value::Event(_))).then_some(Self(value))
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> Value {
+        self.0
     }
 }
 

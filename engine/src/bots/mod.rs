@@ -40,7 +40,7 @@ pub fn choose_with_seed(session: &Session, player: Player, seed: u64) -> Option<
 /// Answers for the bots among `players` until a person is asked or the game stops.
 pub fn play_on(session: &mut Session, players: &[Player]) {
     while let Some(player) =
-        session.ask().map(|ask| players[ask.seat]).filter(|&player| player != Player::Human)
+        session.ask().map(|ask| players[ask.seat.index()]).filter(|&player| player != Player::Human)
     {
         if choose(session, player).is_none_or(|picks| session.answer(&picks).is_err()) {
             break;

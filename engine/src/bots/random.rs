@@ -1,17 +1,17 @@
 //! Uniformly random answers.
 
 use crate::base::chance::{Chance, mix, scale};
-use crate::base::value::Seat;
+use crate::base::ids::Seat;
 use crate::play::question::{Ask, Driver, Form, Picks};
 use crate::script::operation::Outcome;
-use crate::state::State;
+use crate::state::{Redraw, State};
 
 /// Keeps the bots' randomness apart from the game's.
 const BOT_STREAM: u64 = 0xB075 << 48;
 
 #[inline]
 pub fn word(seed: u64, state: &State, seat: Seat) -> u64 {
-    mix(seed, BOT_STREAM | (seat as u64) << 32 | u64::from(state.progress.answered[seat]))
+    mix(seed, BOT_STREAM | (seat.index() as u64) << 32 | u64::from(state.progress().answered(seat)))
 }
 
 /// Of several sizes, each is as likely as another.
@@ -40,6 +40,8 @@ fn pick_many(ask: &Ask, word: u64) -> Picks {
 pub struct AllRandom {
     pub seed: u64,
 }
+
+impl Redraw for AllRandom {}
 
 impl Driver for AllRandom {
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {

@@ -2,19 +2,25 @@
 //!
 //! A script's local variables cannot be redrawn in place, so what the step has kept from the seat
 //! (another's answer, a `random` number, a shuffle) is drawn afresh on the way, and the world is kept
-//! only if the seat sees all that it really saw.
+//! only if the seat sees all that it really saw. That is rejection sampling.
+//!
+//! Say a turn is `let n = random(1, 5); note(n > 2); choose(seat, ...)`, and really rolled 4. A world that rolls 1
+//! notes "false", so the seat's history differs and the world is thrown away. Those that roll 3, 4 and 5 are kept
+//! equally often, which is just what the seat should believe. Where next to no world fits, because the note gave
+//! the number away, the search tries each secret's other values, and *pins* one if the seat would notice them all.
 
 use smallvec::SmallVec;
 
 use super::random;
 use crate::base::chance::{Chance, mix, scale};
-use crate::base::value::{CardId, Seat, Value, ZoneId};
+use crate::base::ids::{CardId, Seat, ZoneId};
+use crate::base::value::Value;
 use crate::play::question::{Ask, Form, Picks};
 use crate::play::session::Session;
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::determinize::{Determinizer, scatter_references};
-use crate::state::{State, stable_bits};
+use crate::state::determinize::{Determinizer, reshuffle, scatter_references};
+use crate::state::{Redraw, Sightings, State, stable_bits};
 
 /// Another seat's answer, or a roll, in the real step.
 pub struct Secret {
@@ -23,7 +29,7 @@ pub struct Secret {
     pub picks: Picks,
     pub alternatives: u64,
     cards: SmallVec<[(CardId, ZoneId); 2]>,
-    /// Kept as it was, because the seat knows it or the determinize of the cards hides it.
+    /// Kept as it was, because the seat knows it or redrawing the cards hides it.
     pub is_pinned: bool,
 }
 
@@ -45,7 +51,7 @@ pub struct Resampler<'a> {
     real_ask: &'a Ask,
     pub secrets: Vec<Secret>,
     own_answers: Vec<Picks>,
-    real_sightings: Vec<u32>,
+    real_sightings: Sightings,
     real_digest: u64,
     mode: Mode,
     chance: Chance,
@@ -54,10 +60,10 @@ pub struct Resampler<'a> {
     determinizer: Determinizer,
 }
 
-fn is_hidden(state: &State, seat: Seat, real_sightings: &[u32], card: CardId) -> bool {
+fn is_hidden(state: &State, seat: Seat, real_sightings: &Sightings, card: CardId) -> bool {
     // A card that the seat has yet to see in this step must stay what it is.
-    let count = |sightings: &[u32]| sightings.get(card).copied().unwrap_or(0);
-    !state.knows(seat, card) && count(&state.observer.sightings) >= count(real_sightings)
+    let count = |sightings: &Sightings| sightings.get(card).copied().unwrap_or(0);
+    !state.knows(seat, card) && count(state.sightings()) >= count(real_sightings)
 }
 
 impl<'a> Resampler<'a> {
@@ -68,7 +74,7 @@ impl<'a> Resampler<'a> {
             real_ask,
             secrets: Vec::new(),
             own_answers: Vec::new(),
-            real_sightings: Vec::new(),
+            real_sightings: Sightings::new(),
             real_digest: 0,
             mode: Mode::Real,
             chance: Chance::new(0),
@@ -87,8 +93,7 @@ impl<'a> Resampler<'a> {
         (self.mode, self.chance, self.answers_given, self.secrets_drawn) = (mode, Chance::new(seed), 0, 0);
         let seat = self.real_ask.seat;
         state.copy_from(&self.real.base);
-        state.observer.sightings.clear();
-        (state.observer.seat, state.observer.digest, state.observer.is_stale) = (1 << seat, 0, true);
+        state.start_observing(seat);
         if self.is_redrawn() {
             scatter_references(state, &mut self.chance, |state, card| {
                 is_hidden(state, seat, &self.real_sightings, card)
@@ -101,7 +106,7 @@ impl<'a> Resampler<'a> {
         let (rules, seat) = (self.rules, self.real_ask.seat);
         if ask.seat == seat {
             let glimpse = ask.options.iter().fold(stable_bits(rules, ask.prompt), |hash, &option| {
-                mix(hash, state.glimpse(rules, seat, option))
+                mix(hash, state.omniscient().glimpse(rules, seat, option))
             });
             state.observe(glimpse ^ (ask.min << 16 ^ ask.max) as u64);
         }
@@ -121,23 +126,21 @@ impl<'a> Resampler<'a> {
         {
             return Err(Halt::Wait);
         }
-        if state.observer.is_stale {
-            self.determinize(state);
-        }
-        state.observer.seat = 0;
+        state.refresh(self);
+        state.stop_observing();
         Ok(None)
     }
 
     fn digest(&self, state: &State) -> u64 {
-        mix(state.observer.digest, state.digest(self.rules, self.real_ask.seat, true))
+        mix(state.history(), state.omniscient().digest(self.rules, self.real_ask.seat, true))
     }
 
     fn learn(&mut self, state: &mut State, ask: &Ask) -> Option<Picks> {
         let Some(picks) = self.real.answers.get(self.answers_given) else {
-            (self.real_digest, self.real_sightings) = (self.digest(state), state.observer.sightings.clone());
+            (self.real_digest, self.real_sightings) = (self.digest(state), state.sightings().clone());
             for secret in &mut self.secrets {
                 // A picked card that has since moved was either seen to go, or is among the hidden ones.
-                let has_moved = |&(card, zone): &(CardId, ZoneId)| state.cards[card].zone != zone;
+                let has_moved = |&(card, zone): &(CardId, ZoneId)| state.zone_of(card) != zone;
                 secret.is_pinned = !secret.cards.is_empty()
                     && secret.cards.len() == secret.picks.len()
                     && secret.cards.iter().all(has_moved);
@@ -164,7 +167,7 @@ impl<'a> Resampler<'a> {
     ) {
         let card = |&pick: &usize| {
             if let Some(&Value::Card(card)) = options.get(pick) {
-                Some((card, state.cards[card].zone))
+                Some((card, state.zone_of(card)))
             } else {
                 None
             }
@@ -212,8 +215,10 @@ impl<'a> Resampler<'a> {
             Err(word) => random::pick(ask, word),
         }
     }
+}
 
-    pub fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
+impl Redraw for Resampler<'_> {
+    fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
         if self.mode == Mode::Real {
             self.keep_secret(state, None, Picks::from_slice(&[rolled as usize]), count, options);
             return rolled;
@@ -223,23 +228,16 @@ impl<'a> Resampler<'a> {
     }
 
     /// Shuffles the hidden cards afresh. Those that the seat is about to see stay where they fell.
-    pub fn shuffled(&mut self, state: &mut State, zone: ZoneId, before: &[CardId]) {
-        if !self.is_redrawn() {
-            return;
-        }
-        let is_hidden =
-            |state: &State, card| is_hidden(state, self.real_ask.seat, &self.real_sightings, card);
-        let mut hidden: Vec<CardId> = before.iter().copied().filter(|&card| is_hidden(state, card)).collect();
-        self.chance.shuffle(&mut hidden);
-        let places: Vec<usize> =
-            (0..before.len()).filter(|&place| is_hidden(state, state.zones[zone][place])).collect();
-        for (place, card) in places.into_iter().zip(hidden) {
-            state.zones[zone][place] = card;
+    fn shuffled(&mut self, state: &mut State, zone: ZoneId, before: &[CardId]) {
+        if self.is_redrawn() {
+            let seat = self.real_ask.seat;
+            reshuffle(state, zone, before, &mut self.chance, |state, card| {
+                is_hidden(state, seat, &self.real_sightings, card)
+            });
         }
     }
 
-    pub fn determinize(&mut self, state: &mut State) {
-        state.observer.is_stale = false;
+    fn determinize(&mut self, state: &mut State) {
         if self.is_redrawn() {
             let seat = self.real_ask.seat;
             self.determinizer.redraw(self.rules, state, seat, &mut self.chance, |state, card| {

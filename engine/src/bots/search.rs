@@ -3,14 +3,15 @@
 use super::random;
 use super::resample::{Mode, Resampler};
 use super::tree::Tree;
-use crate::base::chance::{Chance, mix};
+use crate::base::chance::mix;
 use crate::base::diagnostic::Cause;
-use crate::base::value::{CardId, Value, ZoneId};
+use crate::base::ids::{CardId, ZoneId};
+use crate::base::value::Value;
 use crate::play::machine::{Ending, Machine};
 use crate::play::question::{Ask, Driver, Picks};
 use crate::play::session::Session;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::{Phase, State};
+use crate::state::{Phase, Redraw, State};
 
 /// Tries at a faithful world before the secrets are looked at one by one.
 const PROBES: u64 = 1500;
@@ -43,14 +44,16 @@ impl Driver for Searcher<'_> {
             return Ok(picks);
         }
         self.has_arrived = true;
-        state.progress.chance = Chance::new(self.future.ok_or(Halt::Wait)?);
+        state.reseed(self.future.ok_or(Halt::Wait)?);
         Ok(self.tree.answer_at_root())
     }
 
     fn reads_faults(&self) -> bool {
         false
     }
+}
 
+impl Redraw for Searcher<'_> {
     fn roll(&mut self, state: &State, rolled: u64, count: u64, options: &[Value]) -> u64 {
         self.resampler.roll(state, rolled, count, options)
     }
@@ -76,8 +79,9 @@ pub fn choose(real: &Session, ask: &Ask, budget: Budget, seed: u64) -> Picks {
     if tree.is_forced() {
         return tree.into_best_answer();
     }
-    for card in 0..real.base.cards.len() {
-        real.base.mark(rules, card);
+    // Hashed once here, so that every copy of the state has the hashes.
+    for card in real.base.card_ids() {
+        real.base.omniscient().hash(rules, card);
     }
     let searcher = Searcher { resampler: Resampler::new(real, ask), tree, has_arrived: false, future: None };
     let mut search =
@@ -157,7 +161,7 @@ impl Search<'_> {
         let result = self.play_out();
         let searcher = &mut self.machine.driver;
         let mut work = searcher.tree.take_work()
-            + 16 * self.machine.state.cards.len() as u64
+            + 16 * self.machine.state.card_count() as u64
             + 400 * (1 + self.real.answers.len() as u64);
         match result {
             Ok((ending, spent)) if searcher.has_arrived => {
@@ -176,19 +180,19 @@ impl Search<'_> {
     }
 
     fn play_out(&mut self) -> Outcome<(Ending, u64)> {
-        let start = self.real.base.progress.cost();
+        let start = self.real.base.progress().cost();
         self.machine.erased().step()?;
         if !self.machine.driver.has_arrived {
             return Err(Halt::Wait);
         }
         // The first step's exact work could depend on the real secrets, so only its bulk counts.
-        let uncounted = (self.machine.state.progress.cost() - start) % (1 << 16);
+        let uncounted = (self.machine.state.progress().cost() - start) % (1 << 16);
         let machine = self.machine.erased();
-        while machine.state.progress.phase != Phase::Over
-            && machine.state.progress.turn < self.real.now.progress.turn + HORIZON
+        while machine.state.progress().phase != Phase::Over
+            && machine.state.progress().turn < self.real.now.progress().turn + HORIZON
         {
             machine.step()?;
         }
-        Ok((machine.ending()?, machine.state.progress.cost() - start - uncounted))
+        Ok((machine.ending()?, machine.state.progress().cost() - start - uncounted))
     }
 }

@@ -8,12 +8,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::base::chance::{Chance, mix};
+use crate::base::ids::{Seat, SeatSet};
 use crate::base::limits;
-use crate::base::value::{Seat, Value};
+use crate::base::value::Value;
 use crate::content::definition::Goal;
 use crate::play::machine::Ending;
 use crate::play::question::{Ask, Form, Picks};
-use crate::rules::{Ruleset, Seats};
+use crate::rules::Ruleset;
 use crate::state::{State, stable_bits};
 
 const ROOT: u64 = 0;
@@ -77,7 +78,7 @@ pub struct Tree<'a> {
     /// This playout's choices; and the seats that have left the tree in it.
     path: Vec<(Seat, usize, usize)>,
     moves: Vec<(Seat, usize)>,
-    beyond: Seats,
+    beyond: SeatSet,
     keys: Vec<u64>,
     prompts: Vec<(Value, u64)>,
     work: u64,
@@ -87,9 +88,12 @@ pub struct Tree<'a> {
 fn move_key(rules: &Ruleset, state: &State, option: Value) -> u64 {
     match option {
         Value::Card(card) => {
-            let zone = &rules.zones[state.cards[card].zone];
-            state.mark(rules, card).wrapping_add((zone.kind as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-                ^ zone.owner.unwrap_or(0) as u64
+            let zone = &rules.zones[state.zone_of(card)];
+            state
+                .omniscient()
+                .hash(rules, card)
+                .wrapping_add((zone.kind.index() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                ^ zone.owner.map_or(0, Seat::index) as u64
         }
         other => mix(stable_bits(rules, other), 2),
     }
@@ -112,7 +116,7 @@ impl<'a> Tree<'a> {
             is_final: false,
             path: Vec::new(),
             moves: Vec::new(),
-            beyond: 0,
+            beyond: SeatSet::NONE,
             keys: Vec::new(),
             prompts: Vec::new(),
             work: 0,
@@ -147,13 +151,13 @@ impl<'a> Tree<'a> {
         }
         self.keys.clear();
         self.keys.extend(ask.options.iter().map(|&option| move_key(self.rules, state, option)));
-        let situation = (self.beyond >> ask.seat & 1 == 0).then(|| {
-            self.work += 200 + 4 * state.cards.len() as u64;
+        let situation = (!self.beyond.contains(ask.seat)).then(|| {
+            self.work += 200 + 4 * state.card_count() as u64;
             let prompt = self.prompt_key(ask);
             let offer = self.keys.iter().fold(prompt, |sum, &key| sum.wrapping_add(key));
             mix(
-                state.digest(self.rules, ask.seat, false) ^ ask.seat as u64,
-                offer ^ u64::from(state.progress.answered[ask.seat]),
+                state.omniscient().digest(self.rules, ask.seat, false) ^ ask.seat.index() as u64,
+                offer ^ u64::from(state.progress().answered(ask.seat)),
             )
         });
         self.decide(ask, situation)
@@ -194,8 +198,7 @@ impl<'a> Tree<'a> {
             if picks.len() == ask.min {
                 self.keys.push(ENOUGH);
             }
-            let chosen =
-                self.select(ask.seat, prompt, situation.filter(|_| self.beyond >> ask.seat & 1 == 0));
+            let chosen = self.select(ask.seat, prompt, situation.filter(|_| !self.beyond.contains(ask.seat)));
             if chosen == positions.len() {
                 break;
             }
@@ -232,7 +235,7 @@ impl<'a> Tree<'a> {
         let node_index = match self.index.get(&situation) {
             Some(&known) => known,
             None => {
-                self.beyond |= 1 << seat;
+                self.beyond |= SeatSet::only(seat);
                 self.add_node(situation)?
             }
         };
@@ -286,28 +289,28 @@ impl<'a> Tree<'a> {
         if let Some(ending) = ending {
             for (seat, (reward, advantage)) in rewards.iter_mut().enumerate().take(self.rules.seats) {
                 let for_habits;
-                (*reward, for_habits) = self.rewards(ending, seat);
+                (*reward, for_habits) = self.rewards(ending, Seat::new(seat));
                 self.usual[seat].add(for_habits);
                 *advantage = for_habits - self.usual[seat].mean(0.0, 0.0);
             }
         }
         for (seat, node, edge) in self.path.drain(..) {
-            let reward = rewards[seat].0;
+            let reward = rewards[seat.index()].0;
             self.edges[edge].tally.add(reward);
             self.nodes[node].tally.add(reward);
             self.nodes[node].squares += reward * reward;
         }
         for (seat, slot) in self.moves.drain(..) {
-            self.habits[slot].add(rewards[seat].1);
+            self.habits[slot].add(rewards[seat.index()].1);
         }
-        self.beyond = 0;
+        self.beyond = SeatSet::NONE;
     }
 
     /// What an ending is worth to a seat: for the tree, and for habits.
     fn rewards(&mut self, ending: &Ending, seat: Seat) -> (f32, f32) {
-        let score = ending.scores[seat] as f32;
+        let score = ending.scores[seat.index()] as f32;
         if self.rules.definition.goal == Goal::Score {
-            self.margins.add((score - self.usual[seat].mean(score, 1.0)).abs());
+            self.margins.add((score - self.usual[seat.index()].mean(score, 1.0)).abs());
             return (score, score);
         }
         let others = || {
@@ -315,7 +318,7 @@ impl<'a> Tree<'a> {
                 .scores
                 .iter()
                 .enumerate()
-                .filter(|(other, _)| *other != seat)
+                .filter(|(other, _)| *other != seat.index())
                 .map(|(_, &score)| score as f32)
         };
         let (highest, lowest) =
@@ -326,9 +329,9 @@ impl<'a> Tree<'a> {
         let margin = if self.direction >= 0 { score - highest } else { lowest - score };
         self.margins.add(margin.abs());
         let margin = 0.5 + 0.5 * margin / (margin.abs() + self.margins.mean(1.0, 1.0));
-        let result = match ending.winners.count_ones() {
+        let result = match ending.winners.len() {
             0 => 0.5 * f32::from(self.rules.seats > 1),
-            winners => f32::from(ending.winners >> seat & 1) / winners as f32,
+            winners => f32::from(ending.winners.contains(seat)) / winners as f32,
         };
         (result + MARGIN_SHARE * (margin - result), result + HABIT_MARGIN_SHARE * (margin - result))
     }

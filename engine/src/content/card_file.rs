@@ -8,6 +8,7 @@ use super::names;
 use super::node::{self, Data, Entry, Node, Reader};
 use super::template::Template;
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::ids::{IdVec, ZoneKindId};
 use crate::base::limits;
 use crate::base::value::Value;
 
@@ -184,7 +185,7 @@ fn read_values(reader: &mut Reader, table: Option<&Node>, params: &[Param], game
     values
 }
 
-fn read_active_in(reader: &mut Reader, node: Option<&Node>, game: &Definition) -> Vec<bool> {
+fn read_active_in(reader: &mut Reader, node: Option<&Node>, game: &Definition) -> IdVec<ZoneKindId, bool> {
     let Some(items) = reader.list(node) else { return game.zones.iter().map(|zone| zone.active).collect() };
     let names: Vec<&str> = game.zones.iter().map(|zone| zone.name.as_str()).collect();
     let listed: Vec<usize> =

@@ -9,7 +9,8 @@ use super::look::{Look, Symbol};
 use super::template::Template;
 use crate::base::chance::{Chance, scale};
 use crate::base::diagnostic::{Diagnostic, Place, Source};
-use crate::base::value::{Text, Texts, TypeId, Value};
+use crate::base::ids::{IdVec, TypeId, ZoneKindId};
+use crate::base::value::{Stored, Text, Texts, Value};
 use crate::base::wording::suggestion;
 
 #[derive(Default)]
@@ -23,12 +24,12 @@ pub struct Definition {
     pub players: Vec<String>,
     pub goal: Goal,
     pub options: Vec<GameOption>,
-    pub zones: Vec<ZoneKind>,
+    pub zones: IdVec<ZoneKindId, ZoneKind>,
     pub card_values: Vec<Field>,
     pub seat_values: Vec<Field>,
     pub game_values: Vec<Field>,
     /// Sorted by id.
-    pub types: Vec<CardType>,
+    pub types: IdVec<TypeId, CardType>,
     pub symbols: Vec<Symbol>,
     /// Ids of the types whose TOML could not be read.
     pub unreadable_types: Vec<String>,
@@ -105,7 +106,7 @@ pub struct CardType {
     pub slots: Vec<Text>,
     pub slot_index: SlotIndex,
     /// For each kind of zone, whether cards of this type hear events there.
-    pub active_in: Vec<bool>,
+    pub active_in: IdVec<ZoneKindId, bool>,
     pub look: Look,
     pub art: Option<Arc<Source>>,
     pub place: Place,
@@ -134,8 +135,9 @@ pub fn same_kind(one: Value, other: Value) -> bool {
 
 impl Field {
     #[inline]
-    pub fn accepts(&self, value: Value) -> bool {
-        same_kind(self.sample, value) || value == Value::None && self.start == Value::None
+    pub fn admit(&self, value: Value) -> Option<Stored> {
+        let fits = same_kind(self.sample, value) || value == Value::None && self.start == Value::None;
+        Stored::new(value).filter(|_| fits)
     }
 }
 
@@ -193,6 +195,13 @@ impl CardType {
         }
     }
 
+    #[inline(always)]
+    pub fn roll_params(&self, slots: &mut [Value], chance: &mut Chance) {
+        for (slot, param) in slots.iter_mut().zip(&self.params) {
+            *slot = param.domain.roll(chance);
+        }
+    }
+
     pub fn slot_names(&self, texts: &Texts) -> Vec<String> {
         self.slots.iter().map(|&name| texts.string(name)).collect()
     }
@@ -204,8 +213,18 @@ impl CardType {
         fault.suggest(name, &own).suggest_near(name, all)
     }
 
-    /// Why `value` cannot go in `slot`, if it cannot.
-    pub fn slot_fault(&self, slot: usize, value: Value, texts: &Texts) -> Option<Diagnostic> {
+    /// `value`, if it may go in `slot`.
+    #[inline]
+    pub fn admit(&self, slot: usize, value: Value, texts: &Texts) -> Result<Stored, Diagnostic> {
+        let admitted = match self.params.get(slot) {
+            Some(param) => Stored::new(value).filter(|_| param.domain.accepts(value)),
+            None => self.values[slot - self.params.len()].admit(value),
+        };
+        admitted.ok_or_else(|| self.slot_fault(slot, value, texts))
+    }
+
+    #[cold]
+    fn slot_fault(&self, slot: usize, value: Value, texts: &Texts) -> Diagnostic {
         let name = || texts.get(self.slots[slot]);
         let wrong_kind = |what: &str, sample: Value| {
             let (wanted, given) = (sample.kind_name(), value.kind_name());
@@ -216,11 +235,9 @@ impl CardType {
             ))
         };
         let Some(param) = self.params.get(slot) else {
-            let field = self.values[slot - self.params.len()];
-            return (!field.accepts(value)).then(|| wrong_kind("value", field.sample));
+            return wrong_kind("value", self.values[slot - self.params.len()].sample);
         };
         match &param.domain {
-            domain if domain.accepts(value) => None,
             Domain::List(values) if matches!((value, values[0]), (Value::Text(_), Value::Text(_))) => {
                 let given = texts.show(value);
                 let fault = Diagnostic::error(format!(
@@ -228,9 +245,9 @@ impl CardType {
                     name(),
                     self.id
                 ));
-                Some(fault.suggest(&given, values.iter().map(|&listed| texts.show(listed))))
+                fault.suggest(&given, values.iter().map(|&listed| texts.show(listed)))
             }
-            domain => Some(wrong_kind("param", domain.nth(0))),
+            domain => wrong_kind("param", domain.nth(0)),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::definition::{Definition, Field, GameOption, Goal, Visibility, ZoneKin
 use super::node::{self, Entry, Node, Reader};
 use super::{look, names};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
 use crate::base::player::Player;
 use crate::base::value::{Texts, Value};
@@ -226,7 +227,11 @@ pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str
         Field {
             name,
             start: Value::None,
-            sample: if holds == Some(1) { Value::Seat(0) } else { Value::Card(0) },
+            sample: if holds == Some(1) {
+                Value::Seat(Seat::default())
+            } else {
+                Value::Card(CardId::default())
+            },
         }
     };
     entries.iter().take(limits::FIELDS).map(read).collect()

@@ -149,7 +149,7 @@ fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[Str
 impl Definition {
     /// The face of one of this game's cards.
     pub fn appearance(&self, card: &Card) -> Appearance<'_> {
-        let card_type = &self.types[self.type_named(&card.card_type).unwrap_or(0)];
+        let card_type = &self.types[self.type_named(&card.card_type).unwrap_or_default()];
         let field = |name: &str| {
             card.params.get(name).or(card.values.get(name)).map(Item::to_string).unwrap_or_default()
         };

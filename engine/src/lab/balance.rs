@@ -14,15 +14,16 @@ use super::simulate::Outcomes;
 use super::statistics::{Interval, Pairs, ratio};
 use crate::base::chance::{Chance, mix};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
 use crate::base::player::Player;
-use crate::base::value::{CardId, Seat, TypeId, Value};
+use crate::base::value::Value;
 use crate::bots;
 use crate::content::definition::{Domain, Goal, Visibility};
 use crate::observe::view::Item;
 use crate::play::session::{Session, Status, plain_item};
 use crate::rules::Ruleset;
 use crate::state::State;
-use crate::state::determinize::reroll;
+use crate::state::determinize::{copy_face, reroll};
 
 /// A game with more types tries them in rotation.
 pub const TYPES_A_GAME: usize = 16;
@@ -206,15 +207,21 @@ type Offers = BTreeMap<(Seat, CardId, bool), (TypeId, Vec<Value>, bool)>;
 impl Balance {
     fn play_noting(&self, session: &mut Session, offers: &mut Offers) {
         while let Some(ask) = session.ask() {
-            let Some(picks) = bots::choose(session, self.players[ask.seat]) else { return };
+            let Some(picks) = bots::choose(session, self.players[ask.seat.index()]) else { return };
             let (rules, state) = (&session.rules, &session.now);
             for (position, &option) in ask.options.iter().enumerate().filter(|_| ask.options.len() > ask.min)
             {
                 let Value::Card(card) = option else { continue };
-                let is_own = rules.zones[state.cards[card].zone].owner == Some(ask.seat);
+                let is_own = rules.zones[state.zone_of(card)].owner == Some(ask.seat);
                 // Picking another seat's card may be an attack on it, which says nothing of wanting it.
-                if is_own || rules.zones[state.cards[card].zone].owner.is_none() {
-                    let face = || (state.cards[card].card_type, state.params_of(rules, card).to_vec(), false);
+                if is_own || rules.zones[state.zone_of(card)].owner.is_none() {
+                    let face = || {
+                        (
+                            state.omniscient().card_type(card),
+                            state.omniscient().params(rules, card).to_vec(),
+                            false,
+                        )
+                    };
                     offers.entry((ask.seat, card, is_own)).or_insert_with(face).2 |=
                         picks.contains(&position);
                 }
@@ -244,7 +251,7 @@ impl Balance {
         for &card_type in &rules.stock.types {
             findings.note(rules, card_type, &[], Evidence::default());
         }
-        let seat = (number % rules.seats as u64) as Seat;
+        let seat = Seat::new((number % rules.seats as u64) as usize);
         first_hand(rules, seed, seat)
             .map_or(Ok(()), |fork| self.swap_in(rules, &fork, seat, (number, seed), findings))
     }
@@ -259,9 +266,9 @@ impl Balance {
     ) -> Result<(), Diagnostic> {
         let mut chance = Chance::new(mix(seed, SWAP_STREAM));
         let held = held_cards(rules, fork, seat);
-        let (card, average) = (held[chance.below(held.len())], chance.below(fork.cards.len()));
+        let (card, average) = (held[chance.below(held.len())], CardId::new(chance.below(fork.card_count())));
         let wins = |state: State| {
-            let id = &rules.definition.types[state.cards[card].card_type].id;
+            let id = &rules.definition.types[state.omniscient().card_type(card)].id;
             let note = format!(
                 "this came up after `balance` gave {} a card of type `{id}`, so the seed alone may not show it",
                 rules.seat_name(seat)
@@ -271,11 +278,11 @@ impl Balance {
             ending_of(&session).map(|ending| ending.winner() == Some(seat)).map_err(|fault| fault.note(note))
         };
         let mut control = fork.clone();
-        let params = fork.params_of(rules, average);
-        control.recast(rules, card, fork.cards[average].card_type)[..params.len()].copy_from_slice(params);
+        copy_face(rules, &mut control, card, average);
         let won_with_average = wins(control)?;
         // Types that only scripts make may need more than a place in a hand.
-        let present: BTreeSet<TypeId> = fork.cards.iter().map(|card| card.card_type).collect();
+        let present: BTreeSet<TypeId> =
+            fork.card_ids().map(|card| fork.omniscient().card_type(card)).collect();
         let is_dealt = |&id: &TypeId| {
             rules.definition.types[id].weight + rules.definition.types[id].at_least > 0
                 || present.contains(&id)
@@ -287,7 +294,7 @@ impl Balance {
             let mut swapped = fork.clone();
             // Every type rolls from the same words, so that twins get the same params.
             reroll(rules, &mut swapped, card, card_type, &mut chance.clone());
-            let params = swapped.params_of(rules, card).to_vec();
+            let params = swapped.omniscient().params(rules, card).to_vec();
             let mut evidence = Evidence::default();
             evidence.swaps.add(won_with_average, wins(swapped)?);
             findings.note(rules, card_type, &params, evidence);
@@ -310,19 +317,19 @@ fn first_hand(rules: &Rc<Ruleset>, seed: u64, seat: Seat) -> Option<State> {
         } else if !held_cards(rules, &session.base, seat).is_empty() {
             return Some(session.base);
         }
-        session.run_to(session.base.progress.turn + 1);
+        session.run_to(session.base.progress().turn + 1);
     }
 }
 
 /// The seat's hand: its private zones if the game has any, else those of its zones that are not active.
 fn held_cards(rules: &Ruleset, state: &State, seat: Seat) -> Vec<CardId> {
     let rank =
-        |zone: usize| (rules.zone_kind(zone).visible != Visibility::Owner, rules.zone_kind(zone).active);
-    let own = || (0..rules.limbo).filter(|&zone| rules.zones[zone].owner == Some(seat));
+        |zone: ZoneId| (rules.zone_kind(zone).visible != Visibility::Owner, rules.zone_kind(zone).active);
+    let own = || rules.zone_ids().filter(|&zone| rules.zones[zone].owner == Some(seat));
     let best = own().map(rank).min();
     own()
         .filter(|&zone| Some(rank(zone)) == best)
-        .map(|zone| state.zones[zone].clone())
+        .map(|zone| state.zone(zone).to_vec())
         .find(|cards| !cards.is_empty())
         .unwrap_or_default()
 }

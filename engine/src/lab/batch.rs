@@ -98,7 +98,7 @@ pub fn cost(rules: &Rc<Ruleset>) -> u64 {
         table
             .play(seed)
             .ok()
-            .map(|(_, state)| state.progress.cost().saturating_mul(state.progress.decisions) / SAMPLES)
+            .map(|(_, state)| state.progress().cost().saturating_mul(state.progress().decisions) / SAMPLES)
     };
     stack::with_room(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
 }

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::playout::{Playout, logged};
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
+use crate::base::ids::{IdVec, TypeId};
 use crate::base::limits;
 use crate::base::player::Player;
 use crate::base::wording::plural;
-use crate::play::vm::GiveUp;
 use crate::rules::Ruleset;
 use crate::script::Function;
+use crate::script::compile::code::GiveUp;
 
 pub const DEFAULT_GAMES: u64 = 500;
 /// Games played with a log too, which is what calls `label` and `score` in mid-game.
@@ -28,17 +29,17 @@ pub struct Checked {
 pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64) -> Checked {
     let mut table = Playout::new(rules, players);
     let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
-    let mut appeared = vec![false; rules.definition.types.len()];
+    let mut appeared = IdVec::from(vec![false; rules.definition.types.len()]);
     let (mut played, mut work, mut wasted) = (0, 0, 0);
     while played < games && work < MAX_WORK && wasted < MAX_WASTED_WORK && failures.len() < 50 {
         let seed = (first_seed + played) % crate::base::chance::SEED_LIMIT;
         let fault = crate::base::stack::with_room(|| match table.play(seed) {
             Ok((_, state)) => {
-                state.cards.iter().for_each(|card| appeared[card.card_type] = true);
-                work += state.progress.work.max(state.progress.cost() / 3);
+                state.card_ids().for_each(|card| appeared[state.omniscient().card_type(card)] = true);
+                work += state.progress().work.max(state.progress().cost() / 3);
                 let is_logged = played < LOGGED_GAMES && work < MAX_WORK / 16;
                 work += if is_logged {
-                    64 * state.cards.len() as u64 * u64::from(state.progress.turn)
+                    64 * state.card_count() as u64 * u64::from(state.progress().turn)
                 } else {
                     0
                 };
@@ -74,7 +75,7 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
 
 /// A note on each function that does not run as compiled code, or did not in the games played so far.
 pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
-    let functions = rules.program.functions.iter().zip(&rules.code).zip(&rules.gave_up);
+    let functions = rules.program.functions.iter().zip(&rules.code).zip(&rules.coverage.gave_up);
     let notes = functions.filter(|((function, _), _)| !function.is_overridden).filter_map(
         |((function, code), gave_up)| {
             let at_times = |reason: GiveUp| {
@@ -92,15 +93,15 @@ pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
     notes
 }
 
-fn unused(rules: &Ruleset, appeared: &[bool], games: u64) -> Vec<Diagnostic> {
+fn unused(rules: &Ruleset, appeared: &IdVec<TypeId, bool>, games: u64) -> Vec<Diagnostic> {
     let (hooks, games) = (&rules.program.hooks, plural(games, "game"));
-    let plays_cards = rules.played.iter().any(std::cell::Cell::get);
+    let plays_cards = rules.coverage.played.iter().any(std::cell::Cell::get);
     let (mut warnings, mut silent_files) = (Vec::new(), Vec::new());
-    for (index, card_type) in rules.definition.types.iter().enumerate() {
+    for (index, card_type) in rules.definition.types.iter_enumerated() {
         // A token with no effect of its own may be made straight where it belongs.
         let wants_playing = plays_cards && card_type.weight > 0 || hooks.on_play.of_type(index).is_some();
         let is_left_out = rules.settings.without.contains(&card_type.id);
-        if is_left_out || !rules.played[index].get() && (wants_playing || !appeared[index]) {
+        if is_left_out || !rules.coverage.played[index].get() && (wants_playing || !appeared[index]) {
             silent_files.push(format!("{}.rhai", card_type.id));
             let hint = if appeared[index] {
                 "it was in the game; does `can_play` ever agree?"

@@ -69,7 +69,7 @@ fn turns(session: &Session) -> Vec<Vec<String>> {
         }
     }
     let texts = &session.rules.definition.texts;
-    let tracked = session.now.tracked.iter().map(|&(name, value)| {
+    let tracked = session.now.tracked().iter().map(|&(name, value)| {
         format!("tracked: {} = {value}", crate::base::wording::inert(&texts.get(name)))
     });
     if let Some(last) = turns.last_mut() {
@@ -114,7 +114,7 @@ impl Study for Diff {
             changes.before.add(&rules[0], &old_ending, &before.now);
             changes.after.add(&rules[1], &new_ending, &after.now);
             changes.seats.resize(rules[0].seats, Pairs::default());
-            for (seat, pairs) in changes.seats.iter_mut().enumerate() {
+            for (seat, pairs) in rules[0].seat_ids().zip(&mut changes.seats) {
                 pairs.add(old_ending.winner() == Some(seat), new_ending.winner() == Some(seat));
             }
             let (old_turns, new_turns) = (turns(&before), turns(&after));

@@ -1,13 +1,14 @@
 //! A scenario's `[given]` and `[expect]`, which name zones and values in the same way.
 
+use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
 use crate::base::limits;
-use crate::base::value::{CardId, Seat, TypeId, Value, ZoneId};
+use crate::base::value::{Stored, Value};
 use crate::base::wording::plural;
 use crate::content::definition::Field;
 use crate::content::node::{Data, Entry, Node, Reader};
 use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
-use crate::state::{Origin, State};
+use crate::state::State;
 
 /// The keys at the top of a scenario.
 pub(super) const KEYS: &[&str] =
@@ -30,7 +31,12 @@ fn targets<'n>(
 ) -> Vec<(Target, &'n Entry)> {
     let mut entries = Vec::new();
     for entry in reader.entries(Some(table)) {
-        match rules.seat_names().iter().position(|seat| *seat == entry.key && entry.node.is_table()) {
+        match rules
+            .seat_names()
+            .iter()
+            .position(|seat| *seat == entry.key && entry.node.is_table())
+            .map(Seat::new)
+        {
             Some(seat) => {
                 entries.extend(reader.entries(Some(&entry.node)).iter().map(|inner| (Some(seat), inner)))
             }
@@ -41,8 +47,7 @@ fn targets<'n>(
     let resolve = |(seat, entry): (Option<Seat>, &'n Entry)| {
         let (key, special) = (entry.key.as_str(), special[usize::from(seat.is_some())]);
         let fields = if seat.is_some() { &definition.seat_values } else { &definition.game_values };
-        let zones =
-            || definition.zones.iter().enumerate().filter(|(_, zone)| zone.per_seat == seat.is_some());
+        let zones = || definition.zones.iter_enumerated().filter(|(_, zone)| zone.per_seat == seat.is_some());
         let names = definition.field_names(fields);
         if special.contains(&key) {
             Some((Target::Special(seat), entry))
@@ -63,9 +68,8 @@ fn targets<'n>(
                 .chain(special.iter().copied());
             let fault = entry.place.error(format!("unknown key `{key}`")).suggest(key, known);
             reader.reject(match definition.zones.iter().any(|zone| zone.name == key) {
-                true if seat.is_none() => {
-                    fault.hint(format!("each seat has its own: write `{}.{key}`", rules.seat_name(0)))
-                }
+                true if seat.is_none() => fault
+                    .hint(format!("each seat has its own: write `{}.{key}`", rules.seat_name(Seat::new(0)))),
                 true => fault.hint(format!("this zone is shared: write `{key}` by itself")),
                 false if KEYS.contains(&key) => fault.hint("move this line to the top, above every [header]"),
                 false => fault,
@@ -81,7 +85,9 @@ fn read_value(reader: &mut Reader, rules: &Ruleset, node: &Node, sample: Value) 
         Value::Seat(_) | Value::Card(_) if matches!(&node.data, Data::Text(text) if text == "none") => {
             Some(Value::None)
         }
-        Value::Seat(_) => reader.one_of(Some(node), "seat", rules.seat_names()).map(Value::Seat),
+        Value::Seat(_) => {
+            reader.one_of(Some(node), "seat", rules.seat_names()).map(Seat::new).map(Value::Seat)
+        }
         _ => reader.scalar(node),
     }
 }
@@ -126,22 +132,27 @@ pub fn lay_out(reader: &mut Reader, rules: &Ruleset, given: &Node, state: &mut S
                 Some(Value::Text(_)) if matches!(field.sample, Value::Card(_)) => {
                     held_cards.push((None, index, &entry.node))
                 }
-                Some(value) if field.accepts(value) => state.values[index] = value,
+                Some(value) if let Some(value) = field.admit(value) => {
+                    state.set_shared_value(rules, index, value)
+                }
                 Some(_) => reader.faults.push(entry.node.mismatch(field.sample.kind_name())),
                 None => {}
             },
             Target::Special(_) => {}
         }
     }
-    let labels: Vec<String> = (0..state.cards.len())
+    let labels: Vec<String> = state
+        .card_ids()
         .filter(|_| !held_cards.is_empty())
-        .map(|card| state.plain_label(rules, card))
+        .map(|card| state.omniscient().plain_label(rules, card))
         .collect();
     for (holder, index, node) in held_cards {
-        let held = Value::card_or_none(reader.one_of(Some(node), "given card", &labels));
-        *holder
-            .map_or(&mut state.values[index], |card: CardId| &mut state.slots[card * state.stride + index]) =
-            held;
+        let held = reader.one_of(Some(node), "given card", &labels).map(CardId::new);
+        let held = Stored::new(Value::card_or_none(held)).unwrap_or(Stored::NONE);
+        match holder {
+            Some(card) => state.set_slot(rules, card, index, held),
+            None => state.set_shared_value(rules, index, held),
+        }
     }
 }
 
@@ -156,9 +167,9 @@ fn lay_card<'n>(
     let definition = &rules.definition;
     let type_id = match node.get("type") {
         _ if !node.is_table() => return reader.reject(node.mismatch("a card, such as `{ type = \"...\" }`")),
-        None if definition.types.len() == 1 => 0,
+        None if definition.types.len() == 1 => TypeId::new(0),
         None => return reader.reject(node.place.error("this card has no `type`")),
-        named => reader.one_of(named, "card type", &definition.type_ids())?,
+        named => reader.one_of(named, "card type", &definition.type_ids())?.into(),
     };
     if let Some(label) = node.get("label") {
         reader
@@ -167,17 +178,15 @@ fn lay_card<'n>(
     }
     let card_type = &definition.types[type_id];
     // To a seat that cannot see it, a given card could be any.
-    let card = state.add_card(rules, type_id, zone, Origin::Generated, |slots, chance| {
-        slots.iter_mut().zip(&card_type.params).for_each(|(slot, param)| *slot = param.domain.roll(chance));
-    });
+    let card = state.add_unforeseen(rules, type_id, zone);
     for (slot, value, entry) in read_slots(reader, rules, type_id, node) {
         let holds_card = slot
             .checked_sub(card_type.params.len())
             .is_some_and(|index| matches!(card_type.values[index].sample, Value::Card(_)));
-        match card_type.slot_fault(slot, value, &definition.texts) {
-            Some(_) if holds_card => held_cards.push((Some(card), slot, &entry.node)),
-            Some(fault) => reader.faults.push(fault.at(entry.node.place.clone())),
-            None => state.slots_mut(card)[slot] = value,
+        match card_type.admit(slot, value, &definition.texts) {
+            Err(_) if holds_card => held_cards.push((Some(card), slot, &entry.node)),
+            Err(fault) => reader.faults.push(fault.at(entry.node.place.clone())),
+            Ok(value) => state.set_slot(rules, card, slot, value),
         }
     }
     Some(())
@@ -202,7 +211,7 @@ impl Position<'_, '_> {
                         self.compare_values(
                             &format!("`{}`", entry.key),
                             wanted,
-                            state.values[index],
+                            state.shared_value(index),
                             &entry.node,
                         );
                     }
@@ -225,7 +234,7 @@ impl Position<'_, '_> {
         let show = |value| match value {
             Value::None => "none".to_owned(),
             Value::Text(text) => format!("\"{}\"", rules.definition.texts.get(text)),
-            Value::Card(card) => format!("\"{}\"", state.plain_label(rules, card)),
+            Value::Card(card) => format!("\"{}\"", state.omniscient().plain_label(rules, card)),
             Value::Seat(seat) => rules.seat_name(seat).to_owned(),
             plain => rules.definition.texts.show(plain),
         };
@@ -234,12 +243,12 @@ impl Position<'_, '_> {
 
     fn check_special(&mut self, seat: Option<Seat>, entry: &Entry) -> Option<()> {
         let (session, node) = (self.session, &entry.node);
-        let view = session.view(session.ask().map_or(0, |ask| ask.seat));
+        let view = session.view(session.ask().map(|ask| ask.seat).unwrap_or_default());
         let (what, wanted, found) = match (entry.key.as_str(), seat) {
             (_, Some(seat)) => (
-                format!("{}'s score", view.seats[seat].name),
+                format!("{}'s score", view.seats[seat.index()].name),
                 self.reader.int(Some(node))?.to_string(),
-                view.seats[seat].score.to_string(),
+                view.seats[seat.index()].score.to_string(),
             ),
             ("over", _) => (
                 "`over`".to_owned(),
@@ -251,7 +260,7 @@ impl Position<'_, '_> {
                     self.reader.list(Some(node))?.iter().filter_map(|seat| {
                         self.reader.one_of(Some(seat), "seat", session.rules.seat_names())
                     });
-                let wanted = session.rules.names_of(named.fold(0, |seats, seat| seats | 1 << seat));
+                let wanted = session.rules.names_of(named.map(Seat::new).collect());
                 (
                     "`winners`".to_owned(),
                     format!("{wanted:?}"),
@@ -280,7 +289,7 @@ impl Position<'_, '_> {
 
     fn check_zone(&mut self, zone: ZoneId, node: &Node) {
         let (rules, state) = (&*self.session.rules, &self.session.now);
-        let (cards, path) = (&state.zones[zone], rules.zone_path(zone));
+        let (cards, path) = (state.zone(zone), rules.zone_path(zone));
         let (count, wanted): (i64, &[Node]) = match &node.data {
             Data::Int(count) => (*count, &[]),
             Data::List(wanted) => (wanted.len() as i64, wanted),
@@ -288,7 +297,7 @@ impl Position<'_, '_> {
         };
         if count != cards.len() as i64 {
             let labels: Vec<String> =
-                cards.iter().take(20).map(|&card| state.plain_label(rules, card)).collect();
+                cards.iter().take(20).map(|&card| state.omniscient().plain_label(rules, card)).collect();
             let fault = node
                 .place
                 .error(format!("`{path}` holds {}", plural(cards.len(), "card")))
@@ -306,7 +315,7 @@ impl Position<'_, '_> {
 
     fn check_card(&mut self, which: &str, card: CardId, wanted: &Node) {
         let (rules, state) = (&*self.session.rules, &self.session.now);
-        let (card_type, ids) = (state.cards[card].card_type, rules.definition.type_ids());
+        let (card_type, ids) = (state.omniscient().card_type(card), rules.definition.type_ids());
         if !wanted.is_table() {
             return self
                 .reader
@@ -315,11 +324,11 @@ impl Position<'_, '_> {
         }
         if let Some(node) = wanted.get("type") {
             let Some(wanted_type) = self.reader.one_of(Some(node), "card type", &ids) else { return };
-            if wanted_type != card_type {
+            if wanted_type != card_type.index() {
                 return self.compare(
                     &format!("the type of {which}"),
                     format!("`{}`", ids[wanted_type]),
-                    format!("`{}`", ids[card_type]),
+                    format!("`{}`", ids[card_type.index()]),
                     node,
                 );
             }
@@ -337,7 +346,7 @@ impl Position<'_, '_> {
             self.compare_values(
                 &format!("`{}` of {which}", entry.key),
                 value,
-                state.slot(card, slot),
+                state.omniscient().slot(card, slot),
                 &entry.node,
             );
         }

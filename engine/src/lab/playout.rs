@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use crate::base::chance::Chance;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::player::Player;
 use crate::bots::{self, random::AllRandom};
@@ -28,7 +27,7 @@ impl<'a> Playout<'a> {
     /// The game that `play --seed` gives: its ending and last position.
     pub fn play(&mut self, seed: u64) -> Result<(Ending, &State), Diagnostic> {
         self.machine.state.copy_from(&self.fresh);
-        self.machine.state.progress.chance = Chance::new(seed);
+        self.machine.state.reseed(seed);
         let ending = if self.players.iter().all(|&player| player == Player::Random) {
             // Random players answer on the spot, so no step is ever run twice.
             self.machine.driver.seed = seed;
@@ -48,7 +47,7 @@ impl<'a> Playout<'a> {
 
     /// The work of the last game's finished steps.
     pub fn work_so_far(&self) -> u64 {
-        self.machine.state.progress.work
+        self.machine.state.progress().work
     }
 }
 

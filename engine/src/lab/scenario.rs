@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::expectation::{KEYS, Position, lay_out};
 use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::error::Error;
+use crate::base::ids::Seat;
 use crate::base::limits;
 use crate::base::player::Player;
 use crate::base::value::Texts;
@@ -84,7 +85,7 @@ impl Scenario {
         let mut played = Played::default();
         match &self.source {
             Ok(source) => {
-                drop(node::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played)))
+                node::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played));
             }
             Err(fault) => played.faults.push(fault.clone()),
         }
@@ -100,12 +101,13 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
         as u64;
     let turns =
         reader.count(root.get("turns"), 0..=limits::TURNS as usize).map_or(u32::MAX, |turns| turns as u32);
-    let next = reader.one_of(root.get("next"), "seat", rules.seat_names());
+    let next = reader.one_of(root.get("next"), "seat", rules.seat_names()).map(Seat::new);
     let answers = reader.list(root.get("answers")).unwrap_or_default();
     let mut state = State::new(&rules, seed);
-    state.progress.next_seat = next.unwrap_or(0);
+    state.progress_mut().next_seat = next.unwrap_or_default();
     if let Some(given) = root.get("given") {
-        (state.progress.phase, state.progress.seat) = (Phase::Given, state.progress.next_seat);
+        let progress = state.progress_mut();
+        (progress.phase, progress.seat) = (Phase::Given, progress.next_seat);
         lay_out(reader, &rules, given, &mut state);
     }
     if !reader.faults.is_empty() {
@@ -115,7 +117,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
     let mut answers = answers.iter();
     let mut is_answered = answer_all(&mut session, &players, &mut answers, reader);
     if let Some(seat) = next.filter(|_| matches!(session.status, Status::Paused)) {
-        session.base.progress.next_seat = seat;
+        session.base.progress_mut().next_seat = seat;
     }
     if is_answered {
         session.run_to(turns);

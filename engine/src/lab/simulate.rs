@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::batch::{BatchError, Study};
 use super::playout::Playout;
 use super::statistics::{Histogram, Interval, ratio, wilson};
+use crate::base::ids::Seat;
 use crate::base::player::Player;
 use crate::play::machine::Ending;
-use crate::play::profile::Spent;
 use crate::rules::Ruleset;
+use crate::rules::coverage::Spent;
 use crate::state::State;
 
 pub struct Simulation {
@@ -70,15 +71,15 @@ pub struct FunctionWork {
 impl Outcomes {
     pub(super) fn add(&mut self, rules: &Ruleset, ending: &Ending, state: &State) {
         self.games += 1;
-        self.decisions += state.progress.decisions;
-        self.turns += u64::from(state.progress.turn);
+        self.decisions += state.progress().decisions;
+        self.turns += u64::from(state.progress().turn);
         self.draws += u64::from(ending.winner().is_none());
         self.seats.resize_with(rules.seats, Default::default);
         for (seat, (wins, scores)) in self.seats.iter_mut().enumerate() {
-            *wins += u64::from(ending.winner() == Some(seat));
+            *wins += u64::from(ending.winner() == Some(Seat::new(seat)));
             scores.add(ending.scores[seat], 1);
         }
-        for &(name, value) in &state.tracked {
+        for &(name, value) in state.tracked() {
             self.tracked.entry(rules.definition.texts.string(name)).or_default().add(value, 1);
         }
     }
@@ -164,7 +165,7 @@ impl Study for Simulation {
             tally.add(&rules[0], &ending, state);
         }
         if rules[0].settings.is_profiled {
-            tally.add_to_profile(rules[0].profile.borrow_mut().iter_mut().map(std::mem::take));
+            tally.add_to_profile(rules[0].coverage.profile.borrow_mut().iter_mut().map(std::mem::take));
         }
         Ok(())
     }

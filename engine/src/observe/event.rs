@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::ids::SeatSet;
 use crate::observe::view::{Card, Item};
 
 /// Zones are named `deck` or `player.hand`, and positions count from 1.
@@ -94,7 +95,7 @@ pub enum Event {
 pub struct Shown {
     pub card: Arc<Card>,
     #[serde(skip)]
-    pub known_by: u16,
+    pub known_by: SeatSet,
 }
 
 /// The same for a value, which may hold a card.
@@ -103,11 +104,11 @@ pub struct Shown {
 pub struct Mention {
     pub item: Item,
     #[serde(skip)]
-    pub known_by: u16,
+    pub known_by: SeatSet,
 }
 
 impl Shown {
-    pub fn for_seats(self, known_by: u16) -> Self {
+    pub fn for_seats(self, known_by: SeatSet) -> Self {
         Self { known_by, ..self }
     }
 }

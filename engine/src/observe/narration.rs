@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::event::{Event, Mention, Shown};
-use crate::base::value::Seat;
+use crate::base::ids::{Seat, SeatSet};
 use crate::base::wording::{inert, plural, series};
 use crate::observe::view::Item;
 use crate::rules::Ruleset;
@@ -60,7 +60,7 @@ pub fn transcript(rules: &Ruleset, events: &[Event]) -> String {
 impl Narrator {
     pub fn new(rules: &Ruleset, reader: Option<Seat>) -> Self {
         let unlogged =
-            (0..rules.limbo).filter(|&zone| !rules.zone_kind(zone).logged).map(|zone| rules.zone_path(zone));
+            rules.zone_ids().filter(|&zone| !rules.zone_kind(zone).logged).map(|zone| rules.zone_path(zone));
         Self {
             reader: reader.map(|seat| (seat, rules.seat_name(seat).to_owned())),
             unlogged: unlogged.collect(),
@@ -102,8 +102,8 @@ impl Narrator {
         self.say(if self.has_action { LineKind::Detail } else { LineKind::Action }, text);
     }
 
-    fn knows(&self, known_by: u16) -> bool {
-        self.reader.as_ref().is_none_or(|(seat, _)| known_by >> seat & 1 == 1)
+    fn knows(&self, known_by: SeatSet) -> bool {
+        self.reader.as_ref().is_none_or(|(seat, _)| known_by.contains(*seat))
     }
 
     fn hears(&self, seat: &str) -> bool {

@@ -4,15 +4,17 @@
 //! interpreter starts the call afresh, is given those results again, and goes on live from where they end.
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, FunctionId, TypeId};
 use crate::base::limits;
 use crate::base::stack;
-use crate::base::value::{CardId, Value};
+use crate::base::value::Value;
 use crate::base::wording::series;
-use crate::play::machine::{Frame, Machine};
-use crate::play::ops::arguments::Args;
-use crate::play::vm::GiveUp;
+use crate::play::machine::Machine;
+use crate::play::vm::Usage;
+use crate::script::arguments::Args;
+use crate::script::compile::code::GiveUp;
 use crate::script::operation::{Halt, Host, Memory, Op, Outcome};
-use crate::script::{Function, FunctionId, copying_work};
+use crate::script::{Function, Listeners, copying_work};
 
 /// The effort of an operation or a call, beside that of the cards that it goes through.
 pub(super) const OPERATION_EFFORT: usize = 8;
@@ -21,46 +23,87 @@ const UNCHECKED_HOOKS: usize = 4;
 /// Less than the interpreter needs for an item, so that compiled code is never charged more.
 const BYTES_PER_ITEM: u64 = 8;
 
+/// A call of a hook.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Frame {
+    pub function: FunctionId,
+    /// The card that has the hook, and its type when the call began.
+    pub card: Option<(CardId, TypeId)>,
+}
+
+/// The hooks that are running, each set off by the one before.
+#[derive(Default)]
+pub struct CallStack {
+    pub frames: Vec<Frame>,
+    /// What their operations have given.
+    pub results: Vec<Value>,
+    /// The items in the arrays and maps among those.
+    pub items_given: usize,
+    /// The operation at which the innermost stopped, and why.
+    pub failure: Option<(Op, Halt)>,
+    pub usage: Usage,
+    /// The hook that only reads, if one is running.
+    pub reader: Option<FunctionId>,
+    /// Whether a `modify_` hook is running.
+    pub is_modifying: bool,
+    /// Whether a predicate is running.
+    pub is_judging: bool,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn of_rules(function: FunctionId) -> Self {
+        Self { function, card: None }
+    }
+}
+
 impl Machine<'_> {
+    /// The card's own hook among `listeners`, if its type has one.
+    #[inline(always)]
+    pub(super) fn hook_of(&mut self, listeners: &Listeners, card: CardId) -> Option<Frame> {
+        let card_type = self.look().card_type(card);
+        listeners.of_type(card_type).map(|function| Frame { function, card: Some((card, card_type)) })
+    }
+
     /// Calls a hook that may only read.
     #[inline(always)]
-    pub(super) fn read(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
-        let outer = self.reader.replace(function);
-        let result = self.call(function, card, args);
-        self.reader = outer;
+    pub(super) fn read(&mut self, hook: Frame, args: &[Value]) -> Outcome {
+        let outer = self.calls.reader.replace(hook.function);
+        let result = self.call(hook, args);
+        self.calls.reader = outer;
         result
     }
 
     /// A card's hook gets the card before `args`, of which there are at most two.
     #[inline(always)]
-    pub(super) fn call(&mut self, function: FunctionId, card: Option<CardId>, args: &[Value]) -> Outcome {
-        if self.frames.len() >= limits::NESTED_HOOKS {
+    pub(super) fn call(&mut self, hook: Frame, args: &[Value]) -> Outcome {
+        if self.calls.frames.len() >= limits::NESTED_HOOKS {
             return Err(self.hook_loop().into());
         }
         let given = |index: usize| args.get(index).copied().unwrap_or_default();
-        let all = [Value::card_or_none(card), given(0), given(1)];
-        self.frames.push(Frame { function, card: card.map(|card| (card, self.state.cards[card].card_type)) });
-        self.run_frame(function, &all[usize::from(card.is_none())..=args.len()])
+        let all = [Value::card_or_none(hook.card.map(|(card, _)| card)), given(0), given(1)];
+        self.calls.frames.push(hook);
+        self.run_frame(hook.function, &all[usize::from(hook.card.is_none())..=args.len()])
     }
 
     /// Runs the innermost frame's function, then takes the frame off.
     fn run_frame(&mut self, function: FunctionId, args: &[Value]) -> Outcome {
         let heap = self.heap.len();
-        let result = if self.frames.len() > UNCHECKED_HOOKS {
+        let result = if self.calls.frames.len() > UNCHECKED_HOOKS {
             self.run_deep(function, args)
         } else {
             self.run(function, args)
         };
         let result = result.map_err(|halt| self.blame(halt));
-        self.frames.pop();
+        self.calls.frames.pop();
         let (value, work) = result?;
         if !matches!(value, Value::List(_) | Value::Map(_)) {
-            self.heap.truncate(heap.max(self.heap_floor));
+            self.heap.release(heap);
         }
-        self.deadline = self.deadline.saturating_sub(work);
+        self.budget.charge_script(work);
+        self.budget.charge(OPERATION_EFFORT);
         let place = || self.rules.program.functions[function].place.clone();
-        self.effort += OPERATION_EFFORT as u64;
-        if self.effort > self.deadline { Err(self.overworked().at(place()).into()) } else { Ok(value) }
+        if self.budget.is_exceeded() { Err(self.overworked().at(place()).into()) } else { Ok(value) }
     }
 
     #[inline(never)]
@@ -72,7 +115,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn run(&mut self, function: FunctionId, args: &[Value]) -> Outcome<(Value, u64)> {
         let (rules, start, items_given, usage) =
-            (self.rules, self.results.len(), self.items_given, self.usage);
+            (self.rules, self.calls.results.len(), self.calls.items_given, self.calls.usage);
         let declared = &rules.program.functions[function];
         let attempt = match rules.code_of(function) {
             Some(code) if !rules.settings.is_profiled => Some(self.run_compiled(code, args)),
@@ -84,7 +127,7 @@ impl Machine<'_> {
         let result = match attempt {
             Some(Ok(value)) => {
                 declared.note_result(value == Value::None, value == Value::False);
-                let (work, copied) = (self.usage.work, self.usage.copied - usage.copied);
+                let (work, copied) = (self.calls.usage.work, self.calls.usage.copied - usage.copied);
                 Ok((
                     if declared.has_result { value } else { Value::None },
                     work + if copied > 0 { copying_work(copied * BYTES_PER_ITEM, work) } else { 0 },
@@ -93,8 +136,8 @@ impl Machine<'_> {
             Some(Err(reason)) => self.take_over(function, args, start, reason),
             None => self.interpret(function, args, start),
         };
-        self.results.truncate(start);
-        (self.items_given, self.usage) = (items_given, usage);
+        self.calls.results.truncate(start);
+        (self.calls.items_given, self.calls.usage) = (items_given, usage);
         result
     }
 
@@ -109,13 +152,13 @@ impl Machine<'_> {
         // Running the call again would only find the place of an error that has none yet.
         let is_final =
             |(_, halt): &mut (Op, Halt)| !matches!(halt, Halt::Fault(fault) if fault.0.place.is_none());
-        if let Some((_, halt)) = self.failure.take_if(is_final) {
+        if let Some((_, halt)) = self.calls.failure.take_if(is_final) {
             return Err(halt);
         }
         // Rhai also writes back where nothing changed, and would take this failure for one of those.
-        self.failure.take_if(|(op, _)| matches!(op, Op::WriteBack(_)));
+        self.calls.failure.take_if(|(op, _)| matches!(op, Op::WriteBack(_)));
         let result = self.interpret(function, args, start)?;
-        self.rules.gave_up[function].set(Some(reason));
+        self.rules.coverage.gave_up[function].set(Some(reason));
         Ok(result)
     }
 
@@ -125,25 +168,24 @@ impl Machine<'_> {
         program.functions[function].note(Function::HAS_RUN);
         let result = self.profiled_hook(function, true, |machine| {
             let result = program.interpret(function, args, &mut Recorder::new(machine, start));
-            result.inspect(|&(_, work)| machine.usage.work = work)
+            result.inspect(|&(_, work)| machine.calls.usage.work = work)
         });
-        self.failure = None;
+        self.calls.failure = None;
         result
     }
 
     /// Names the card whose hook was running, where the fault lies in another file.
     #[cold]
     fn blame(&self, halt: Halt) -> Halt {
-        const LEAD: &str = "while running";
-        let Some(frame) = self.frames.last() else { return halt };
+        let Some(frame) = self.calls.frames.last() else { return halt };
         let function = &self.rules.program.functions[frame.function];
-        halt.amend(|fault| match frame.card {
+        halt.amend(|mut fault| match frame.card {
             Some((_, card_type))
-                if fault.file() != Some(&function.place.source.name)
-                    && !fault.0.notes.iter().any(|note| note.starts_with(LEAD)) =>
+                if fault.file() != Some(&function.place.source.name) && !fault.0.names_its_card =>
             {
                 let id = &self.rules.definition.types[card_type].id;
-                fault.note(format!("{LEAD} `{}` of card `{id}`, at {}", function.name, function.place))
+                fault.0.names_its_card = true;
+                fault.note(format!("while running `{}` of card `{id}`, at {}", function.name, function.place))
             }
             _ => fault,
         })
@@ -152,7 +194,7 @@ impl Machine<'_> {
     #[cold]
     fn hook_loop(&self) -> Diagnostic {
         let mut links = Vec::new();
-        for frame in &self.frames[self.frames.len() / 2..] {
+        for frame in &self.calls.frames[self.calls.frames.len() / 2..] {
             let function = &self.rules.program.functions[frame.function];
             let owner = frame.card.map_or("the rules".to_owned(), |(_, card_type)| {
                 format!("card `{}`", self.rules.definition.types[card_type].id)
@@ -195,8 +237,8 @@ impl<'m, 'a> Recorder<'m, 'a> {
         if let Some(result) = machine.at_once(args.op, args)? {
             return Ok(result);
         }
-        let known = machine.results.get(self.cursor).copied();
-        let failure = machine.failure.as_ref().filter(|_| known.is_none());
+        let known = machine.calls.results.get(self.cursor).copied();
+        let failure = machine.calls.failure.as_ref().filter(|_| known.is_none());
         if let Some((_, halt)) = failure.filter(|(failed, _)| *failed == args.op) {
             return Err(halt.clone());
         }
@@ -211,9 +253,10 @@ impl<'m, 'a> Recorder<'m, 'a> {
         if self.is_frozen {
             return Err(Halt::Wait);
         }
-        let result =
-            machine.apply(args.op, args).inspect_err(|halt| machine.failure = Some((args.op, halt.clone())));
-        self.cursor = machine.results.len();
+        let result = machine
+            .apply(args.op, args)
+            .inspect_err(|halt| machine.calls.failure = Some((args.op, halt.clone())));
+        self.cursor = machine.calls.results.len();
         result
     }
 }
@@ -226,7 +269,7 @@ impl Host for Recorder<'_, '_> {
     fn perform(&mut self, op: Op, args: &[Value], heap_mark: usize) -> Outcome {
         let result = self.result_of(&Args::new(op, args))?;
         if !matches!(result, Value::List(_) | Value::Map(_)) {
-            self.machine.heap.truncate(heap_mark.max(self.machine.heap_floor));
+            self.machine.heap.release(heap_mark);
         }
         Ok(result)
     }

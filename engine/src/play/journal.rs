@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Cause, Diagnostic};
+use crate::base::ids::{CardId, IdVec, TypeId};
 use crate::base::limits;
-use crate::base::value::{CardId, Text, TypeId, Value};
+use crate::base::value::{Text, Value};
 use crate::observe::event::{Event, Mention, Shown};
 use crate::observe::view::{Card, Fields, Item};
 use crate::play::machine::{Ending, Machine};
@@ -27,7 +28,7 @@ pub struct Journal {
     /// A limit takes long to reach, so once such a hook has met one, the log calls no more.
     has_met_limit: bool,
     /// The latest description of each card, shared by every event in which it is the same.
-    latest: Vec<Option<Described>>,
+    latest: IdVec<CardId, Option<Described>>,
     bytes: usize,
 }
 
@@ -63,13 +64,14 @@ impl Machine<'_> {
     /// Looks at the game for a reader. The game is charged nothing, so it goes the same way unread.
     #[cold]
     pub(super) fn aside<T>(&mut self, look: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        let saved = (self.effort, self.deadline, self.journal.is_on, self.heap.len());
-        (self.deadline, self.journal.is_on) = (self.effort + limits::STEP_WORK, false);
-        let (frames, progress) = (std::mem::take(&mut self.frames), self.state.progress.clone());
+        let (budget, heap, traces) = (self.budget, self.heap.len(), self.state.traces());
+        let (frames, is_on) =
+            (std::mem::take(&mut self.calls.frames), std::mem::take(&mut self.journal.is_on));
+        self.budget.allow(limits::STEP_WORK);
         let result = look(self);
-        (self.frames, self.state.progress) = (frames, progress);
-        (self.effort, self.deadline, self.journal.is_on) = (saved.0, saved.1, saved.2);
-        self.heap.truncate(saved.3);
+        (self.calls.frames, self.journal.is_on, self.budget) = (frames, is_on, budget);
+        self.heap.truncate(heap);
+        self.state.restore(traces);
         result
     }
 
@@ -105,6 +107,10 @@ impl Machine<'_> {
         Ok(Value::None)
     }
 
+    pub(super) fn plain_label(&self, card: CardId) -> String {
+        self.state.omniscient().plain_label(self.rules, card)
+    }
+
     /// A card with its stored values.
     pub(super) fn describe(&mut self, card: CardId) -> Outcome<Card> {
         let label = self.for_the_log(|machine| machine.label(card)).unwrap_or_else(|| self.plain_label(card));
@@ -119,17 +125,17 @@ impl Machine<'_> {
         mut item: impl FnMut(&mut Self, Text, Value) -> Item,
     ) -> Card {
         let definition = &self.rules.definition;
-        let card_type = &definition.types[self.state.cards[card].card_type];
+        let card_type = &definition.types[self.state.omniscient().card_type(card)];
         let mut fields = |slots: std::ops::Range<usize>| -> Fields {
             let field = |slot: usize| {
-                let (name, value) = (card_type.slots[slot], self.state.slot(card, slot));
+                let (name, value) = (card_type.slots[slot], self.state.omniscient().slot(card, slot));
                 (definition.texts.string(name), item(self, name, value))
             };
             Fields(slots.map(field).collect())
         };
         let (params, values) =
             (fields(0..card_type.params.len()), fields(card_type.params.len()..card_type.slots.len()));
-        Card { id: card, card_type: card_type.id.clone(), label, params, values }
+        Card { id: card.index(), card_type: card_type.id.clone(), label, params, values }
     }
 
     /// A card that a value holds is named without its own values, which could lead back to the holder.
@@ -142,18 +148,17 @@ impl Machine<'_> {
     }
 
     pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
-        let (card_type, known_by) = (self.state.cards[card].card_type, self.state.cards[card].known_by);
+        let (card_type, known_by) = (self.state.omniscient().card_type(card), self.state.viewers(card));
         let is_current = |latest: &&Described| {
-            latest
-                .source
-                .as_ref()
-                .is_some_and(|(then, slots)| *then == card_type && slots == self.state.slots_of(card))
+            latest.source.as_ref().is_some_and(|(then, slots)| {
+                *then == card_type && slots == self.state.omniscient().slots(card)
+            })
         };
         if let Some(latest) = self.journal.latest.get(card).and_then(Option::as_ref).filter(is_current) {
             let card = latest.card.clone();
             return self.count_bytes(card.label.len()).map(|()| Shown { card, known_by });
         }
-        let (described, slots) = (self.describe(card)?, self.state.slots_of(card));
+        let (described, slots) = (self.describe(card)?, self.state.omniscient().slots(card));
         let may_change = |value: &Value| match *value {
             Value::Text(text) => self.rules.definition.texts.is_passing(text),
             other => matches!(other, Value::Card(_)),
@@ -161,7 +166,7 @@ impl Machine<'_> {
         let has_hook = self.rules.program.hooks.label.of_type(card_type).is_some();
         let source = (!has_hook && !slots.iter().any(may_change)).then(|| (card_type, slots.to_vec()));
         let latest = &mut self.journal.latest;
-        latest.resize(latest.len().max(card + 1), None);
+        latest.resize(latest.len().max(card.index() + 1), None);
         let same = latest[card].take().map(|latest| latest.card).filter(|latest| **latest == described);
         let shared = same.unwrap_or_else(|| Arc::new(described));
         latest[card] = Some(Described { card: shared.clone(), source });
@@ -178,15 +183,16 @@ impl Machine<'_> {
 
     pub(super) fn mention(&mut self, value: Value) -> Outcome<Mention> {
         let known_by =
-            if let Value::Card(card) = value { self.state.cards[card].known_by } else { self.rules.everyone };
+            if let Value::Card(card) = value { self.state.viewers(card) } else { self.rules.everyone };
         Ok(Mention { item: self.item(value)?, known_by })
     }
 
     pub(super) fn state_event(&mut self) -> Outcome<Event> {
-        let (rules, progress) = (self.rules, &self.state.progress);
+        let (rules, progress) = (self.rules, self.state.progress());
         let (turn, seat) =
             (progress.turn, if progress.turn == 0 { progress.next_seat } else { progress.seat });
-        let scores = (0..rules.seats)
+        let scores = rules
+            .seat_ids()
             .map(|seat| {
                 (
                     rules.seat_name(seat).to_owned(),
@@ -195,8 +201,8 @@ impl Machine<'_> {
             })
             .collect();
         let mut zones = indexmap::IndexMap::new();
-        for zone in 0..rules.limbo {
-            let cards = self.state.zones[zone].clone().into_iter().map(|card| self.shown(card));
+        for zone in rules.zone_ids() {
+            let cards = self.state.zone(zone).to_vec().into_iter().map(|card| self.shown(card));
             zones.insert(rules.zone_path(zone), cards.collect::<Outcome<_>>()?);
         }
         Ok(Event::State { turn, seat: rules.seat_name(seat).to_owned(), scores, zones })

@@ -1,18 +1,21 @@
 //! Runs one step of a game: its setup, or one turn.
 
 use crate::base::diagnostic::Cause;
+use crate::base::ids::{EventId, FunctionId, IdVec, Seat, SeatSet};
 use crate::base::limits;
-use crate::base::value::{CardId, Run, Seat, TypeId, Value, name};
+use crate::base::value::{Value, name};
 use crate::observe::event::Event;
+use crate::play::budget::Budget;
+use crate::play::call::{CallStack, Frame};
+use crate::play::heap::Heap;
 use crate::play::journal::Journal;
 use crate::play::ops::event::ScriptEvent;
+use crate::play::ops::groups;
 use crate::play::profile::Stopwatch;
-use crate::play::question::{Ask, Driver, Groups};
-use crate::play::vm::Usage;
-use crate::rules::{Ruleset, Seats};
-use crate::script::FunctionId;
-use crate::script::operation::{Halt, Op, Outcome};
-use crate::state::{Phase, State};
+use crate::play::question::{Ask, Driver};
+use crate::rules::Ruleset;
+use crate::script::operation::{Halt, Outcome};
+use crate::state::{Phase, Revealed, State};
 
 /// A state, a driver that answers its questions, and working memory that is reused from step to step.
 pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
@@ -21,53 +24,29 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
     /// The last question asked.
     pub ask: Ask,
     pub journal: Journal,
-    /// Engine work since the machine was made.
-    pub(super) effort: u64,
-    /// The effort at which this step runs out; scripts' own work brings it closer.
-    pub(super) deadline: u64,
-    /// What the running calls' operations have given.
-    pub(super) results: Vec<Value>,
-    /// The items in the arrays and maps among those.
-    pub(super) items_given: usize,
-    /// The operation at which the running call stopped, and why.
-    pub(super) failure: Option<(Op, Halt)>,
-    pub(super) usage: Usage,
-    pub(super) stopwatch: Stopwatch,
-    /// The text that is being built.
-    pub(super) letters: String,
-    /// The items of arrays and maps: the pool's, then those of the running calls.
-    pub(super) heap: Vec<Value>,
-    /// The heap below this is held by an event.
-    pub(super) heap_floor: usize,
-    pub(super) events: Vec<ScriptEvent>,
-    pub(super) found: Groups,
-    pub(super) group_scratch: crate::play::ops::groups::Scratch,
-    pub(super) frames: Vec<Frame>,
-    /// The hook that only reads, if one is running.
-    pub(super) reader: Option<FunctionId>,
-    pub(super) is_modifying: bool,
-    /// Whether a predicate is running.
-    pub(super) is_judging: bool,
+    /// How many questions this step has asked.
     pub(super) questions: usize,
+    pub(super) budget: Budget,
+    pub(super) calls: CallStack,
+    pub(super) heap: Heap,
+    pub(super) events: IdVec<EventId, ScriptEvent>,
+    pub(super) stopwatch: Stopwatch,
+    /// The text that compiled code is building.
+    pub(super) letters: String,
+    pub(super) group_scratch: groups::Scratch,
     pub driver: D,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub function: FunctionId,
-    pub card: Option<(CardId, TypeId)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ending {
     pub scores: smallvec::SmallVec<[i64; 4]>,
-    pub winners: Seats,
+    pub winners: SeatSet,
 }
 
 impl Ending {
     /// The seat that won outright.
     pub fn winner(&self) -> Option<Seat> {
-        (self.winners.count_ones() == 1).then(|| self.winners.trailing_zeros() as Seat)
+        self.winners.single()
     }
 }
 
@@ -78,24 +57,14 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
             state,
             ask: Ask::default(),
             journal: Journal::default(),
-            effort: 0,
-            deadline: limits::STEP_WORK,
-            results: Vec::new(),
-            items_given: 0,
-            failure: None,
-            usage: Usage::default(),
+            questions: 0,
+            budget: Budget::new(limits::STEP_WORK),
+            calls: CallStack::default(),
+            heap: Heap::new(&rules.constants.items),
+            events: IdVec::new(),
             stopwatch: Stopwatch::default(),
             letters: String::new(),
-            heap: rules.constants.items.clone(),
-            heap_floor: 0,
-            events: Vec::new(),
-            found: Groups::default(),
-            group_scratch: Default::default(),
-            frames: Vec::new(),
-            reader: None,
-            is_modifying: false,
-            is_judging: false,
-            questions: 0,
+            group_scratch: groups::Scratch::default(),
             driver,
         }
     }
@@ -109,7 +78,7 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
 impl Machine<'_> {
     /// Runs steps until the game is over.
     pub fn play_out(&mut self) -> Outcome<Ending> {
-        while self.state.progress.phase != Phase::Over {
+        while self.state.progress().phase != Phase::Over {
             self.step()?;
         }
         self.ending()
@@ -119,9 +88,7 @@ impl Machine<'_> {
     pub fn step(&mut self) -> Outcome<()> {
         self.rules.definition.texts.sweep();
         let result = self.run_step();
-        if self.state.needs_pins {
-            self.state.pin_texts(self.rules, []);
-        }
+        self.state.end_step(self.rules);
         match result {
             Err(Halt::Fault(fault)) if fault.0.cause == Cause::Limit => {
                 Err(self.with_busiest_cards(fault).into())
@@ -131,43 +98,44 @@ impl Machine<'_> {
     }
 
     fn run_step(&mut self) -> Outcome<()> {
-        let allowance = limits::STEP_WORK.min(limits::GAME_WORK.saturating_sub(self.state.progress.work));
-        self.deadline = self.effort + allowance;
-        (self.heap_floor, self.questions) = (0, 0);
-        self.heap.truncate(self.rules.constants.items.len());
+        let allowance = limits::STEP_WORK.min(limits::GAME_WORK.saturating_sub(self.state.progress().work));
+        self.budget.allow(allowance);
+        self.questions = 0;
+        self.heap.start_step();
         self.events.clear();
-        match self.state.progress.phase {
-            Phase::Setup => drop(self.call(self.rules.entries.setup, None, &[])?),
+        match self.state.progress().phase {
+            Phase::Setup => drop(self.call(Frame::of_rules(self.rules.entries.setup), &[])?),
             Phase::Turns => self.take_turn()?,
             Phase::Given | Phase::Over => {}
         }
-        self.state.progress.phase = Phase::Turns;
+        self.state.progress_mut().phase = Phase::Turns;
         self.state.close_gaps();
         let is_over = self.rules.entries.is_over;
-        let verdict = self.read(is_over, None, &[])?;
+        let verdict = self.read(Frame::of_rules(is_over), &[])?;
         if verdict.as_bool().ok_or_else(|| self.wrong_result(is_over, "`true` or `false`", verdict))? {
-            self.state.progress.phase = Phase::Over;
+            self.state.progress_mut().phase = Phase::Over;
             self.announce(name::FINISH, &[], |_| Ok(()))?;
             self.state.close_gaps();
         }
-        self.state.progress.work += allowance - self.deadline.saturating_sub(self.effort);
+        self.state.progress_mut().work += allowance - self.budget.left();
         self.log(Self::state_event)
     }
 
     fn take_turn(&mut self) -> Outcome<()> {
         let rules = self.rules;
-        if self.state.progress.turn >= limits::TURNS {
+        if self.state.progress().turn >= limits::TURNS {
             return Err(self.endless_game().into());
         }
-        let progress = &mut self.state.progress;
+        let progress = self.state.progress_mut();
         let seat = progress.next_seat;
         (progress.turn, progress.seat) = (progress.turn + 1, seat);
-        progress.next_seat = if seat + 1 == rules.seats { 0 } else { seat + 1 };
+        progress.next_seat = rules.seat_after(seat);
         self.log(|machine| {
-            Ok(Event::Turn { turn: machine.state.progress.turn, seat: rules.seat_name(seat).to_owned() })
+            Ok(Event::Turn { turn: machine.state.progress().turn, seat: rules.seat_name(seat).to_owned() })
         })?;
-        let turn =
-            |machine: &mut Self| machine.call(rules.entries.turn, None, &[Value::Seat(seat)]).map(drop);
+        let turn = |machine: &mut Self| {
+            machine.call(Frame::of_rules(rules.entries.turn), &[Value::Seat(seat)]).map(drop)
+        };
         if !rules.hears_turns {
             return turn(self);
         }
@@ -176,25 +144,25 @@ impl Machine<'_> {
 
     pub fn score(&mut self, seat: Seat) -> Outcome<i64> {
         let Some(function) = self.rules.entries.score else { return Ok(0) };
-        match self.read(function, None, &[Value::Seat(seat)])? {
+        match self.read(Frame::of_rules(function), &[Value::Seat(seat)])? {
             Value::Int(score) => Ok(score),
             other => Err(self.wrong_result(function, "an integer", other)),
         }
     }
 
     pub fn ending(&mut self) -> Outcome<Ending> {
-        self.deadline = self.effort + limits::STEP_WORK;
-        let mut ending = Ending { scores: Default::default(), winners: 0 };
-        for seat in 0..self.rules.seats {
+        self.budget.allow(limits::STEP_WORK);
+        let mut ending = Ending { scores: Default::default(), winners: SeatSet::NONE };
+        for seat in self.rules.seat_ids() {
             ending.scores.push(self.score(seat)?);
         }
         if let Some(function) = self.rules.entries.winners {
-            let named = self.read(function, None, &[])?;
+            let named = self.read(Frame::of_rules(function), &[])?;
             for &winner in
-                if let Value::List(run) = named { self.items(run) } else { std::slice::from_ref(&named) }
+                if let Value::List(run) = named { self.heap.items(run) } else { std::slice::from_ref(&named) }
             {
                 match winner {
-                    Value::Seat(seat) => ending.winners |= 1 << seat,
+                    Value::Seat(seat) => ending.winners |= SeatSet::only(seat),
                     Value::None => {}
                     other => return Err(self.wrong_result(function, "seats, as `seats()` has them", other)),
                 }
@@ -202,7 +170,7 @@ impl Machine<'_> {
         } else {
             let best = ending.scores.iter().max();
             ending.winners =
-                (0..self.rules.seats).map(|seat| Seats::from(ending.scores.get(seat) == best) << seat).sum();
+                self.rules.seat_ids().filter(|seat| ending.scores.get(seat.index()) == best).collect();
         }
         Ok(ending)
     }
@@ -220,39 +188,14 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, effort: usize) -> Outcome<()> {
-        self.effort += effort as u64;
-        if self.effort > self.deadline { Err(self.overworked().into()) } else { Ok(()) }
+    pub(super) fn spend(&mut self, work: usize) -> Outcome<()> {
+        self.budget.charge(work);
+        if self.budget.is_exceeded() { Err(self.overworked().into()) } else { Ok(()) }
     }
 
-    #[inline]
-    pub(super) fn items(&self, run: Run) -> &[Value] {
-        &self.heap[run.indices()]
-    }
-
-    /// The items pushed on the heap since it was `start` long.
-    #[inline]
-    pub(super) fn run_from(&self, start: usize) -> Run {
-        Run::new(start, self.heap.len() - start)
-    }
-
-    pub(super) fn list(&mut self, items: impl IntoIterator<Item = Value>) -> Value {
-        let start = self.heap.len();
-        self.heap.extend(items);
-        Value::List(self.run_from(start))
-    }
-
-    /// Gives a watching bot its chance to redraw hidden cards before a script looks at any.
-    #[inline]
-    pub(super) fn before_reading_cards(&mut self) {
-        self.state.progress.has_secrets |= self.state.progress.has_shuffled;
-        if self.state.observer.is_stale {
-            self.determinize();
-        }
-    }
-
-    #[cold]
-    fn determinize(&mut self) {
-        self.driver.determinize(&mut self.state);
+    /// The one way for an operation to read what a card is.
+    #[inline(always)]
+    pub(super) fn look(&mut self) -> Revealed<'_> {
+        self.state.look(&mut self.driver)
     }
 }

@@ -1,26 +1,8 @@
 //! Says which function each unit of work was done in, for `simulate --profile`.
 
-use serde::Serialize;
-
+use crate::base::ids::FunctionId;
 use crate::play::machine::Machine;
-use crate::script::FunctionId;
-
-/// A function's own work: its steps and its operations, less those of the functions and hooks that it calls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Spent {
-    pub calls: u64,
-    pub work: u64,
-    /// The part of the work that was interpreted.
-    pub interpreted: u64,
-}
-
-impl Spent {
-    pub fn absorb(&mut self, other: Self) {
-        self.calls = self.calls.saturating_add(other.calls);
-        self.work = self.work.saturating_add(other.work);
-        self.interpreted = self.interpreted.saturating_add(other.interpreted);
-    }
-}
+use crate::rules::coverage::Spent;
 
 #[derive(Default)]
 pub(super) struct Stopwatch {
@@ -53,7 +35,7 @@ impl Machine<'_> {
         let all = self.work_so_far().saturating_sub(start);
         let work = all.saturating_sub(std::mem::replace(&mut self.stopwatch.in_callees, in_siblings + all));
         let spent = Spent { calls: 1, work, interpreted: if is_interpreted { work } else { 0 } };
-        self.rules.profile.borrow_mut()[function].absorb(spent);
+        self.rules.coverage.profile.borrow_mut()[function].absorb(spent);
         result
     }
 
@@ -65,13 +47,13 @@ impl Machine<'_> {
         is_interpreted: bool,
         run: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.usage.work = 0;
+        self.calls.usage.work = 0;
         let result = self.profiled(function, is_interpreted, run);
-        self.stopwatch.finished_steps += self.usage.work;
+        self.stopwatch.finished_steps += self.calls.usage.work;
         result
     }
 
     fn work_so_far(&self) -> u64 {
-        self.effort + self.stopwatch.finished_steps + self.usage.work
+        self.budget.spent_by_engine() + self.stopwatch.finished_steps + self.calls.usage.work
     }
 }

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::base::value::{CardId, Seat, Value, ZoneId};
-use crate::script::FunctionId;
+use crate::base::ids::{FunctionId, Seat};
+use crate::base::value::Value;
 use crate::script::operation::Outcome;
-use crate::state::State;
+use crate::state::{Redraw, State};
 
 /// Positions among a question's options, from 0.
 pub type Picks = SmallVec<[usize; 4]>;
@@ -65,9 +65,8 @@ impl Groups {
     }
 }
 
-/// Answers the machine's questions. `roll`, `shuffled` and `determinize` are called only while a seat
-/// is watched, and let a searching bot replace what that seat could not know.
-pub trait Driver {
+/// Answers the machine's questions.
+pub trait Driver: Redraw {
     /// The picks must fit the question. `Halt::Wait` unwinds the step.
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks>;
 
@@ -80,14 +79,4 @@ pub trait Driver {
     fn reads_faults(&self) -> bool {
         true
     }
-
-    /// A script's `random` rolled `rolled`, below `count`, for `options` if it was given any.
-    fn roll(&mut self, _state: &State, rolled: u64, _count: u64, _options: &[Value]) -> u64 {
-        rolled
-    }
-
-    fn shuffled(&mut self, _state: &mut State, _zone: ZoneId, _before: &[CardId]) {}
-
-    /// A script is about to read cards, and the watch is stale.
-    fn determinize(&mut self, _state: &mut State) {}
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, IdVec, TypeId};
 use crate::base::limits;
-use crate::base::value::TypeId;
 use crate::base::wording::{grouped, plural, series};
 use crate::play::machine::Machine;
-use crate::state::Card;
 
 /// A type must be played or made this often before it is worth naming.
 const OFTEN: u64 = 50;
@@ -20,13 +19,13 @@ impl Machine<'_> {
             format!("the game is still not over after the limit of {} turns", grouped(limits::TURNS.into()));
         let place = rules.program.functions[rules.entries.is_over].place.clone();
         let mut fault = Diagnostic::limit(message).at(place).hint("this never became true");
-        for zone in (0..rules.limbo)
-            .filter(|&zone| rules.zone_kind(zone).logged && !self.state.zones[zone].is_empty())
+        for zone in
+            rules.zone_ids().filter(|&zone| rules.zone_kind(zone).logged && !self.state.zone(zone).is_empty())
         {
-            let cards = &self.state.zones[zone];
-            let types = cards
-                .iter()
-                .map(|&card| format!("`{}`", rules.definition.types[self.state.cards[card].card_type].id));
+            let cards = self.state.zone(zone);
+            let types = cards.iter().map(|&card| {
+                format!("`{}`", rules.definition.types[self.state.omniscient().card_type(card)].id)
+            });
             let types: Vec<String> = types.collect::<BTreeSet<_>>().into_iter().take(6).collect();
             fault = fault.note(format!(
                 "{} still holds {}: {}",
@@ -40,7 +39,7 @@ impl Machine<'_> {
 
     #[cold]
     pub(super) fn overworked(&self) -> Diagnostic {
-        let (progress, rules) = (&self.state.progress, self.rules);
+        let (progress, rules) = (self.state.progress(), self.rules);
         if progress.work + limits::STEP_WORK <= limits::GAME_WORK {
             let limit = format!("a turn may do {} units of work", grouped(limits::STEP_WORK));
             return Diagnostic::limit("this turn does too much work")
@@ -53,7 +52,7 @@ impl Machine<'_> {
             grouped(limits::GAME_WORK),
             plural(progress.turn, "turn")
         ));
-        let plays = self.by_type(|card| card.plays.into());
+        let plays = self.by_type(|card| self.state.omniscient().plays(card).into());
         match plays.first().filter(|(_, count)| 2 * count > progress.turn.into()) {
             Some(&(card_type, _)) => {
                 let effect = rules.program.hooks.on_play.of_type(card_type);
@@ -72,7 +71,7 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn with_busiest_cards(&self, mut fault: Diagnostic) -> Diagnostic {
         let lists = [
-            ("played", "time", self.by_type(|card| card.plays.into())),
+            ("played", "time", self.by_type(|card| self.state.omniscient().plays(card).into())),
             ("made", "card", self.by_type(|_| 1)),
         ];
         for (verb, unit, counts) in lists.into_iter().filter(|(.., counts)| !counts.is_empty()) {
@@ -88,12 +87,12 @@ impl Machine<'_> {
     }
 
     /// The few types with the highest counts, the highest first.
-    fn by_type(&self, count: impl Fn(&Card) -> u64) -> Vec<(TypeId, u64)> {
-        let mut counts = vec![0; self.rules.definition.types.len()];
-        self.state.cards.iter().for_each(|card| counts[card.card_type] += count(card));
+    fn by_type(&self, count: impl Fn(CardId) -> u64) -> Vec<(TypeId, u64)> {
+        let mut counts = IdVec::<TypeId, u64>::from(vec![0; self.rules.definition.types.len()]);
+        self.state.card_ids().for_each(|card| counts[self.state.omniscient().card_type(card)] += count(card));
         let least = OFTEN.max(counts.iter().max().map_or(0, |most| most / 10));
         let mut often: Vec<(TypeId, u64)> =
-            counts.into_iter().enumerate().filter(|&(_, count)| count >= least).collect();
+            counts.into_iter_enumerated().filter(|&(_, count)| count >= least).collect();
         often.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         often.truncate(4);
         often

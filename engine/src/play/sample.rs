@@ -1,14 +1,17 @@
 //! Cards by themselves, outside any game: for a catalogue, or to print.
 
-use crate::base::value::{TypeId, Value};
+use crate::base::ids::TypeId;
+use crate::base::value::{Stored, Value};
 use crate::observe::view::{Card, Item};
 use crate::play::machine::Machine;
 use crate::play::question::{Ask, Driver, Picks};
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::{Origin, State};
+use crate::state::{Redraw, State};
 
 struct Nobody;
+
+impl Redraw for Nobody {}
 
 impl Driver for Nobody {
     fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
@@ -19,7 +22,7 @@ impl Driver for Nobody {
 impl Ruleset {
     /// A fresh card of each type, with params from the middle of their ranges.
     pub fn samples(&self) -> impl Iterator<Item = Card> {
-        self.definition.types.iter().enumerate().filter_map(|(index, card_type)| {
+        self.definition.types.iter_enumerated().filter_map(|(index, card_type)| {
             self.sample(
                 index,
                 card_type.params.iter().map(|param| param.domain.nth(param.domain.size() / 2)).collect(),
@@ -43,10 +46,9 @@ impl Ruleset {
 
     fn sample(&self, card_type: TypeId, params: Vec<Value>) -> Option<Card> {
         let mut machine = Machine::new(self, State::new(self, 0), Nobody);
-        let zone = (0..self.limbo).find(|&zone| !self.is_active(card_type, zone)).unwrap_or(0);
-        let card = machine.state.add_card(self, card_type, zone, Origin::Fixed, |slots, _| {
-            slots[..params.len()].copy_from_slice(&params)
-        });
+        let zone = self.zone_ids().find(|&zone| !self.is_active(card_type, zone)).unwrap_or_default();
+        let params: Vec<Stored> = params.into_iter().map(Stored::new).collect::<Option<_>>()?;
+        let card = machine.state.create(self, card_type, &params, zone);
         machine.state.show(self, card, self.everyone);
         machine.erased().lone_card_view(card)
     }

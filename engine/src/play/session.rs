@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
+use crate::base::ids::{CardId, FunctionId, Seat};
 use crate::base::stack;
-use crate::base::value::{Seat, Value};
+use crate::base::value::Value;
 use crate::base::wording::plural;
 use crate::observe::event::Event;
 use crate::observe::view::View;
@@ -18,7 +19,7 @@ use crate::play::machine::{Ending, Machine};
 use crate::play::question::{Ask, Driver, Form, Picks};
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::{Phase, State};
+use crate::state::{Phase, Redraw, State};
 
 #[derive(Clone, Debug)]
 pub enum Status {
@@ -46,9 +47,11 @@ pub struct Session {
 }
 
 /// Gives the stored answers, then waits.
-struct Stored<'a>(std::slice::Iter<'a, Picks>);
+struct GivenAnswers<'a>(std::slice::Iter<'a, Picks>);
 
-impl Driver for Stored<'_> {
+impl Redraw for GivenAnswers<'_> {}
+
+impl Driver for GivenAnswers<'_> {
     fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
         self.0.next().cloned().ok_or(Halt::Wait)
     }
@@ -97,7 +100,7 @@ impl Session {
 
     /// The work of the steps that are finished.
     pub fn work(&self) -> u64 {
-        self.base.progress.work
+        self.base.progress().work
     }
 
     pub fn ask(&self) -> Option<&Ask> {
@@ -124,22 +127,22 @@ impl Session {
             .map(|fault| fault.clone().into_warning().note(note))
     }
 
-    pub fn view(&self, seat: Seat) -> View {
+    pub fn view(&self, seat: impl Into<Seat>) -> View {
         let winners = if let Status::Over(ending) = &self.status {
             Some(self.rules.names_of(ending.winners))
         } else {
             None
         };
-        self.inspect(|machine| machine.view(seat, self.ask(), winners))
+        self.inspect(|machine| machine.view(seat.into(), self.ask(), winners))
     }
 
-    pub(crate) fn label(&self, card: crate::base::value::CardId) -> String {
+    pub(crate) fn label(&self, card: CardId) -> String {
         self.inspect(|machine| machine.label(card).unwrap_or_else(|_| machine.plain_label(card)))
     }
 
     /// Lends out a machine on a copy of the position.
     pub(crate) fn inspect<T>(&self, look: impl FnOnce(&mut Machine) -> T) -> T {
-        let mut machine = Machine::new(&self.rules, self.now.clone(), Stored([].iter()));
+        let mut machine = Machine::new(&self.rules, self.now.clone(), GivenAnswers([].iter()));
         stack::with_room(|| look(machine.erased()))
     }
 
@@ -161,9 +164,9 @@ impl Session {
         Ok(())
     }
 
-    fn refuse(&mut self, ask: &Ask, predicate: usize, picks: &[usize]) -> Error {
+    fn refuse(&mut self, ask: &Ask, predicate: FunctionId, picks: &[usize]) -> Error {
         let described = self.inspect(|machine| {
-            let cards = picks.iter().map(|&pick| ask.options[pick].bits() as usize).collect();
+            let cards = picks.iter().map(|&pick| CardId::new(ask.options[pick].bits() as usize)).collect();
             let reason = match machine.consult(predicate, cards)?.0 {
                 Some(Value::Text(reason)) => machine.rules.definition.texts.string(reason),
                 _ => "those cards do not go together".to_owned(),
@@ -207,16 +210,16 @@ impl Session {
 
     fn advance(&mut self) {
         let (rules, answers) = (self.rules.clone(), std::mem::take(&mut self.answers));
-        let mut machine = Machine::new(&rules, self.base.clone(), Stored(answers.iter()));
+        let mut machine = Machine::new(&rules, self.base.clone(), GivenAnswers(answers.iter()));
         machine.journal = std::mem::take(&mut self.journal);
         machine.journal.is_on = self.is_logged && answers.is_empty();
         machine.journal.starts_at_answer = if self.is_logged { answers.len() } else { 0 };
         let mut is_same_step = true;
         let result = stack::with_room(|| {
             let machine = machine.erased();
-            while machine.state.progress.phase != Phase::Over {
-                if machine.state.progress.phase == Phase::Turns
-                    && machine.state.progress.turn >= self.last_turn
+            while machine.state.progress().phase != Phase::Over {
+                if machine.state.progress().phase == Phase::Turns
+                    && machine.state.progress().turn >= self.last_turn
                 {
                     return Ok(Status::Paused);
                 }

@@ -1,6 +1,7 @@
 //! Builds a seat's view.
 
-use crate::base::value::{CardId, Seat, Text, Value};
+use crate::base::ids::{CardId, IdVec, Seat, ZoneId};
+use crate::base::value::{Text, Value};
 use crate::content::definition::Field;
 use crate::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
 use crate::play::journal::plain_item;
@@ -11,7 +12,7 @@ use crate::state::State;
 struct Viewer {
     seat: Seat,
     /// What the seat calls each card that it knows. Real ids would tell how the deck was made.
-    ids: Vec<usize>,
+    ids: IdVec<CardId, usize>,
 }
 
 impl Machine<'_> {
@@ -19,17 +20,21 @@ impl Machine<'_> {
     /// view shows the stored value or the plain label, and the game goes on.
     pub(super) fn view(&mut self, seat: Seat, ask: Option<&Ask>, winners: Option<Vec<String>>) -> View {
         let rules = self.rules;
-        let mut viewer = Viewer { seat, ids: vec![0; self.state.cards.len()] };
-        let known =
-            self.state.zones[..rules.limbo].iter().flatten().filter(|&&card| self.state.knows(seat, card));
+        let mut viewer = Viewer { seat, ids: vec![0; self.state.card_count()].into() };
+        let known = rules
+            .zone_ids()
+            .flat_map(|zone| self.state.zone(zone))
+            .filter(|&&card| self.state.knows(seat, card));
         for (id, &card) in known.enumerate() {
             viewer.ids[card] = id + 1;
         }
-        let zone_view = |machine: &mut Self, zone: usize| ZoneView {
+        let zone_view = |machine: &mut Self, zone: ZoneId| ZoneView {
             name: rules.zone_kind(zone).name.clone(),
             owner: rules.zones[zone].owner.map(|owner| rules.seat_name(owner).to_owned()),
-            cards: machine.state.zones[zone]
-                .clone()
+            cards: machine
+                .state
+                .zone(zone)
+                .to_vec()
                 .into_iter()
                 .map(|card| machine.card_view(&viewer, card))
                 .collect(),
@@ -46,11 +51,11 @@ impl Machine<'_> {
         };
         View {
             seat: rules.seat_name(seat).to_owned(),
-            turn: self.state.progress.turn,
-            on_turn: rules.seat_name(self.state.progress.seat).to_owned(),
-            seats: (0..rules.seats).map(|other| seat_view(self, other)).collect(),
+            turn: self.state.progress().turn,
+            on_turn: rules.seat_name(self.state.progress().seat).to_owned(),
+            seats: rules.seat_ids().map(|other| seat_view(self, other)).collect(),
             values: self.fields_view(&viewer, Value::Game, &rules.definition.game_values, 0),
-            zones: (0..rules.limbo).map(|zone| zone_view(self, zone)).collect(),
+            zones: rules.zone_ids().map(|zone| zone_view(self, zone)).collect(),
             question: ask.filter(|ask| ask.seat == seat).map(|ask| Question {
                 prompt: rules.definition.texts.show(ask.prompt),
                 options: ask.options.iter().map(|&option| self.item_view(&viewer, option)).collect(),
@@ -64,13 +69,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn lone_card_view(&mut self, card: CardId) -> Option<Card> {
-        self.card_view(&Viewer { seat: 0, ids: vec![1; self.state.cards.len()] }, card)
+        self.card_view(&Viewer { seat: Seat::new(0), ids: vec![1; self.state.card_count()].into() }, card)
     }
 
     fn fields_view(&mut self, viewer: &Viewer, target: Value, fields: &[Field], start: usize) -> Fields {
         let texts = &self.rules.definition.texts;
         let field = |(index, field): (usize, &Field)| {
-            let value = self.current_or_stored(target, field.name, self.state.values[start + index]);
+            let value = self.current_or_stored(target, field.name, self.state.shared_value(start + index));
             (texts.string(field.name), self.item_view(viewer, value))
         };
         Fields(fields.iter().enumerate().map(field).collect())

@@ -1,6 +1,7 @@
 //! The arrays and maps that never change. Every machine's heap starts with them, so that using one copies nothing.
 
-use crate::base::value::{Run, Seat, Value};
+use crate::base::ids::{IdVec, Seat, TypeId};
+use crate::base::value::{Run, Value};
 use crate::content::definition::Definition;
 
 pub struct ConstantPool {
@@ -9,12 +10,12 @@ pub struct ConstantPool {
     /// What `types()` gives.
     pub types: Value,
     /// By card type.
-    pub tags: Vec<Value>,
+    pub tags: IdVec<TypeId, Value>,
 }
 
 impl ConstantPool {
     pub fn new(definition: &Definition, seats: usize, without: &[String]) -> Self {
-        let mut items: Vec<Value> = (0..seats).chain(0..seats).map(Value::Seat).collect();
+        let mut items: Vec<Value> = Seat::up_to(seats).chain(Seat::up_to(seats)).map(Value::Seat).collect();
         let mut list = |values: &mut dyn Iterator<Item = Value>| {
             let start = items.len();
             items.extend(values);
@@ -32,6 +33,6 @@ impl ConstantPool {
     /// So many seats in turn order, from `first` on.
     #[inline]
     pub fn seats(&self, first: Seat, count: usize) -> Value {
-        Value::List(Run::new(first, count))
+        Value::List(Run::new(first.index(), count))
     }
 }

@@ -7,9 +7,9 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::base::value::{TypeId, Value};
+use crate::base::ids::{FunctionId, IdVec, TypeId};
+use crate::base::value::Value;
 use crate::content::definition::Definition;
-use crate::script::FunctionId;
 
 pub type FaceId = u16;
 type Listed = (Option<FaceId>, Vec<Value>);
@@ -62,7 +62,7 @@ pub struct Memo {
     /// How many faces the TOML declares, if they fit in a row; else 0.
     pub row_faces: usize,
     declared_faces: u64,
-    listed: Vec<Vec<Listed>>,
+    listed: IdVec<TypeId, Vec<Listed>>,
 }
 
 impl Memo {
@@ -76,9 +76,9 @@ impl Memo {
             rows: RefCell::default(),
             row_faces: if faces <= u128::BITS.into() && is_on { faces as usize } else { 0 },
             declared_faces: faces,
-            listed: Vec::new(),
+            listed: IdVec::new(),
         };
-        for (index, card_type) in definition.types.iter().enumerate().take(memo.row_faces) {
+        for (index, card_type) in definition.types.iter_enumerated().take(memo.row_faces) {
             let list = |face| {
                 let mut params = vec![Value::None; card_type.params.len()];
                 card_type.write_face(face, &mut params);
@@ -192,7 +192,7 @@ impl Verdicts {
                 return Ok(Verdict { accepted: bits & 2 == 2, excess_work: 0 });
             }
         }
-        let key = (predicate as u32, SmallVec::from_slice(faces));
+        let key = (predicate.index() as u32, SmallVec::from_slice(faces));
         if let Some(&verdict) = self.by_faces.get(&key) {
             return Ok(verdict);
         }
@@ -215,10 +215,10 @@ mod tests {
 
     #[test]
     fn a_table_gives_each_sorted_group_a_place_of_its_own() {
-        let table = VerdictTable::new(0, 6, 3, 56).unwrap();
+        let table = VerdictTable::new(FunctionId::new(0), 6, 3, 56).unwrap();
         let groups = (0..6).flat_map(|c| (0..=c).flat_map(move |b| (0..=b).map(move |a| [a, b, c])));
         assert!(groups.map(|group| table.place(&group)).eq(0..56));
-        assert!(VerdictTable::new(0, 6, 3, 55).is_none());
-        assert!(VerdictTable::new(0, 60_000, 16, MAX_TABLED).is_none());
+        assert!(VerdictTable::new(FunctionId::new(0), 6, 3, 55).is_none());
+        assert!(VerdictTable::new(FunctionId::new(0), 60_000, 16, MAX_TABLED).is_none());
     }
 }

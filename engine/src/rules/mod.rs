@@ -1,33 +1,30 @@
 //! A game that is ready to play: its definition, its scripts and the options of this run.
 
 pub mod constants;
+pub mod coverage;
 mod fixed;
 pub mod memo;
 
-use std::cell::{Cell, RefCell};
-
 use rustc_hash::FxHashMap;
 
+use coverage::Coverage;
 pub use fixed::read_only;
 
 use crate::base::chance::Chance;
 use crate::base::diagnostic::{Diagnostic, has_errors, tidy};
 use crate::base::error::Error;
+use crate::base::ids::{FunctionId, IdVec, Seat, SeatSet, TypeId, ZoneId, ZoneKindId};
 use crate::base::stack;
-use crate::base::value::{Seat, Text, TypeId, Value, ZoneId, name};
+use crate::base::value::{Text, Value, name};
 use crate::base::wording::{plural, suggestion};
 use crate::content;
 use crate::content::bundle::Bundle;
 use crate::content::definition::{Definition, Visibility, ZoneKind};
-use crate::play::profile::Spent;
-use crate::play::vm::GiveUp;
 use crate::rules::constants::ConstantPool;
+use crate::script::Program;
+use crate::script::arguments::Args;
 use crate::script::compile::code::Code;
 use crate::script::operation::{Memory, Op};
-use crate::script::{FunctionId, Program};
-
-/// A set of seats, one bit each.
-pub type Seats = u16;
 
 /// What a run changes about a game without touching its files.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,16 +39,16 @@ pub struct Settings {
     pub seats: Option<usize>,
     /// Compiles nothing, and remembers no predicate's verdict.
     pub is_interpreted: bool,
-    /// Counts each function's work in `Ruleset::profile`.
+    /// Counts each function's work in `Coverage::profile`.
     pub is_profiled: bool,
 }
 
 /// One zone on the table: a kind of zone, and for some kinds a seat.
 pub struct Zone {
-    pub kind: usize,
+    pub kind: ZoneKindId,
     pub name: Text,
     pub owner: Option<Seat>,
-    pub viewers: Seats,
+    pub viewers: SeatSet,
     pub keep_places: bool,
 }
 
@@ -80,9 +77,9 @@ pub struct Ruleset {
     pub warnings: Vec<Diagnostic>,
     pub options: Vec<Value>,
     pub seats: usize,
-    pub everyone: Seats,
+    pub everyone: SeatSet,
     /// The game's zones, then `limbo`.
-    pub zones: Vec<Zone>,
+    pub zones: IdVec<ZoneId, Zone>,
     /// Where destroyed cards go.
     pub limbo: ZoneId,
     pub entries: Entries,
@@ -92,21 +89,17 @@ pub struct Ruleset {
     pub hears_turns: bool,
     pub hears_plays: bool,
     pub hears_moves: bool,
-    /// For each type, whether a card of it has been played or resolved.
-    pub played: Vec<Cell<bool>>,
-    pub seat_texts: Vec<Text>,
+    pub seat_texts: IdVec<Seat, Text>,
     pub types_by_id: FxHashMap<Text, TypeId>,
     /// The rules' functions of one parameter, by name.
     pub predicates: FxHashMap<Text, FunctionId>,
     pub constants: ConstantPool,
     /// Each function's code, or a note on why it has none. Empty if everything is interpreted.
-    pub code: Vec<Result<Code, Diagnostic>>,
-    /// For each function, why its code last left a call to the interpreter that then went well.
-    pub gave_up: Vec<Cell<Option<GiveUp>>>,
-    pub profile: RefCell<Vec<Spent>>,
+    pub code: IdVec<FunctionId, Result<Code, Diagnostic>>,
+    pub coverage: Coverage,
     pub memo: memo::Memo,
     /// For each kind of zone, where its zones start; then where the last one's end.
-    first_zone: Vec<ZoneId>,
+    first_zone: Vec<usize>,
     blanks: Vec<Value>,
 }
 
@@ -138,14 +131,14 @@ impl Ruleset {
         warnings: Vec<Diagnostic>,
     ) -> Result<Self, Error> {
         let seats = seat_count(&definition, &settings)?;
-        let everyone = Seats::MAX >> (Seats::BITS as usize - seats);
-        let (mut zones, mut first_zone) = (Vec::new(), Vec::new());
-        for (kind, zone) in definition.zones.iter().enumerate() {
+        let everyone = Seat::up_to(seats).collect();
+        let (mut zones, mut first_zone) = (IdVec::new(), Vec::new());
+        for (kind, zone) in definition.zones.iter_enumerated() {
             first_zone.push(zones.len());
-            for seat in 0..if zone.per_seat { seats } else { 1 } {
+            for seat in Seat::up_to(if zone.per_seat { seats } else { 1 }) {
                 let viewers = match zone.visible {
-                    Visibility::None => 0,
-                    Visibility::Owner => 1 << seat,
+                    Visibility::None => SeatSet::NONE,
+                    Visibility::Owner => SeatSet::only(seat),
                     Visibility::All => everyone,
                 };
                 zones.push(Zone {
@@ -158,7 +151,14 @@ impl Ruleset {
             }
         }
         first_zone.push(zones.len());
-        zones.push(Zone { kind: usize::MAX, name: name::ZONE, owner: None, viewers: 0, keep_places: false });
+        let kind = ZoneKindId::new(usize::MAX);
+        let limbo = zones.push_and_get_key(Zone {
+            kind,
+            name: name::ZONE,
+            owner: None,
+            viewers: SeatSet::NONE,
+            keep_places: false,
+        });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
         let blanks = definition.types.iter().flat_map(|card_type| {
             let params = card_type.params.iter().map(|param| param.domain.nth(0));
@@ -182,18 +182,21 @@ impl Ruleset {
                 score: entry("score"),
                 winners: entry("winners"),
             },
-            limbo: zones.len() - 1,
+            limbo,
             hears_turns: hears(name::TURN),
             hears_plays: hears(name::PLAY),
             hears_moves: hears(name::MOVE),
-            played: vec![Cell::new(false); definition.types.len()],
+            coverage: Coverage::new(definition.types.len(), program.functions.len()),
             seat_texts: definition.seats.iter().map(|seat| definition.texts.intern(seat)).collect(),
-            types_by_id: definition.types.iter().map(|card_type| card_type.name).zip(0..).collect(),
+            types_by_id: definition
+                .types
+                .iter()
+                .map(|card_type| card_type.name)
+                .zip(definition.types.keys())
+                .collect(),
             predicates: predicates.map(|(name, &id)| (definition.texts.intern(name), id)).collect(),
             constants: ConstantPool::new(&definition, seats, &settings.without),
-            code: Vec::new(),
-            gave_up: vec![Cell::new(None); program.functions.len()],
-            profile: vec![Spent::default(); program.functions.len()].into(),
+            code: IdVec::new(),
             memo: memo::Memo::new(&definition, !settings.is_interpreted),
             blanks: blanks.collect(),
             bundle,
@@ -215,7 +218,7 @@ impl Ruleset {
 
     fn compile(&mut self) {
         let mut items = std::mem::take(&mut self.constants.items);
-        let fold = |op: Op, args: &[Value]| self.fixed(op, args).ok().flatten();
+        let fold = |op: Op, args: &[Value]| self.fixed(op, &Args::new(op, args)).ok().flatten();
         self.code = self.program.compile(Memory { texts: &self.definition.texts, heap: &mut items }, &fold);
         self.constants.items = items;
     }
@@ -225,13 +228,33 @@ impl Ruleset {
         self.code.get(function)?.as_ref().ok()
     }
 
-    pub fn zone(&self, kind: usize, seat: Option<Seat>) -> ZoneId {
-        self.first_zone[kind] + seat.unwrap_or(0)
+    pub fn zone(&self, kind: ZoneKindId, seat: Option<Seat>) -> ZoneId {
+        ZoneId::new(self.first_zone[kind.index()] + seat.map_or(0, Seat::index))
     }
 
     #[inline]
-    pub fn zones_of_kind(&self, kind: usize) -> std::ops::Range<ZoneId> {
-        self.first_zone[kind]..self.first_zone[kind + 1]
+    pub fn zones_of_kind(&self, kind: ZoneKindId) -> impl Iterator<Item = ZoneId> + use<> {
+        (self.first_zone[kind.index()]..self.first_zone[kind.index() + 1]).map(ZoneId::new)
+    }
+
+    /// Every zone but `limbo`.
+    pub fn zone_ids(&self) -> impl Iterator<Item = ZoneId> + use<> {
+        ZoneId::up_to(self.limbo.index())
+    }
+
+    pub fn seat_ids(&self) -> impl Iterator<Item = Seat> + use<> {
+        Seat::up_to(self.seats)
+    }
+
+    #[inline]
+    pub fn seat_after(&self, seat: Seat) -> Seat {
+        Seat::new(if seat.index() + 1 == self.seats { 0 } else { seat.index() + 1 })
+    }
+
+    /// The seats that cannot see into the zone.
+    #[inline(always)]
+    pub fn blind_to(&self, zone: ZoneId) -> SeatSet {
+        self.everyone - self.zones[zone].viewers
     }
 
     pub fn zone_kind(&self, zone: ZoneId) -> &ZoneKind {
@@ -245,24 +268,21 @@ impl Ruleset {
     }
 
     pub fn seat_name(&self, seat: Seat) -> &str {
-        &self.definition.seats[seat]
+        &self.definition.seats[seat.index()]
     }
 
     pub fn seat_names(&self) -> &[String] {
         &self.definition.seats[..self.seats]
     }
 
-    pub fn names_of(&self, seats: Seats) -> Vec<String> {
-        (0..self.seats)
-            .filter(|seat| seats >> seat & 1 == 1)
-            .map(|seat| self.seat_name(seat).to_owned())
-            .collect()
+    pub fn names_of(&self, seats: SeatSet) -> Vec<String> {
+        seats.iter().map(|seat| self.seat_name(seat).to_owned()).collect()
     }
 
     /// The slots of a new card, before its params are set.
     #[inline]
     pub fn blank(&self, card_type: TypeId) -> &[Value] {
-        &self.blanks[card_type * self.stride..][..self.stride]
+        &self.blanks[card_type.index() * self.stride..][..self.stride]
     }
 
     #[inline]
@@ -309,7 +329,7 @@ impl Stock {
             return Err(Error::Request(format!("{} has no card type `{id}`; {hint}", definition.id)));
         }
         let mut stock = Self { types: Vec::new(), guaranteed: Vec::new(), running_weights: Vec::new() };
-        for (index, card_type) in definition.types.iter().enumerate() {
+        for (index, card_type) in definition.types.iter_enumerated() {
             if !settings.without.contains(&card_type.id)
                 && settings.only.as_ref().is_none_or(|only| only.contains(&card_type.id))
             {

@@ -15,8 +15,9 @@ use super::convert::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle
 use super::hooks::Linked;
 use super::names::Names;
 use super::parse::Script;
-use super::{FunctionId, by_name, meter};
+use super::{by_name, meter};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{FunctionId, IdVec, ZoneKindId};
 use crate::base::value::{Text, name};
 use crate::content::definition::Definition;
 use crate::script::operation::{FUNCTIONS, Op};
@@ -26,10 +27,10 @@ pub struct Links {
     pub scripts: Vec<Script>,
     pub names: Names,
     /// Each function's file and name.
-    homes: Vec<(usize, String)>,
+    homes: IdVec<FunctionId, (usize, String)>,
     /// Each closure's arity and file. It is a function of the file that it was written in, wherever it is called.
     closures: FxHashMap<String, (usize, usize)>,
-    zones: Vec<(String, bool)>,
+    zones: IdVec<ZoneKindId, (String, bool)>,
     properties: Vec<(String, Text)>,
 }
 
@@ -63,7 +64,7 @@ pub fn install(engine: &mut Engine, links: &Rc<Links>) {
     for function in FUNCTIONS {
         register_op(engine, function.name, function.params.len(), function.op);
     }
-    for (kind, (name, per_seat)) in links.zones.iter().enumerate() {
+    for (kind, (name, per_seat)) in links.zones.iter_enumerated() {
         register_op(engine, name, usize::from(*per_seat), Op::Zone(kind));
     }
     register_handle::<CardHandle>(engine, "card");

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use super::convert::{Importer, to_dynamic};
 use super::parse::Script;
-use super::{FunctionId, Program, bindings, explain, meter, sandbox};
+use super::{Program, bindings, explain, meter, sandbox};
+use crate::base::ids::FunctionId;
 use crate::base::limits;
 use crate::base::stack;
 use crate::base::value::{Text, Value};

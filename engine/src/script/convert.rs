@@ -7,18 +7,19 @@ use smallvec::SmallVec;
 
 use super::meter;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, EventId, Seat, ZoneId};
 use crate::base::limits;
 use crate::base::value::{Bounds, Run, Text, Value};
 use crate::script::operation::Memory;
 
 #[derive(Clone, PartialEq)]
-pub struct CardHandle(usize);
+pub struct CardHandle(CardId);
 #[derive(Clone, PartialEq)]
-pub struct EventHandle(usize);
+pub struct EventHandle(EventId);
 #[derive(Clone, PartialEq)]
-pub struct SeatHandle(usize);
+pub struct SeatHandle(Seat);
 #[derive(Clone, PartialEq)]
-pub struct ZoneHandle(usize);
+pub struct ZoneHandle(ZoneId);
 #[derive(Clone, PartialEq)]
 pub struct GameHandle;
 

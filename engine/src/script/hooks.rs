@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
+use super::Function;
 use super::parse::{Declared, Kind, Script};
-use super::{Function, FunctionId};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::value::{Text, TypeId};
+use crate::base::ids::{FunctionId, IdVec, TypeId, ZoneKindId};
+use crate::base::value::Text;
 use crate::base::wording::{nearest, plural};
 use crate::content::definition::Definition;
 use crate::content::names;
@@ -29,9 +30,9 @@ pub const EVENTS: [&str; 4] = ["turn", "play", "move", "finish"];
 pub struct Listeners {
     pub rules: Vec<FunctionId>,
     /// Empty if no card type has this hook.
-    pub by_type: Vec<Option<FunctionId>>,
+    pub by_type: IdVec<TypeId, Option<FunctionId>>,
     /// The kinds of zone in which some type with this hook is active.
-    pub heard_in: Vec<usize>,
+    pub heard_in: Vec<ZoneKindId>,
 }
 
 #[derive(Default)]
@@ -47,7 +48,7 @@ pub struct Hooks {
 }
 
 pub struct Linked {
-    pub functions: Vec<Function>,
+    pub functions: IdVec<FunctionId, Function>,
     pub hooks: Hooks,
 }
 
@@ -68,7 +69,7 @@ impl Listeners {
             Kind::Card(Some(card_type)) => {
                 self.by_type.resize(definition.types.len(), None);
                 self.by_type[card_type] = Some(function);
-                for (kind, &is_active) in definition.types[card_type].active_in.iter().enumerate() {
+                for (kind, &is_active) in definition.types[card_type].active_in.iter_enumerated() {
                     if is_active && !self.heard_in.contains(&kind) {
                         self.heard_in.push(kind);
                     }
@@ -117,7 +118,7 @@ pub fn link(
     let mut linker = Linker {
         definition,
         faults,
-        linked: Linked { functions: Vec::new(), hooks: Hooks::default() },
+        linked: Linked { functions: IdVec::new(), hooks: Hooks::default() },
         events: EVENTS
             .map(str::to_owned)
             .into_iter()
@@ -140,7 +141,7 @@ pub fn link(
         linker.require_rules(scripts);
     }
     let Linked { functions, hooks } = &mut linker.linked;
-    for id in 0..functions.len() {
+    for id in functions.keys() {
         let (file, name) = (functions[id].file, &functions[id].name);
         if matches!(scripts[file].kind, Kind::Rules(_))
             && hooks.rules.get(name).is_some_and(|&in_force| functions[in_force].file != file)
@@ -173,7 +174,7 @@ impl Linker<'_> {
             Some(_) => {}
             None => self.check_helper(&declared, is_rules),
         }
-        let id = self.linked.functions.len();
+        let id = self.linked.functions.next_key();
         let has_result = !matches!(name, "setup" | "turn" | "on_play")
             && !name.starts_with("before_")
             && !name.starts_with("after_");
@@ -224,7 +225,8 @@ impl Linker<'_> {
             Kind::Card(_) => (0, 0),
         };
         let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
-        let twin = (0..id).find(|&other| functions[other].name == new.name && rank(other) == rank(id));
+        let twin = FunctionId::up_to(id.index())
+            .find(|&other| functions[other].name == new.name && rank(other) == rank(id));
         if let Some(twin) = twin {
             let fault = new.place.error(format!("`{}` is defined twice in one pack", new.name));
             self.faults.push(fault.note(format!("the other is at {}", functions[twin].place)));
@@ -333,7 +335,11 @@ fn hook_params(name: &str, is_rules: bool) -> Option<Vec<&'static str>> {
 
 impl Hooks {
     /// The rules function that `groups` and its like mean by this name.
-    pub fn predicate(&self, functions: &[Function], name: &str) -> Result<FunctionId, Diagnostic> {
+    pub fn predicate(
+        &self,
+        functions: &IdVec<FunctionId, Function>,
+        name: &str,
+    ) -> Result<FunctionId, Diagnostic> {
         match self.rules.get(name) {
             Some(&id) if functions[id].arity == 1 => Ok(id),
             Some(_) => Err(Diagnostic::error(format!("predicate `{name}` must take one parameter"))

@@ -1,5 +1,6 @@
 //! The only place that names Rhai: parsing, checking, compiling and interpreting scripts.
 
+pub mod arguments;
 mod bindings;
 mod by_name;
 mod call;
@@ -7,6 +8,7 @@ pub mod compile;
 mod constants;
 mod convert;
 mod explain;
+pub mod functions;
 mod hooks;
 mod library;
 mod lint;
@@ -29,10 +31,9 @@ pub use library::{clamped_index, insertion_sort};
 pub use meter::{SMALL_BLOCK, copying_work};
 
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::ids::{FunctionId, IdVec};
 use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
-
-pub type FunctionId = usize;
 
 /// A function that the engine may call.
 pub struct Function {
@@ -71,7 +72,7 @@ impl Function {
 
 /// A game's scripts, parsed and linked.
 pub struct Program {
-    pub functions: Vec<Function>,
+    pub functions: IdVec<FunctionId, Function>,
     pub hooks: Hooks,
     /// What looks wrong in the scripts. These are only guesses, so only `check` shows them.
     pub lints: Vec<Diagnostic>,

@@ -9,7 +9,8 @@ use rhai::Engine;
 use rustc_hash::FxHashMap;
 
 use super::hooks::Linked;
-use super::{Function, FunctionId, by_name};
+use super::{Function, by_name};
+use crate::base::ids::FunctionId;
 use crate::content::definition::Definition;
 use crate::script::operation::{FUNCTIONS, Op};
 
@@ -45,7 +46,7 @@ struct Overloads {
 impl Names {
     pub fn new(engine: &Engine, linked: &Linked, definition: &Definition) -> Self {
         let mut functions = FxHashMap::<String, Overloads>::default();
-        for (id, Function { name, arity, file, is_overridden, .. }) in linked.functions.iter().enumerate() {
+        for (id, Function { name, arity, file, is_overridden, .. }) in linked.functions.iter_enumerated() {
             let overloads = functions.entry(name.clone()).or_default();
             if linked.hooks.rules.get(name) == Some(&id) {
                 overloads.rules = Some((*arity, id));
@@ -54,7 +55,7 @@ impl Names {
                 overloads.own.insert((*file, *arity), id);
             }
         }
-        let zones = definition.zones.iter().enumerate();
+        let zones = definition.zones.iter_enumerated();
         let signature =
             |info: rhai::FuncInfo| Some((info.metadata.name.to_string(), info.metadata.num_params));
         let added = by_name::ADDED.map(|(name, arity)| (name.to_owned(), arity));

@@ -1,112 +1,48 @@
 //! The closed list of operations through which a script reaches the game.
 
+use super::functions::script_functions;
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::ids::ZoneKindId;
 use crate::base::value::{Text, Texts, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Op {
-    Zone(usize),
-    Get(Text),
-    Set(Text),
-    /// Rhai stores every link of a property chain again; that is no change unless the value is new.
-    WriteBack(Text),
-    Contains,
-    Show,
-    Print,
-    Cards,
-    First,
-    Last,
-    Seats,
-    Game,
-    Option,
-    Types,
-    Current,
-    Sum,
-    Highest,
-    Lowest,
-    Playable,
-    Groups,
-    HasGroup,
-    Fill,
-    Generate,
-    Create,
-    Transform,
-    Reset,
-    Destroy,
-    Move,
-    Deal,
-    Shuffle,
-    Play,
-    Resolve,
-    Emit,
-    Cancel,
-    SetNextSeat,
-    Reveal,
-    Note,
-    Track,
-    Choose,
-    ChooseMany,
-    ChooseGroup,
-    Random,
-}
 
 pub const MAX_ARGUMENTS: usize = 5;
 
-pub struct Function {
+/// One way to call one of the engine's functions.
+pub struct Signature {
     pub name: &'static str,
     pub op: Op,
     pub params: &'static [&'static str],
 }
 
-macro_rules! functions {
-    ($($op:ident $name:literal ($($param:ident),*);)*) => {
-        &[$(Function { name: $name, op: Op::$op, params: &[$(stringify!($param)),*] }),*]
+macro_rules! declare {
+    ($($section:ident { $($op:ident $name:literal $(($($param:ident),*))+ => $method:ident;)* })*) => {
+        /// First what a script writes as a zone, a property or an operator; then the rows of `script_functions!`.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Op {
+            Zone(ZoneKindId),
+            Get(Text),
+            Set(Text),
+            /// Rhai stores every link of a property chain again; that is no change unless the value is new.
+            WriteBack(Text),
+            Contains,
+            Show,
+            Print,
+            $($($op,)*)*
+        }
+
+        pub const FUNCTIONS: &[Signature] =
+            &[$($($(Signature::new($name, Op::$op, &[$(stringify!($param)),*]),)+)*)*];
     };
 }
 
-/// Every function of the engine, as scripts call it.
-pub const FUNCTIONS: &[Function] = functions! {
-    Cards "cards" (zone);
-    First "first" (zone);
-    Last "last" (zone);
-    Seats "seats" ();
-    Game "game" ();
-    Option "option" (option);
-    Types "types" ();
-    Current "current" (target, name);
-    Sum "sum" (cards, name);
-    Highest "highest" (cards, name);
-    Lowest "lowest" (cards, name);
-    Playable "playable" (cards);
-    Groups "groups" (cards, size, predicate);
-    HasGroup "has_group" (cards, size, predicate);
-    Fill "fill" (zone);
-    Fill "fill" (zone, type);
-    Generate "generate" (zone, n);
-    Create "create" (type, params, zone);
-    Transform "transform" (card, type, params);
-    Reset "reset" (cards);
-    Destroy "destroy" (cards);
-    Move "move" (cards, zone);
-    Move "move" (cards, zone, index);
-    Deal "deal" (from, to, n);
-    Shuffle "shuffle" (zone);
-    Play "play" (card, zone);
-    Resolve "resolve" (card);
-    Emit "emit" (event, fields);
-    Cancel "cancel" (event);
-    SetNextSeat "set_next_seat" (seat);
-    Reveal "reveal" (cards, seat);
-    Note "note" (text);
-    Track "track" (figure, integer);
-    Choose "choose" (seat, options, prompt);
-    ChooseMany "choose_many" (seat, options, n, prompt);
-    ChooseGroup "choose_group" (seat, cards, size, predicate, prompt);
-    Random "random" (options);
-    Random "random" (low, high);
-};
+script_functions!(declare);
 
-impl Function {
+impl Signature {
+    const fn new(name: &'static str, op: Op, params: &'static [&'static str]) -> Self {
+        assert!(params.len() <= MAX_ARGUMENTS, "raise MAX_ARGUMENTS for a function with more parameters");
+        Self { name, op, params }
+    }
+
     pub fn of(op: Op, arity: usize) -> Option<&'static Self> {
         FUNCTIONS.iter().find(|function| function.op == op && function.params.len() == arity)
     }

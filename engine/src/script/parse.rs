@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::explain;
 use super::usage::Usage;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::ids::TypeId;
 use crate::base::stack;
-use crate::base::value::TypeId;
 use crate::content::bundle::{Bundle, Part, Role};
 use crate::content::definition::Definition;
 

@@ -1,9 +1,41 @@
 //! Redraws the cards that a seat does not know, using only what it does.
+//!
+//! A card's id stays where it lies, and what moves is its *identity*: its type, params and values. Within each pool
+//! of zones, the hidden identities are first sorted, by a key that says nothing of where each one was, and then
+//! shuffled. So two games that the seat cannot tell apart become the very same game, given the same chance.
+//!
+//! Shuffling is enough for a card that the rules fix, as in a deck of 52: the seat can count which are missing. A
+//! card that was rolled or generated, and that the seat has never seen, is rolled again. See [`Origin`].
 
+use super::State;
+use super::cards::{Card, Origin};
 use crate::base::chance::Chance;
-use crate::base::value::{CardId, Seat, TypeId, Value};
+use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
+use crate::base::value::Value;
 use crate::rules::Ruleset;
-use crate::state::{Card, Origin, State};
+
+/// Lets a searching bot replace what its seat could not know. It is called only while that seat observes.
+pub trait Redraw {
+    /// A script's `random` rolled `rolled`, below `count`, for `options` if it was given any.
+    fn roll(&mut self, _state: &State, rolled: u64, _count: u64, _options: &[Value]) -> u64 {
+        rolled
+    }
+
+    fn shuffled(&mut self, _state: &mut State, _zone: ZoneId, _before: &[CardId]) {}
+
+    /// Cards are about to be read, and the seat has lost track of some since the last call.
+    fn determinize(&mut self, _state: &mut State) {}
+}
+
+impl State {
+    /// Has the hidden cards redrawn, if any have changed since they last were.
+    #[cold]
+    pub fn refresh(&mut self, redraw: &mut (impl Redraw + ?Sized)) {
+        if std::mem::take(&mut self.observer.is_stale) {
+            redraw.determinize(self);
+        }
+    }
+}
 
 /// Working memory, kept between uses.
 #[derive(Default)]
@@ -25,11 +57,9 @@ impl Determinizer {
         chance: &mut Chance,
         is_hidden: impl Fn(&State, CardId) -> bool,
     ) {
-        for pool in 0..state.zones.len() {
+        for pool in rules.zones.keys() {
             self.places.clear();
-            for zone in (pool..state.zones.len()).filter(|&zone| state.pools[zone] == pool) {
-                self.places.extend(state.zones[zone].iter().filter(|&&card| is_hidden(state, card)));
-            }
+            self.places.extend(cards_in_pool(state, pool).filter(|&card| is_hidden(state, card)));
             if !self.places.is_empty() {
                 self.redraw_pool(rules, state, seat, chance);
             }
@@ -37,34 +67,33 @@ impl Determinizer {
     }
 
     fn redraw_pool(&mut self, rules: &Ruleset, state: &mut State, seat: Seat, chance: &mut Chance) {
-        let origin = |card: &Card| if card.seen_by >> seat & 1 == 1 { Origin::Fixed } else { card.origin };
+        let origin = |card: &Card| if card.seen_by.contains(seat) { Origin::Fixed } else { card.origin };
         self.identities.clear();
         self.slots.clear();
         for &card in &self.places {
-            let card_type = state.cards[card].card_type;
-            if state.progress.missed_a_change >> seat & 1 == 1 {
-                let values = rules.definition.types[card_type].params.len()..;
-                state.slots_mut(card)[values.clone()].copy_from_slice(&rules.blank(card_type)[values]);
+            if state.secrecy.missed_a_change.contains(seat) {
+                state.clear_values(rules, card);
             }
+            let revealed = state.omniscient();
             let key = match origin(&state.cards[card]) {
-                Origin::Fixed => (0, state.mark(rules, card)),
-                Origin::Rolled => (1, card_type as u64),
+                Origin::Fixed => (0, revealed.hash(rules, card)),
+                Origin::Rolled => (1, revealed.card_type(card).index() as u64),
                 Origin::Generated => (2, 0),
                 Origin::Scripted => (3, 0),
             };
             self.identities.push((key, state.cards[card].clone(), self.slots.len()));
-            self.slots.extend_from_slice(state.slots_of(card));
+            self.slots.extend_from_slice(revealed.slots(card));
         }
         self.identities.sort_unstable_by_key(|identity| identity.0);
         chance.shuffle(&mut self.identities);
         for (&card, (_, identity, start)) in self.places.iter().zip(&self.identities) {
-            let any_type = |chance: &mut Chance| chance.below(rules.definition.types.len());
+            let any_type = |chance: &mut Chance| TypeId::new(chance.below(rules.definition.types.len()));
             match origin(identity) {
                 Origin::Fixed => {
                     state.slots_mut(card).copy_from_slice(&self.slots[*start..][..rules.stride]);
                     let place = &mut state.cards[card];
-                    (place.card_type, place.face, place.mark) =
-                        (identity.card_type, identity.face, identity.mark.clone());
+                    (place.card_type, place.face, place.hash) =
+                        (identity.card_type, identity.face.clone(), identity.hash.clone());
                 }
                 Origin::Rolled => reroll(rules, state, card, identity.card_type, chance),
                 Origin::Generated if rules.stock.total_weight() > 0 => {
@@ -78,12 +107,37 @@ impl Determinizer {
     }
 }
 
-/// Makes `card` a fresh one of this type, with rolled params.
+fn cards_in_pool(state: &State, pool: ZoneId) -> impl Iterator<Item = CardId> {
+    let zones = state.zones[pool..].iter().zip(&state.pools[pool..]);
+    zones.filter(move |(_, own)| **own == pool).flat_map(|(cards, _)| cards).copied()
+}
+
+/// Makes `card` a fresh one of this type with rolled params, as if it had always been that.
 pub fn reroll(rules: &Ruleset, state: &mut State, card: CardId, card_type: TypeId, chance: &mut Chance) {
-    for (slot, param) in
-        state.recast(rules, card, card_type).iter_mut().zip(&rules.definition.types[card_type].params)
-    {
-        *slot = param.domain.roll(chance);
+    rules.definition.types[card_type].roll_params(state.recast(rules, card, card_type), chance);
+}
+
+/// Makes `card` a fresh one with the type and params of `model`, as if it had always been that.
+pub fn copy_face(rules: &Ruleset, state: &mut State, card: CardId, model: CardId) {
+    let (card_type, params) =
+        (state.cards[model].card_type, state.omniscient().params(rules, model).to_vec());
+    state.recast(rules, card, card_type)[..params.len()].copy_from_slice(&params);
+}
+
+/// Shuffles a zone's hidden cards afresh, from the order that they had `before`. The others stay where they fell.
+pub fn reshuffle(
+    state: &mut State,
+    zone: ZoneId,
+    before: &[CardId],
+    chance: &mut Chance,
+    is_hidden: impl Fn(&State, CardId) -> bool,
+) {
+    let mut hidden: Vec<CardId> = before.iter().copied().filter(|&card| is_hidden(state, card)).collect();
+    chance.shuffle(&mut hidden);
+    let places: Vec<usize> =
+        (0..before.len()).filter(|&place| is_hidden(state, state.zones[zone][place])).collect();
+    for (place, card) in places.into_iter().zip(hidden) {
+        state.zones[zone][place] = card;
     }
 }
 
@@ -99,10 +153,8 @@ pub fn scatter_references(
         if let Some(&(_, stand_in)) = scattered.iter().find(|(original, _)| *original == held) {
             return Some(stand_in);
         }
-        let pool = is_hidden(state, held).then(|| state.pools[state.cards[held].zone])?;
-        let zones = state.zones.iter().zip(&state.pools).filter(|(_, other)| **other == pool);
-        let hidden: Vec<CardId> =
-            zones.flat_map(|(cards, _)| cards).copied().filter(|&card| is_hidden(state, card)).collect();
+        let pool = is_hidden(state, held).then(|| state.pools[state.zone_of(held)])?;
+        let hidden: Vec<CardId> = cards_in_pool(state, pool).filter(|&card| is_hidden(state, card)).collect();
         scattered.push((held, hidden[chance.below(hidden.len())]));
         scattered.last().map(|(_, stand_in)| *stand_in)
     };
@@ -113,7 +165,7 @@ pub fn scatter_references(
     }
     for index in 0..state.slots.len() {
         if matches!(state.slots[index], Value::Card(_))
-            && !is_hidden(state, index / state.stride)
+            && !is_hidden(state, CardId::new(index / state.stride))
             && let Some(stand_in) = scatter(state, state.slots[index])
         {
             state.slots[index] = Value::Card(stand_in);

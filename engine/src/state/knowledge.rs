@@ -1,30 +1,61 @@
 //! Who knows which card.
+//!
+//! A seat knows a card from when it sees it until it could no longer point to it at a table. Say south watches north
+//! take the Ace into a hand that already holds a hidden Two. South knows the Ace, and where it is. Then north puts
+//! one card face down on the deck. South saw neither end of that move, so it loses track of every card in the hand,
+//! whichever went: were it to keep the Ace, it would learn that the Two had gone. The hand and the deck are now one
+//! *pool*, a set of zones among which the Ace could be anywhere.
+//!
+//! So each rule here forgets by what a seat could see happen, never by what really happened. Two games that look
+//! alike to a seat then leave it knowing the same, which is what makes its view safe to show.
 
+use super::{Revealed, State};
 use crate::base::chance::mix;
-use crate::base::value::{CardId, Seat, Value, ZoneId};
-use crate::rules::{Ruleset, Seats};
-use crate::state::{State, stable_bits};
+use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
+use crate::base::value::Value;
+use crate::rules::Ruleset;
+
+/// For each card, how often it has come into a seat's view.
+pub type Sightings = IdVec<CardId, u32>;
+
+/// What one seat has noticed during a step. Only a searching bot observes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Observer {
+    /// Empty if nobody observes.
+    pub seat: SeatSet,
+    sightings: Sightings,
+    /// A hash of all that it was shown and told, in order.
+    history: u64,
+    /// Whether the cards that the seat does not know have changed since they were last redrawn.
+    pub is_stale: bool,
+}
 
 impl State {
+    /// The seats that know the card now.
+    #[inline]
+    pub fn viewers(&self, card: CardId) -> SeatSet {
+        self.cards[card].known_by
+    }
+
     #[inline]
     pub fn knows(&self, seat: Seat, card: CardId) -> bool {
-        self.cards[card].known_by >> seat & 1 == 1
+        self.viewers(card).contains(seat)
     }
 
     #[inline(always)]
-    pub fn show(&mut self, rules: &Ruleset, card: CardId, seats: Seats) {
+    pub fn show(&mut self, rules: &Ruleset, card: CardId, seats: SeatSet) {
         let shown = &mut self.cards[card];
-        let newcomers = seats & !shown.known_by;
+        let newcomers = seats - shown.known_by;
         shown.known_by |= seats;
         shown.seen_by |= seats;
-        if newcomers & self.observer.seat != 0 {
+        if newcomers.overlaps(self.observer.seat) {
             self.note_sighting(rules, card);
         }
     }
 
     #[inline]
-    pub fn show_zone(&mut self, rules: &Ruleset, zone: ZoneId, seats: Seats) {
-        if self.observer.seat & seats != 0 {
+    pub fn show_zone(&mut self, rules: &Ruleset, zone: ZoneId, seats: SeatSet) {
+        if seats.overlaps(self.observer.seat) {
             return (0..self.zones[zone].len())
                 .for_each(|place| self.show(rules, self.zones[zone][place], seats));
         }
@@ -35,28 +66,15 @@ impl State {
         }
     }
 
-    #[cold]
-    pub fn note_sighting(&mut self, rules: &Ruleset, card: CardId) {
-        if self.observer.sightings.len() <= card {
-            self.observer.sightings.resize(card + 1, 0);
+    /// Tells every seat something, such as a note.
+    pub fn announce(&mut self, rules: &Ruleset, value: Value) {
+        if self.is_observed() {
+            self.observe(stable_bits(rules, value));
         }
-        self.observer.sightings[card] += 1;
-        self.observe(self.mark(rules, card));
-    }
-
-    pub fn observe(&mut self, word: u64) {
-        self.observer.digest = mix(self.observer.digest, word);
     }
 
     /// A card is about to go from one zone to another, and the `blind` seats see neither.
-    #[inline(always)]
-    pub fn pass(&mut self, from: ZoneId, to: ZoneId, blind: Seats) {
-        if blind != 0 {
-            self.pass_unseen(from, to, blind);
-        }
-    }
-
-    fn pass_unseen(&mut self, from: ZoneId, to: ZoneId, blind: Seats) {
+    pub(super) fn pass_unseen(&mut self, from: ZoneId, to: ZoneId, blind: SeatSet) {
         let (kept, merged) = (self.pools[from].min(self.pools[to]), self.pools[from].max(self.pools[to]));
         if kept != merged {
             self.pools.iter_mut().filter(|pool| **pool == merged).for_each(|pool| *pool = kept);
@@ -66,46 +84,105 @@ impl State {
 
     /// `seats` no longer know any card in `zone`.
     #[inline]
-    pub fn lose_track(&mut self, zone: ZoneId, seats: Seats) {
-        if seats != 0 {
+    pub(super) fn lose_track(&mut self, zone: ZoneId, seats: SeatSet) {
+        if !seats.is_empty() {
             let cards = self.cards.as_mut_slice();
             for &card in &self.zones[zone] {
-                cards[card].known_by &= !seats;
+                cards[card].known_by = cards[card].known_by - seats;
             }
-            self.observer.is_stale |= seats & self.observer.seat != 0;
+            self.observer.is_stale |= seats.overlaps(self.observer.seat);
         }
     }
 
-    /// Those who cannot see a card lose track of it when it changes.
+    /// Those who cannot see a card's zone lose track of the card when it changes.
     #[inline]
-    pub fn changed(&mut self, rules: &Ruleset, card: CardId) {
-        let blind = rules.everyone & !rules.zones[self.cards[card].zone].viewers;
-        if blind != 0 {
-            self.observer.is_stale |= self.cards[card].known_by & blind & self.observer.seat != 0;
-            self.cards[card].known_by &= !blind;
-            self.progress.missed_a_change |= if self.progress.has_secrets { blind } else { 0 };
+    pub(super) fn hide_change(&mut self, rules: &Ruleset, card: CardId) {
+        let changed = &mut self.cards[card];
+        let blind = rules.blind_to(changed.zone);
+        if !blind.is_empty() {
+            self.observer.is_stale |= (changed.known_by & blind).overlaps(self.observer.seat);
+            changed.known_by = changed.known_by - blind;
+            if self.secrecy.has_secrets {
+                self.secrecy.missed_a_change |= blind;
+            }
         }
     }
 
+    /// From here on, notes what `seat` sees, and has hidden cards redrawn before any is read.
+    pub fn start_observing(&mut self, seat: Seat) {
+        self.observer.sightings.clear();
+        (self.observer.seat, self.observer.history, self.observer.is_stale) = (SeatSet::only(seat), 0, true);
+    }
+
+    pub fn stop_observing(&mut self) {
+        (self.observer.seat, self.observer.is_stale) = (SeatSet::NONE, false);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_observed(&self) -> bool {
+        !self.observer.seat.is_empty()
+    }
+
+    /// Adds to the observing seat's history.
+    pub fn observe(&mut self, word: u64) {
+        self.observer.history = mix(self.observer.history, word);
+    }
+
+    pub fn history(&self) -> u64 {
+        self.observer.history
+    }
+
+    pub fn sightings(&self) -> &Sightings {
+        &self.observer.sightings
+    }
+
+    #[cold]
+    pub(super) fn note_sighting(&mut self, rules: &Ruleset, card: CardId) {
+        if self.observer.sightings.len() <= card.index() {
+            self.observer.sightings.resize(card.index() + 1, 0);
+        }
+        self.observer.sightings[card] += 1;
+        self.observe(self.omniscient().hash(rules, card));
+    }
+}
+
+impl Revealed<'_> {
     /// A hash of a value as `seat` sees it.
-    pub fn glimpse(&self, rules: &Ruleset, seat: Seat, value: Value) -> u64 {
+    pub fn glimpse(self, rules: &Ruleset, seat: Seat, value: Value) -> u64 {
         match value {
             Value::Card(card) if self.knows(seat, card) => {
-                mix(self.mark(rules, card), self.cards[card].zone as u64)
+                mix(self.hash(rules, card), self.zone_of(card).index() as u64)
             }
             other => stable_bits(rules, other),
         }
     }
 
     /// A hash of everything that `seat` sees. Without `in_order`, a zone's order is left out of it.
-    pub fn digest(&self, rules: &Ruleset, seat: Seat, in_order: bool) -> u64 {
-        let mut digest = u64::from(self.progress.turn) << 8 | self.progress.seat as u64;
+    pub fn digest(self, rules: &Ruleset, seat: Seat, in_order: bool) -> u64 {
+        let mut digest = u64::from(self.progress.turn) << 8 | self.progress.seat.index() as u64;
         for cards in &self.zones[..rules.limbo] {
-            let marks =
-                cards.iter().map(|&card| if self.knows(seat, card) { self.mark(rules, card) } else { 1 });
+            let hashes =
+                cards.iter().map(|&card| if self.knows(seat, card) { self.hash(rules, card) } else { 1 });
             let turn_by = u32::from(in_order) * 7;
-            digest = mix(digest, marks.fold(0, |sum: u64, mark| sum.rotate_left(turn_by).wrapping_add(mark)));
+            digest =
+                mix(digest, hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
         }
         self.values.iter().fold(digest, |digest, &value| mix(digest, self.glimpse(rules, seat, value)))
+    }
+}
+
+/// A value's bits, without the numbering of texts and cards.
+pub fn stable_bits(rules: &Ruleset, value: Value) -> u64 {
+    match value {
+        Value::Text(text) => rules
+            .definition
+            .texts
+            .get(text)
+            .bytes()
+            .fold(7, |hash: u64, byte| hash.wrapping_mul(0x0100_0000_01B3) ^ u64::from(byte)),
+        Value::Card(_) => 1 << 62,
+        Value::Seat(_) => 1 << 61 | value.bits(),
+        Value::True | Value::False => 1 << 60 | value.bits(),
+        other => other.bits(),
     }
 }

@@ -1,15 +1,15 @@
-//! Operations that ask a seat, or chance.
+//! Operations that ask a seat or chance, or say who is asked next.
 
-use crate::base::chance::scale;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{Seat, SeatSet};
 use crate::base::limits;
-use crate::base::value::{Run, Seat, Text, Value};
+use crate::base::value::{Run, Text, Value};
 use crate::base::wording::grouped;
 use crate::observe::event::Event;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
 use crate::play::question::Form;
-use crate::script::operation::{Op, Outcome, fail};
+use crate::script::arguments::Args;
+use crate::script::operation::{Outcome, fail};
 
 impl Machine<'_> {
     #[inline(never)]
@@ -17,7 +17,7 @@ impl Machine<'_> {
         let (seat, prompt) = (args.seat(0)?, args.text(2)?);
         self.ask.options.clear();
         if let Value::Zone(zone) = args.values[1] {
-            self.ask.options.extend(self.state.zones[zone].iter().map(|&card| Value::Card(card)));
+            self.ask.options.extend(self.state.zone(zone).iter().map(|&card| Value::Card(card)));
             self.spend(self.ask.options.len())?;
         } else {
             let options = self.options(args, 1)?;
@@ -33,32 +33,45 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    pub fn choose_several(&mut self, args: &Args) -> Outcome {
-        let (seat, prompt) = (args.seat(0)?, args.text(args.len - 1)?);
-        let is_group = args.op == Op::ChooseGroup;
-        let options = if is_group { self.gather(args, 1)? } else { self.options(args, 1)? };
-        let (least, most) = args.sizes(2)?;
-        let (form, least) = if is_group {
-            let (predicate, mut groups) = (self.predicate(args, 3)?, std::mem::take(&mut self.ask.groups));
-            self.find_groups(options, (least, most), predicate, false, &mut groups)?;
-            self.ask.groups = groups;
-            if self.ask.groups.is_empty() {
-                return Ok(Value::None);
-            }
-            (Form::Group(predicate), least.max(1))
-        } else if most.min(options.len()) == 0 {
-            return Ok(self.list([]));
-        } else {
-            (Form::Many, least.min(options.len()))
-        };
+    pub fn choose_many(&mut self, args: &Args) -> Outcome {
+        let (seat, prompt) = (args.seat(0)?, args.text(3)?);
+        let (options, (min, max)) = (self.options(args, 1)?, args.sizes(2)?);
+        if max.min(options.len()) == 0 {
+            return Ok(self.heap.list([]));
+        }
+        self.ask_for_several(args, (seat, prompt), options, Form::Many, (min.min(options.len()), max))
+    }
+
+    #[inline(never)]
+    pub fn choose_group(&mut self, args: &Args) -> Outcome {
+        let (seat, prompt) = (args.seat(0)?, args.text(4)?);
+        let (cards, (min, max), predicate) =
+            (self.gather(args, 1)?, args.sizes(2)?, self.predicate(args, 3)?);
+        let mut groups = std::mem::take(&mut self.ask.groups);
+        self.find_groups(cards, (min, max), predicate, false, &mut groups)?;
+        self.ask.groups = groups;
+        if self.ask.groups.is_empty() {
+            return Ok(Value::None);
+        }
+        self.ask_for_several(args, (seat, prompt), cards, Form::Group(predicate), (min.max(1), max))
+    }
+
+    fn ask_for_several(
+        &mut self,
+        args: &Args,
+        (seat, prompt): (Seat, Text),
+        options: Run,
+        form: Form,
+        (min, max): (usize, usize),
+    ) -> Outcome {
         self.ask.options.clear();
         self.ask.options.extend_from_slice(&self.heap[options.indices()]);
-        self.put_question(args, seat, prompt, form, (least, most.min(options.len())))?;
+        self.put_question(args, seat, prompt, form, (min, max.min(options.len())))?;
         let picks = self.driver.answer(&mut self.state, &self.ask)?;
         self.count_answer(&picks)?;
         let start = self.heap.len();
         self.heap.extend(picks.iter().map(|&pick| self.ask.options[pick]));
-        Ok(Value::List(self.run_from(start)))
+        Ok(Value::List(self.heap.run_from(start)))
     }
 
     /// Completes the question whose options are in `ask`, and were made from the second of `args`.
@@ -76,7 +89,7 @@ impl Machine<'_> {
             return Err(too_many_questions().into());
         }
         match args.values[1] {
-            Value::Zone(zone) => self.state.show_zone(self.rules, zone, 1 << seat),
+            Value::Zone(zone) => self.state.show_zone(self.rules, zone, SeatSet::only(seat)),
             _ => self.show_options(args, seat)?,
         }
         (self.ask.seat, self.ask.form, self.ask.prompt) = (seat, form, Value::Text(prompt));
@@ -88,7 +101,7 @@ impl Machine<'_> {
     fn show_options(&mut self, args: &Args, seat: Seat) -> Outcome<()> {
         for &option in &self.ask.options {
             match option {
-                Value::Card(card) => self.state.show(self.rules, card, 1 << seat),
+                Value::Card(card) => self.state.show(self.rules, card, SeatSet::only(seat)),
                 Value::Seat(_) | Value::Int(_) | Value::Text(_) | Value::True | Value::False => {}
                 other => {
                     let given = format!("an array with {} in it", other.kind_name());
@@ -101,10 +114,8 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
-        let progress = &mut self.state.progress;
-        progress.answered[self.ask.seat] += 1;
-        progress.decisions += if self.ask.form == Form::Many { picks.len() as u64 } else { 1 };
-        progress.has_secrets = true;
+        self.state
+            .count_answer(self.ask.seat, if self.ask.form == Form::Many { picks.len() as u64 } else { 1 });
         if self.journal.starts_at_answer == self.questions {
             self.journal.is_on = true;
         }
@@ -142,7 +153,7 @@ impl Machine<'_> {
                 self.spend((range.end - range.start).max(0) as usize * 8)?;
                 let start = self.heap.len();
                 self.heap.extend(range.map(Value::Int));
-                Ok(self.run_from(start))
+                Ok(self.heap.run_from(start))
             }
             _ => Err(args.mismatch(index, "a zone or an array")),
         }
@@ -156,7 +167,7 @@ impl Machine<'_> {
                 return Ok(Value::None);
             }
             let index = self.roll(options.len() as u64, options) as usize;
-            return Ok(self.items(options)[index]);
+            return Ok(self.heap.items(options)[index]);
         }
         let (low, high) = (args.int(0)?, args.int(1)?);
         if low > high {
@@ -168,13 +179,12 @@ impl Machine<'_> {
     }
 
     fn roll(&mut self, count: u64, options: Run) -> u64 {
-        let rolled = scale(self.state.progress.chance.word(), count);
-        self.state.progress.has_secrets = true;
-        if self.state.observer.seat == 0 {
-            rolled
-        } else {
-            self.driver.roll(&self.state, rolled, count, &self.heap[options.indices()])
-        }
+        self.state.roll(count, self.heap.items(options), &mut self.driver)
+    }
+
+    pub fn set_next_seat(&mut self, args: &Args) -> Outcome<()> {
+        self.state.progress_mut().next_seat = args.seat(0)?;
+        Ok(())
     }
 }
 

@@ -3,11 +3,13 @@
 use smallvec::SmallVec;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{CardId, Text, Value, name};
+use crate::base::ids::{CardId, EventId};
+use crate::base::value::{Text, Value, name};
 use crate::observe::event::Event;
+use crate::play::call::Frame;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
 use crate::script::Listeners;
+use crate::script::arguments::Args;
 use crate::script::operation::{Halt, Outcome, fail};
 
 /// An event while scripts can see it.
@@ -33,28 +35,28 @@ impl ScriptEvent {
 pub type Audience = SmallVec<[CardId; 8]>;
 
 impl Machine<'_> {
-    /// Runs the `before_` hooks and then, unless one cancelled, `deed` and the `after_` hooks.
+    /// Runs the `before_` hooks and then, unless one cancelled, `action` and the `after_` hooks.
     #[inline(never)]
     pub fn announce(
         &mut self,
         name: Text,
         fields: &[(Text, Value)],
-        deed: impl FnOnce(&mut Self) -> Outcome<()>,
+        action: impl FnOnce(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
         if !self.rules.program.hooks.events.contains_key(&name) {
-            return deed(self);
+            return action(self);
         }
         let event = self.open(name, fields)?;
         if !self.run_before(event)? {
             return Ok(());
         }
-        deed(self)?;
+        action(self)?;
         self.run_after(event)
     }
 
-    pub fn open(&mut self, name: Text, fields: &[(Text, Value)]) -> Outcome<usize> {
-        let source = self.frames.last().and_then(|frame| frame.card).map(|(card, _)| card);
-        self.events.push(ScriptEvent {
+    pub fn open(&mut self, name: Text, fields: &[(Text, Value)]) -> Outcome<EventId> {
+        let source = self.calls.frames.last().and_then(|frame| frame.card).map(|(card, _)| card);
+        let event = self.events.push_and_get_key(ScriptEvent {
             name,
             fields: SmallVec::from_slice(fields),
             source,
@@ -62,24 +64,23 @@ impl Machine<'_> {
             is_open: true,
         });
         self.spend(16 + fields.len())?;
-        Ok(self.events.len() - 1)
+        Ok(event)
     }
 
     /// Gives false if the event was cancelled.
-    pub fn run_before(&mut self, event: usize) -> Outcome<bool> {
+    pub fn run_before(&mut self, event: EventId) -> Outcome<bool> {
         self.run_phase(event, 0)?;
         self.events[event].is_open = false;
         Ok(!self.events[event].is_cancelled)
     }
 
-    pub fn run_after(&mut self, event: usize) -> Outcome<()> {
+    pub fn run_after(&mut self, event: EventId) -> Outcome<()> {
         self.run_phase(event, 1)
     }
 
-    fn run_phase(&mut self, event: usize, phase: usize) -> Outcome<()> {
-        let (rules, happening) = (self.rules, &self.events[event]);
-        let Some(listeners) = rules.program.hooks.events.get(&happening.name).map(|phases| &phases[phase])
-        else {
+    fn run_phase(&mut self, event: EventId, phase: usize) -> Outcome<()> {
+        let (rules, heard) = (self.rules, &self.events[event]);
+        let Some(listeners) = rules.program.hooks.events.get(&heard.name).map(|phases| &phases[phase]) else {
             return Ok(());
         };
         if listeners.is_empty() {
@@ -89,17 +90,18 @@ impl Machine<'_> {
         let args = [Value::Event(event)];
         for &function in &listeners.rules {
             if !self.events[event].is_cancelled {
-                self.call(function, None, &args)?;
+                self.call(Frame::of_rules(function), &args)?;
             }
         }
         for &card in &audience {
-            let held = &self.state.cards[card];
-            let still_hears =
-                rules.is_active(held.card_type, held.zone) || mover == Some((card, held.arrived));
-            if let Some(function) =
-                listeners.of_type(held.card_type).filter(|_| still_hears && !self.events[event].is_cancelled)
-            {
-                self.call(function, Some(card), &args)?;
+            if self.events[event].is_cancelled {
+                break;
+            }
+            let state = self.look();
+            let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
+                || mover == Some((card, state.arrival(card)));
+            if still_hears && let Some(hook) = self.hook_of(listeners, card) {
+                self.call(hook, &args)?;
             }
         }
         Ok(())
@@ -108,28 +110,29 @@ impl Machine<'_> {
     /// The cards that hear an event; and the one among them that hears its own move from outside, if any.
     fn audience_of(
         &mut self,
-        event: usize,
+        event: EventId,
         listeners: &Listeners,
     ) -> Outcome<(Audience, Option<(CardId, u32)>)> {
         let mut audience = self.audience(listeners)?;
-        let (rules, happening) = (self.rules, &self.events[event]);
-        let Some(Value::Card(subject)) =
-            happening.field(name::CARD).filter(|_| !listeners.by_type.is_empty())
+        let (rules, heard) = (self.rules, &self.events[event]);
+        let Some(Value::Card(subject)) = heard.field(name::CARD).filter(|_| !listeners.by_type.is_empty())
         else {
             return Ok((audience, None));
         };
-        let held = &self.state.cards[subject];
-        let is_active_in = |end| matches!(happening.field(end), Some(Value::Zone(zone)) if rules.is_active(held.card_type, zone));
-        if happening.name == name::PLAY {
+        let state = self.state.look(&mut self.driver);
+        let card_type = state.card_type(subject);
+        let is_active_in =
+            |end| matches!(heard.field(end), Some(Value::Zone(zone)) if rules.is_active(card_type, zone));
+        if heard.name == name::PLAY {
             audience.retain(|card| *card != subject);
-        } else if happening.name == name::MOVE
-            && listeners.of_type(held.card_type).is_some()
+        } else if heard.name == name::MOVE
+            && listeners.of_type(card_type).is_some()
             && !audience.contains(&subject)
             && (is_active_in(name::FROM) || is_active_in(name::TO))
         {
-            let priority = |card: CardId| rules.definition.types[self.state.cards[card].card_type].priority;
+            let priority = |card: CardId| rules.definition.types[state.card_type(card)].priority;
             audience.insert(audience.partition_point(|&card| priority(card) <= priority(subject)), subject);
-            return Ok((audience, Some((subject, held.arrived))));
+            return Ok((audience, Some((subject, state.arrival(subject)))));
         }
         Ok((audience, None))
     }
@@ -141,7 +144,7 @@ impl Machine<'_> {
         for listeners in phases.iter().filter(|listeners| !listeners.is_empty()) {
             if !listeners.rules.is_empty()
                 || !self.audience(listeners)?.is_empty()
-                || listeners.of_type(self.state.cards[card].card_type).is_some()
+                || self.hook_of(listeners, card).is_some()
             {
                 return Ok(true);
             }
@@ -160,14 +163,14 @@ impl Machine<'_> {
     }
 
     fn find_audience(&mut self, listeners: &Listeners, audience: &mut Audience) -> Outcome<()> {
-        self.before_reading_cards();
-        let (rules, state) = (self.rules, &self.state);
+        let (rules, state) = (self.rules, self.look());
         let mut scanned = 0;
         for &kind in &listeners.heard_in {
-            for cards in &state.zones[rules.zones_of_kind(kind)] {
+            for zone in rules.zones_of_kind(kind) {
+                let cards = state.zone(zone);
                 scanned += cards.len();
                 for &card in cards {
-                    let card_type = state.cards[card].card_type;
+                    let card_type = state.card_type(card);
                     if listeners.by_type[card_type].is_some()
                         && rules.definition.types[card_type].active_in[kind]
                     {
@@ -178,7 +181,7 @@ impl Machine<'_> {
         }
         if audience.len() > 1 {
             audience.sort_unstable_by_key(|&card| {
-                (rules.definition.types[state.cards[card].card_type].priority, state.cards[card].arrived)
+                (rules.definition.types[state.card_type(card)].priority, state.arrival(card))
             });
         }
         self.spend(scanned / 4)
@@ -188,7 +191,7 @@ impl Machine<'_> {
     pub fn emit(&mut self, args: &Args) -> Outcome {
         let (event_name, entries) = (args.text(0)?, args.map(1)?);
         let entry = |pair: &[Value]| (pair[0].as_key(), pair[1]);
-        let fields: Vec<(Text, Value)> = self.items(entries).chunks(2).map(entry).collect();
+        let fields: Vec<(Text, Value)> = self.heap.items(entries).chunks(2).map(entry).collect();
         let texts = &self.rules.definition.texts;
         if let Some(&(taken, _)) =
             fields.iter().find(|(field, _)| matches!(*field, name::SOURCE | name::CANCELLED))
@@ -198,7 +201,7 @@ impl Machine<'_> {
                 texts.get(taken)
             ));
         }
-        self.heap_floor = self.heap.len();
+        self.heap.hold();
         let event = self.open(event_name, &fields)?;
         if !self.events[event].is_emitted() {
             return fail(format!("only the engine emits `{}`; choose another name", texts.get(event_name)));
@@ -209,72 +212,71 @@ impl Machine<'_> {
         Ok(Value::Event(event))
     }
 
-    pub fn cancel(&mut self, event: usize) -> Outcome<()> {
-        let happening = &mut self.events[event];
-        if happening.name == name::FINISH {
+    pub fn cancel(&mut self, args: &Args) -> Outcome<()> {
+        let event = args.event(0)?;
+        let heard = &mut self.events[event];
+        if heard.name == name::FINISH {
             return fail("`finish` cannot be cancelled");
         }
-        if !happening.is_open {
+        if !heard.is_open {
             return Err(too_late("cancelled"));
         }
-        if std::mem::replace(&mut happening.is_cancelled, true) {
+        if std::mem::replace(&mut heard.is_cancelled, true) {
             return Ok(());
         }
-        let by = self.frames.last().and_then(|frame| frame.card);
+        let by = self.calls.frames.last().and_then(|frame| frame.card);
         self.log(|machine| {
-            let happening = &machine.events[event];
-            let (what, card) =
-                (machine.rules.definition.texts.string(happening.name), happening.field(name::CARD));
+            let heard = &machine.events[event];
+            let (what, card) = (machine.rules.definition.texts.string(heard.name), heard.field(name::CARD));
             let card = if let Some(Value::Card(card)) = card { Some(machine.shown(card)?) } else { None };
             Ok(Event::Cancel { what, card, by: by.map(|(card, _)| machine.shown(card)).transpose()? })
         })
     }
 
-    pub fn event_field(&self, event: usize, field: Text) -> Outcome {
-        let happening = &self.events[event];
+    pub fn event_field(&self, event: EventId, field: Text) -> Outcome {
+        let heard = &self.events[event];
         match field {
-            name::SOURCE => Ok(Value::card_or_none(happening.source)),
-            name::CANCELLED => Ok(happening.is_cancelled.into()),
-            _ => happening.field(field).ok_or_else(|| {
+            name::SOURCE => Ok(Value::card_or_none(heard.source)),
+            name::CANCELLED => Ok(heard.is_cancelled.into()),
+            _ => heard.field(field).ok_or_else(|| {
                 let texts = &self.rules.definition.texts;
-                let known = happening
+                let known = heard
                     .fields
                     .iter()
                     .map(|(name, _)| *name)
                     .chain([name::SOURCE])
                     .map(|name| texts.get(name));
                 let message =
-                    format!("event `{}` has no field `{}`", texts.get(happening.name), texts.get(field));
+                    format!("event `{}` has no field `{}`", texts.get(heard.name), texts.get(field));
                 Diagnostic::error(message).suggest(&texts.get(field), known).into()
             }),
         }
     }
 
-    pub fn set_event_field(&mut self, event: usize, field: Text, value: Value) -> Outcome<()> {
+    pub fn set_event_field(&mut self, event: EventId, field: Text, value: Value) -> Outcome<()> {
         if self.event_field(event, field)? == value {
             return Ok(());
         }
-        let (texts, happening) = (&self.rules.definition.texts, &mut self.events[event]);
-        let is_free = happening.is_emitted() || field == name::TO;
-        let Some((_, stored)) = happening.fields.iter_mut().find(|(name, _)| *name == field && is_free)
-        else {
+        let (texts, heard) = (&self.rules.definition.texts, &mut self.events[event]);
+        let is_free = heard.is_emitted() || field == name::TO;
+        let Some((_, stored)) = heard.fields.iter_mut().find(|(name, _)| *name == field && is_free) else {
             let fault = Diagnostic::error(format!(
                 "`{}` of event `{}` cannot be changed",
                 texts.get(field),
-                texts.get(happening.name)
+                texts.get(heard.name)
             ));
             return Err(fault
                 .hint("a hook may `cancel(event)`, or change a move's `to` or an emitted field")
                 .into());
         };
-        if !happening.is_open {
+        if !heard.is_open {
             return Err(too_late("changed"));
         }
-        if happening.name == name::MOVE && !matches!(value, Value::Zone(_)) {
+        if heard.name == name::MOVE && !matches!(value, Value::Zone(_)) {
             return fail(format!("a move's `to` holds a zone, not {}", value.kind_name()));
         }
         *stored = value;
-        self.heap_floor = self.heap.len();
+        self.heap.hold();
         Ok(())
     }
 }

@@ -1,17 +1,22 @@
 //! Finds the groups of cards that a predicate accepts.
+//!
+//! A predicate sees only faces (a type with its params), so its verdict on some faces holds for ever, and the
+//! [memo](crate::rules::memo) keeps it. Set asks of 220 groups a turn, nearly all of them known. There, a *row* of the
+//! memo has a bit for each face that is known not to complete a pair, and one comparison with the faces that are left
+//! skips them all.
 
 use smallvec::SmallVec;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::ids::{CardId, FunctionId};
 use crate::base::limits;
-use crate::base::value::{CardId, Run, Value};
+use crate::base::value::{Run, Value};
 use crate::base::wording::grouped;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
 use crate::play::question::Groups;
 use crate::rules::memo::{FaceId, Rows, Verdict};
-use crate::script::FunctionId;
-use crate::script::operation::{Op, Outcome};
+use crate::script::arguments::Args;
+use crate::script::operation::Outcome;
 
 /// Working memory, kept between searches.
 #[derive(Default)]
@@ -21,6 +26,7 @@ pub struct Scratch {
     /// For each position, the faces from there on.
     later: Vec<u128>,
     group: Vec<usize>,
+    found: Groups,
 }
 
 impl Machine<'_> {
@@ -36,23 +42,30 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub fn groups(&mut self, args: &Args) -> Outcome {
+        let (cards, found) = self.search_groups(args, false)?;
+        let mut groups = Vec::with_capacity(found.len());
+        for group in found.iter() {
+            let group: SmallVec<[Value; 8]> =
+                group.iter().map(|&position| self.heap.items(cards)[position]).collect();
+            self.count_items(group.len())?;
+            groups.push(self.heap.list(group));
+        }
+        self.group_scratch.found = found;
+        Ok(self.heap.list(groups))
+    }
+
+    #[inline(never)]
+    pub fn has_group(&mut self, args: &Args) -> Outcome {
+        self.group_scratch.found = self.search_groups(args, true)?.1;
+        Ok((!self.group_scratch.found.is_empty()).into())
+    }
+
+    #[inline(always)]
+    fn search_groups(&mut self, args: &Args, one_is_enough: bool) -> Outcome<(Run, Groups)> {
         let (cards, sizes, predicate) = (self.gather(args, 0)?, args.sizes(1)?, self.predicate(args, 2)?);
-        let mut found = std::mem::take(&mut self.found);
-        self.find_groups(cards, sizes, predicate, args.op == Op::HasGroup, &mut found)?;
-        let result = if args.op == Op::HasGroup {
-            (!found.is_empty()).into()
-        } else {
-            let mut groups = Vec::with_capacity(found.len());
-            for group in found.iter() {
-                let group: SmallVec<[Value; 8]> =
-                    group.iter().map(|&position| self.items(cards)[position]).collect();
-                self.count_items(group.len())?;
-                groups.push(self.list(group));
-            }
-            self.list(groups)
-        };
-        self.found = found;
-        Ok(result)
+        let mut found = std::mem::take(&mut self.group_scratch.found);
+        self.find_groups(cards, sizes, predicate, one_is_enough, &mut found)?;
+        Ok((cards, found))
     }
 
     /// Smaller groups come first, and those of one size in the order of their positions.
@@ -64,7 +77,6 @@ impl Machine<'_> {
         one_is_enough: bool,
         found: &mut Groups,
     ) -> Outcome<()> {
-        self.before_reading_cards();
         found.clear();
         let (rules, sizes) = (self.rules, least.max(1)..=most.min(cards.len()));
         let mut combinations = 0;
@@ -81,12 +93,12 @@ impl Machine<'_> {
                     .into());
             }
             self.spend((count * size as u64 / 8) as usize)?;
-            self.state.progress.rare_groups += if rules.memo.learns_soon(size) { 0 } else { count };
+            self.state.progress_mut().rare_groups += if rules.memo.learns_soon(size) { 0 } else { count };
         }
         let mut scratch = std::mem::take(&mut self.group_scratch);
         let (has_faces, has_rows) = self.prepare(cards, &mut scratch);
-        let Scratch { cards, faces, later, group } = &mut scratch;
-        let mut work_left = self.deadline.saturating_sub(self.effort);
+        let Scratch { cards, faces, later, group, .. } = &mut scratch;
+        let mut work_left = self.budget.left();
         for size in sizes {
             let is_done = rules.memo.with_rows(predicate, size, |rows| {
                 group.resize(size, 0);
@@ -112,25 +124,23 @@ impl Machine<'_> {
                 break;
             }
         }
-        (self.deadline, self.group_scratch) = (self.effort + work_left, scratch);
+        self.budget.allow(work_left);
+        self.group_scratch = scratch;
         Ok(())
     }
 
     /// Gives whether every card has a face, and whether every face has a place in the memo's rows.
     fn prepare(&mut self, gathered: Run, scratch: &mut Scratch) -> (bool, bool) {
-        let (rules, count) = (self.rules, gathered.len());
-        scratch.cards.resize(count, 0);
+        let (rules, count, state) = (self.rules, gathered.len(), self.state.look(&mut self.driver));
+        scratch.cards.resize(count, CardId::default());
         scratch.faces.resize(count, 0);
         scratch.later.resize(count, 0);
         let (mut has_faces, mut highest, mut later) = (true, 0, 0);
         for position in (0..count).rev() {
-            let card = self.gathered(gathered.start() + position);
-            if self.state.cards[card].face.is_none() {
-                self.state.cards[card].face =
-                    rules.memo.face(self.state.cards[card].card_type, self.state.params_of(rules, card));
-                has_faces &= self.state.cards[card].face.is_some();
-            }
-            let face = self.state.cards[card].face.unwrap_or(0);
+            let card = self.heap.card(gathered.start() + position);
+            let face = state.face(rules, card);
+            has_faces &= face.is_some();
+            let face = face.unwrap_or(0);
             (highest, later) = (highest.max(face), later | 1_u128.wrapping_shl(face.into()));
             (scratch.cards[position], scratch.faces[position], scratch.later[position]) = (card, face, later);
         }

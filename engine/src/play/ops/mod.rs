@@ -1,11 +1,12 @@
 //! Performs one operation for a script, compiled or interpreted.
 
-pub mod arguments;
+mod arguments;
 mod choice;
 mod create;
 pub mod event;
 pub mod groups;
 mod movement;
+mod notice;
 mod predicate;
 mod property;
 mod query;
@@ -16,19 +17,46 @@ use crate::base::value::{Value, name};
 use crate::base::wording::grouped;
 use crate::play::call::OPERATION_EFFORT;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
+use crate::script::arguments::Args;
+use crate::script::functions::script_functions;
 use crate::script::operation::{Halt, Op, Outcome};
+
+macro_rules! dispatch {
+    (
+        fixed { $($fixed:ident $_a:literal $(($($_b:ident),*))+ => $_c:ident;)* }
+        reading { $($reading:ident $_d:literal $(($($_e:ident),*))+ => $read:ident;)* }
+        changing { $($changing:ident $_f:literal $(($($_g:ident),*))+ => $change:ident;)* }
+    ) => {
+        #[inline(always)]
+        fn perform(&mut self, op: Op, args: &Args) -> Outcome {
+            let [first, second, ..] = args.values;
+            match op {
+                Op::Get(name) => self.get(first, name),
+                Op::Set(name) => self.set(first, name, second),
+                Op::Contains => Ok(self.zone_contains(first, second).into()),
+                Op::Show => self.get(first, name::LABEL),
+                Op::Print => self.print(first),
+                $(Op::$reading => self.$read(args),)*
+                $(Op::$changing)|* if self.calls.reader.is_some() => {
+                    Err(self.only_reads(&format!("call `{}`", args.name())))
+                }
+                $(Op::$changing => self.$change(args).map(Value::from),)*
+                Op::WriteBack(_) | Op::Zone(_) $(| Op::$fixed)* => unreachable!("`at_once` or `apply` has done it"),
+            }
+        }
+    };
+}
 
 impl Machine<'_> {
     // `op` is `args.op` again, by value, so that a caller who knows it has these matches settled when it is built.
 
     /// The result of an operation that neither reads nor changes the state, and so may be asked for again.
     #[inline(always)]
-    pub fn at_once(&self, op: Op, args: &Args) -> Result<Option<Value>, Diagnostic> {
-        if self.is_judging {
+    pub fn at_once(&self, op: Op, args: &Args) -> Outcome<Option<Value>> {
+        if self.calls.is_judging {
             return self.for_predicate(args).map(Some);
         }
-        self.rules.fixed(op, &args.values[..args.len])
+        self.rules.fixed(op, args)
     }
 
     /// Performs any other operation, and keeps its result until the call ends.
@@ -39,7 +67,7 @@ impl Machine<'_> {
         let result = match op {
             Op::WriteBack(name) => {
                 self.write_back(first, name, second)?;
-                self.heap.truncate(heap.max(self.heap_floor));
+                self.heap.release(heap);
                 return Ok(Value::None);
             }
             Op::Get(name) if let Some(value) = self.plain_property(first, name) => {
@@ -53,7 +81,7 @@ impl Machine<'_> {
         };
         match result {
             Value::List(run) | Value::Map(run) => self.count_items(run.len())?,
-            _ => self.heap.truncate(heap.max(self.heap_floor)),
+            _ => self.heap.release(heap),
         }
         self.remember(result);
         Ok(result)
@@ -62,43 +90,15 @@ impl Machine<'_> {
     /// Charges for an operation, and keeps its result.
     #[inline(always)]
     pub fn remember(&mut self, result: Value) {
-        self.effort += OPERATION_EFFORT as u64;
-        self.results.push(result);
+        self.budget.charge(OPERATION_EFFORT);
+        self.calls.results.push(result);
     }
 
-    #[inline(always)]
-    fn perform(&mut self, op: Op, args: &Args) -> Outcome {
-        let [first, second, ..] = args.values;
-        match op {
-            Op::Get(name) => self.get(first, name),
-            Op::Set(name) => self.set(first, name, second),
-            Op::Contains => {
-                Ok(matches!(second, Value::Card(card) if Value::Zone(self.state.cards[card].zone) == first)
-                    .into())
-            }
-            Op::Show => self.get(first, name::LABEL),
-            Op::Print => self.print(first),
-            Op::Cards => Ok(Value::List(self.gather(args, 0)?)),
-            Op::First | Op::Last => self.end_of(args),
-            Op::Current => self.current_of(args),
-            Op::Sum => self.sum(args),
-            Op::Highest | Op::Lowest => self.extreme(args),
-            Op::Playable => self.playable(args),
-            Op::Groups | Op::HasGroup => self.groups(args),
-            Op::Zone(_) | Op::Seats | Op::Game | Op::Option | Op::Types => {
-                Err(args.mismatch(0, "something else"))
-            }
-            _ if self.reader.is_some() => Err(self.only_reads(&format!("call `{}`", args.name()))),
-            Op::Choose => self.choose(args),
-            Op::ChooseMany | Op::ChooseGroup => self.choose_several(args),
-            Op::Random => self.random(args),
-            _ => self.change(op, args).map(|result| result.unwrap_or(Value::None)),
-        }
-    }
+    script_functions!(dispatch);
 
     #[cold]
     pub fn only_reads(&self, deed: &str) -> Halt {
-        let hook = self.reader.map_or("this hook", |reader| &self.rules.program.functions[reader].name);
+        let hook = self.calls.reader.map_or("this hook", |reader| &self.rules.program.functions[reader].name);
         Diagnostic::error(format!("`{hook}` only reads the game, so it cannot {deed}"))
             .hint("change the game in `on_play`, `turn` or a `before_` or `after_` hook")
             .into()
@@ -107,8 +107,8 @@ impl Machine<'_> {
     /// Charges for the items of an array or a map that a script is given. They stay in the heap until the call ends.
     #[inline]
     pub fn count_items(&mut self, count: usize) -> Outcome<()> {
-        self.items_given += count;
-        if self.items_given > limits::LIVE_ITEMS { Err(too_many_items()) } else { self.spend(count) }
+        self.calls.items_given += count;
+        if self.calls.items_given > limits::LIVE_ITEMS { Err(too_many_items()) } else { self.spend(count) }
     }
 }
 

@@ -1,19 +1,28 @@
 //! Moving and playing cards.
 
-use smallvec::SmallVec;
-
-use crate::base::value::{CardId, Run, Seat, Value, ZoneId, name};
+use crate::base::ids::{CardId, Seat, ZoneId};
+use crate::base::value::{Run, Value, name};
 use crate::observe::event::Event;
 use crate::play::machine::Machine;
+use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
 
 impl Machine<'_> {
+    #[inline(always)]
+    pub fn move_cards(&mut self, args: &Args) -> Outcome<()> {
+        let (to, index) = (args.zone(1)?, (args.len == 3).then(|| args.count(2)).transpose()?);
+        match args.values[0] {
+            Value::Card(card) => self.move_card(card, to, index, None).map(drop),
+            _ => self.gather(args, 0).and_then(|cards| self.move_all(cards, to, index)),
+        }
+    }
+
     /// Moves gathered cards one by one. One that a hook has moved meanwhile stays where it is.
-    pub fn move_all(&mut self, cards: Run, to: ZoneId, mut index: Option<usize>) -> Outcome<()> {
-        let clock = self.state.progress.clock;
+    fn move_all(&mut self, cards: Run, to: ZoneId, mut index: Option<usize>) -> Outcome<()> {
+        let clock = self.state.clock();
         for at in cards.indices() {
-            let card = self.gathered(at);
-            if self.state.cards[card].arrived <= clock && self.move_card(card, to, index, None)? {
+            let card = self.heap.card(at);
+            if self.state.arrival(card) <= clock && self.move_card(card, to, index, None)? {
                 index = index.map(|index| index.saturating_add(1));
             }
         }
@@ -22,14 +31,14 @@ impl Machine<'_> {
 
     /// Gives true if the card went to `to`. With a `player`, the move is logged as a play.
     #[inline(always)]
-    pub fn move_card(
+    fn move_card(
         &mut self,
         card: CardId,
         to: ZoneId,
         index: Option<usize>,
         player: Option<Seat>,
     ) -> Outcome<bool> {
-        if self.state.cards[card].zone == self.rules.limbo {
+        if self.state.zone_of(card) == self.rules.limbo {
             Ok(false)
         } else if self.rules.hears_moves && self.could_hear_move(card)? {
             self.move_with_event(card, to, index, player)
@@ -45,24 +54,24 @@ impl Machine<'_> {
         index: Option<usize>,
         player: Option<Seat>,
     ) -> Outcome<bool> {
-        let (from, arrived) = (self.state.cards[card].zone, self.state.cards[card].arrived);
+        let (from, arrived) = (self.state.zone_of(card), self.state.arrival(card));
         let fields =
             [(name::CARD, Value::Card(card)), (name::FROM, Value::Zone(from)), (name::TO, Value::Zone(to))];
         let event = self.open(name::MOVE, &fields)?;
-        if !self.run_before(event)? || self.state.cards[card].arrived != arrived {
+        if !self.run_before(event)? || self.state.arrival(card) != arrived {
             return Ok(false);
         }
         match self.events[event].field(name::TO) {
             Some(Value::Zone(elsewhere)) if elsewhere != to => self.shift(card, elsewhere, None, None)?,
             _ => self.shift(card, to, index, player)?,
         }
-        let went_there = self.state.cards[card].zone == to;
+        let went_there = self.state.zone_of(card) == to;
         self.run_after(event).map(|()| went_there)
     }
 
     fn shift(&mut self, card: CardId, to: ZoneId, index: Option<usize>, player: Option<Seat>) -> Outcome<()> {
-        let (rules, from) = (self.rules, self.state.cards[card].zone);
-        self.spend(4 + self.state.zones[from].len() / 8 + self.state.gaps.len())?;
+        let (rules, from) = (self.rules, self.state.zone_of(card));
+        self.spend(4 + self.state.zone(from).len() / 8 + self.state.gap_count())?;
         self.state.relocate(rules, card, to, index);
         self.log(|machine| {
             let (card, from, to) = (machine.shown(card)?, rules.zone_path(from), rules.zone_path(to));
@@ -73,70 +82,66 @@ impl Machine<'_> {
         })
     }
 
-    pub fn deal(&mut self, from: ZoneId, to: ZoneId, count: usize) -> Outcome<()> {
-        let start = self.heap.len();
-        self.heap.extend(self.state.zones[from].iter().take(count).map(|&card| Value::Card(card)));
-        self.move_all(self.run_from(start), to, None)
+    pub fn deal(&mut self, args: &Args) -> Outcome<()> {
+        let (from, to, count) = (args.zone(0)?, args.zone(1)?, args.int(2)?.max(0) as usize);
+        let cards =
+            self.heap.push_all(self.state.zone(from).iter().take(count).map(|&card| Value::Card(card)));
+        self.move_all(cards, to, None)
     }
 
-    pub fn play(&mut self, card: CardId, zone: ZoneId) -> Outcome<()> {
-        let seat = self.rules.zones[self.state.cards[card].zone].owner.unwrap_or(self.state.progress.seat);
+    pub fn play(&mut self, args: &Args) -> Outcome<()> {
+        let (card, zone) = (args.card(0)?, args.zone(1)?);
+        let seat = self.rules.zones[self.state.zone_of(card)].owner.unwrap_or(self.state.progress().seat);
         if !self.move_card(card, zone, None, Some(seat))? {
             return Ok(());
         }
-        self.count_play(card);
-        if self.rules.hears_plays { self.resolve_with_event(card, seat) } else { self.resolve(card) }
+        self.state.count_play(self.rules, card);
+        if self.rules.hears_plays { self.run_effect_with_event(card, seat) } else { self.run_effect(card) }
+    }
+
+    pub fn resolve(&mut self, args: &Args) -> Outcome<()> {
+        let card = args.card(0)?;
+        self.state.count_play(self.rules, card);
+        self.run_effect(card)
     }
 
     #[inline(never)]
-    fn resolve_with_event(&mut self, card: CardId, seat: Seat) -> Outcome<()> {
+    fn run_effect_with_event(&mut self, card: CardId, seat: Seat) -> Outcome<()> {
         let fields = [(name::CARD, Value::Card(card)), (name::SEAT, Value::Seat(seat))];
-        self.announce(name::PLAY, &fields, |machine| machine.resolve(card))
+        self.announce(name::PLAY, &fields, |machine| machine.run_effect(card))
     }
 
     #[inline]
-    pub fn count_play(&mut self, card: CardId) {
-        let played = &mut self.state.cards[card];
-        played.plays = played.plays.saturating_add(1);
-        self.rules.played[played.card_type].set(true);
-    }
-
-    #[inline]
-    pub fn resolve(&mut self, card: CardId) -> Outcome<()> {
-        self.before_reading_cards();
-        match self.rules.program.hooks.on_play.of_type(self.state.cards[card].card_type) {
-            Some(function) => self.call(function, Some(card), &[]).map(drop),
+    fn run_effect(&mut self, card: CardId) -> Outcome<()> {
+        match self.hook_of(&self.rules.program.hooks.on_play, card) {
+            Some(hook) => self.call(hook, &[]).map(drop),
             None => Ok(()),
         }
     }
 
-    pub fn shuffle(&mut self, zone: ZoneId) -> Outcome<()> {
-        let (rules, state) = (self.rules, &mut self.state);
-        let before: Option<SmallVec<[CardId; 32]>> =
-            (state.observer.seat != 0).then(|| state.zones[zone].as_slice().into());
-        state.gaps.retain(|gap| gap.0 != zone);
-        state.progress.chance.shuffle(&mut state.zones[zone]);
-        state.progress.has_shuffled = true;
-        state.lose_track(zone, rules.everyone & !rules.zones[zone].viewers);
-        if let Some(before) = before {
-            self.driver.shuffled(state, zone, &before);
-        }
-        self.spend(self.state.zones[zone].len())?;
+    pub fn shuffle(&mut self, args: &Args) -> Outcome<()> {
+        let (rules, zone) = (self.rules, args.zone(0)?);
+        self.state.shuffle(rules, zone, &mut self.driver);
+        self.spend(self.state.zone(zone).len())?;
         self.log(|_| Ok(Event::Shuffle { zone: rules.zone_path(zone) }))
     }
 
-    pub fn destroy(&mut self, card: CardId) -> Outcome<()> {
-        let (rules, from) = (self.rules, self.state.cards[card].zone);
+    pub fn destroy(&mut self, args: &Args) -> Outcome<()> {
+        self.gather(args, 0)?.indices().try_for_each(|at| self.destroy_card(self.heap.card(at)))
+    }
+
+    fn destroy_card(&mut self, card: CardId) -> Outcome<()> {
+        let (rules, from) = (self.rules, self.state.zone_of(card));
         if from == rules.limbo {
             return Ok(());
         }
         let before = self.when_logging(|machine| machine.shown(card))?;
-        self.spend(self.state.zones[from].len() / 8)?;
+        self.spend(self.state.zone(from).len() / 8)?;
         self.state.relocate(rules, card, rules.limbo, None);
         let Some(before) = before else { return Ok(()) };
         self.log(|machine| {
             Ok(Event::Destroy {
-                card: before.for_seats(machine.state.cards[card].known_by),
+                card: before.for_seats(machine.state.viewers(card)),
                 from: rules.zone_path(from),
             })
         })

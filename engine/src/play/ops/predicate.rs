@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{CardId, Texts, Value};
+use crate::base::ids::{CardId, FunctionId};
+use crate::base::value::{Texts, Value};
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
-use crate::script::FunctionId;
+use crate::script::arguments::Args;
 use crate::script::operation::{Op, Outcome};
 
 impl Machine<'_> {
@@ -18,9 +18,9 @@ impl Machine<'_> {
         predicate: FunctionId,
         cards: SmallVec<[CardId; 8]>,
     ) -> Outcome<(Option<Value>, u64)> {
-        let (rules, state, heap) = (self.rules, &self.state, self.heap.len());
+        let (rules, state, heap) = (self.rules, self.state.look(&mut self.driver), self.heap.len());
         let definition = &rules.definition;
-        let face = |card: CardId| (state.cards[card].card_type, state.params_of(rules, card), card);
+        let face = |card: CardId| (state.card_type(card), state.params(rules, card), card);
         let mut faces: SmallVec<[_; 8]> = cards.into_iter().map(face).collect();
         // One order for the same faces, so that a remembered verdict is the one that would be given.
         faces.sort_by(|(one_type, one, _), (other_type, other, _)| {
@@ -31,10 +31,10 @@ impl Machine<'_> {
         });
         let cards: SmallVec<[CardId; 8]> = faces.into_iter().map(|(.., card)| card).collect();
         let faces: SmallVec<[Value; 8]> = cards.into_iter().map(|card| self.params_map(card)).collect();
-        let faces = self.list(faces);
-        self.is_judging = true;
+        let faces = self.heap.list(faces);
+        self.calls.is_judging = true;
         let result = self.run(predicate, &[faces]);
-        self.is_judging = false;
+        self.calls.is_judging = false;
         self.heap.truncate(heap);
         match result? {
             (Value::True, work) => Ok((None, work)),
@@ -52,18 +52,19 @@ impl Machine<'_> {
     }
 
     /// The few operations that a predicate may ask for.
-    pub fn for_predicate(&self, args: &Args) -> Result<Value, Diagnostic> {
+    pub fn for_predicate(&self, args: &Args) -> Outcome {
         match (args.op, args.values[0]) {
             (Op::Print, _) => Ok(Value::None),
-            (Op::Option, name) if let Some(value) = self.rules.fixed(Op::Option, &[name])? => Ok(value),
-            (Op::First, Value::List(run)) => Ok(self.items(run).first().copied().unwrap_or_default()),
-            (Op::Last, Value::List(run)) => Ok(self.items(run).last().copied().unwrap_or_default()),
+            (Op::Option, _) => self.rules.option(args),
+            (Op::First, Value::List(run)) => Ok(self.heap.items(run).first().copied().unwrap_or_default()),
+            (Op::Last, Value::List(run)) => Ok(self.heap.items(run).last().copied().unwrap_or_default()),
             (Op::Get(name), target) => {
                 let name = self.rules.definition.texts.get(name);
-                Err(Diagnostic::error(format!("{} has no property `{name}`", target.kind_name())))
+                Err(Diagnostic::error(format!("{} has no property `{name}`", target.kind_name())).into())
             }
             _ => Err(Diagnostic::error("a predicate can reach nothing but its cards' params and `option`")
-                .hint("its cards are plain maps; check the rest of the game outside it")),
+                .hint("its cards are plain maps; check the rest of the game outside it")
+                .into()),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Reading and assigning the properties of cards, seats, zones, events and the game.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{CardId, Seat, Text, Value, name};
-use crate::content::definition::Field;
+use crate::base::ids::{CardId, Seat};
+use crate::base::value::{Text, Value, name};
+use crate::content::definition::{CardType, Field};
 use crate::content::names;
 use crate::observe::event::Event;
-use crate::play::call::OPERATION_EFFORT;
+use crate::play::call::{Frame, OPERATION_EFFORT};
 use crate::play::machine::Machine;
 use crate::rules::read_only;
 use crate::script::operation::{Halt, Outcome};
@@ -18,7 +19,7 @@ impl<'a> Machine<'a> {
             _ if let Some(value) = self.plain_property(target, property) => Ok(value),
             Value::Card(card) => self.card_property(card, property),
             Value::Event(event) => self.event_field(event, property),
-            _ => Ok(self.state.values[self.shared_value(target, property)?.0]),
+            _ => Ok(self.state.shared_value(self.shared_value(target, property)?.0)),
         }
     }
 
@@ -29,28 +30,28 @@ impl<'a> Machine<'a> {
         let shared = |fields: &[Field]| fields.iter().position(|field| field.name == property);
         Some(match (target, property) {
             (Value::Card(card), _) => {
-                self.before_reading_cards();
-                let held = &self.state.cards[card];
-                if let Some(value) = self.stored(card, property) {
+                let state = self.look();
+                if let Some(value) = state.field(rules, card, property) {
                     return Some(value);
                 }
+                let zone = state.zone_of(card);
                 match property {
-                    name::TYPE => Value::Text(rules.definition.types[held.card_type].name),
-                    name::OWNER => rules.zones[held.zone].owner.map_or(Value::None, Value::Seat),
-                    name::ZONE if held.zone == rules.limbo => Value::None,
-                    name::ZONE => Value::Zone(held.zone),
-                    name::TAGS => rules.constants.tags[held.card_type],
+                    name::TYPE => Value::Text(rules.definition.types[state.card_type(card)].name),
+                    name::OWNER => rules.zones[zone].owner.map_or(Value::None, Value::Seat),
+                    name::ZONE if zone == rules.limbo => Value::None,
+                    name::ZONE => Value::Zone(zone),
+                    name::TAGS => rules.constants.tags[state.card_type(card)],
                     _ => return None,
                 }
             }
-            (Value::Zone(zone), name::LEN) => Value::count(self.state.zones[zone].len()),
-            (Value::Zone(zone), name::IS_EMPTY) => self.state.zones[zone].is_empty().into(),
-            (Value::Game, name::TURN) => Value::Int(self.state.progress.turn.into()),
-            (Value::Game, name::SEAT) => Value::Seat(self.state.progress.seat),
-            (Value::Game, _) => self.state.values[shared(&rules.definition.game_values)?],
-            (Value::Seat(seat), _) => {
-                self.state.values[State::values_start(rules, seat) + shared(&rules.definition.seat_values)?]
-            }
+            (Value::Zone(zone), name::LEN) => Value::count(self.state.zone(zone).len()),
+            (Value::Zone(zone), name::IS_EMPTY) => self.state.zone(zone).is_empty().into(),
+            (Value::Game, name::TURN) => Value::Int(self.state.progress().turn.into()),
+            (Value::Game, name::SEAT) => Value::Seat(self.state.progress().seat),
+            (Value::Game, _) => self.state.shared_value(shared(&rules.definition.game_values)?),
+            (Value::Seat(seat), _) => self
+                .state
+                .shared_value(State::values_start(rules, seat) + shared(&rules.definition.seat_values)?),
             _ => return None,
         })
     }
@@ -64,47 +65,45 @@ impl<'a> Machine<'a> {
                 Value::Text(rules.definition.texts.passing(&label))
             }
             name::PARAMS => self.params_map(card),
-            _ => self.state.slot(card, self.card_slot(card, property)?),
+            _ => {
+                let (_, slot) = self.card_slot(card, property)?;
+                self.look().slot(card, slot)
+            }
         })
     }
 
     pub fn params_map(&mut self, card: CardId) -> Value {
-        let (start, card_type) =
-            (self.heap.len(), &self.rules.definition.types[self.state.cards[card].card_type]);
-        for (&name, &value) in card_type.slots.iter().zip(self.state.params_of(self.rules, card)) {
+        let (start, state) = (self.heap.len(), self.state.look(&mut self.driver));
+        let names = &self.rules.definition.types[state.card_type(card)].slots;
+        for (&name, &value) in names.iter().zip(state.params(self.rules, card)) {
             self.heap.push(Value::Text(name));
             self.heap.push(value);
         }
-        Value::Map(self.run_from(start))
+        Value::Map(self.heap.run_from(start))
     }
 
     #[inline(always)]
-    fn card_slot(&self, card: CardId, property: Text) -> Outcome<usize> {
+    fn card_slot(&mut self, card: CardId, property: Text) -> Outcome<(&'a CardType, usize)> {
         let definition = &self.rules.definition;
-        let card_type = &definition.types[self.state.cards[card].card_type];
-        card_type.slot(property).ok_or_else(|| match &*definition.texts.get(property) {
-            built_in if names::CARD_PROPERTIES.contains(&built_in) => read_only(built_in).into(),
-            unknown => card_type.no_such_slot(unknown, &definition.texts).into(),
-        })
+        let card_type = &definition.types[self.look().card_type(card)];
+        let slot = card_type.slot(property).ok_or_else(|| match &*definition.texts.get(property) {
+            built_in if names::CARD_PROPERTIES.contains(&built_in) => read_only(built_in),
+            unknown => card_type.no_such_slot(unknown, &definition.texts),
+        })?;
+        Ok((card_type, slot))
     }
 
     /// Inside its own `label` hook, a card has the label of its TOML.
     pub fn label(&mut self, card: CardId) -> Outcome<String> {
-        let hook = self.rules.program.hooks.label.of_type(self.state.cards[card].card_type);
-        let is_running = |hook| {
-            self.frames
-                .iter()
-                .any(|frame| frame.function == hook && frame.card.is_some_and(|own| own.0 == card))
+        let hook = self.hook_of(&self.rules.program.hooks.label, card);
+        let is_running = |hook: &Frame| self.calls.frames.contains(hook);
+        let Some(hook) = hook.filter(|hook| !is_running(hook)) else {
+            return Ok(self.state.look(&mut self.driver).plain_label(self.rules, card));
         };
-        let Some(hook) = hook.filter(|&hook| !is_running(hook)) else { return Ok(self.plain_label(card)) };
-        match self.read(hook, Some(card), &[])? {
+        match self.read(hook, &[])? {
             Value::Text(label) => Ok(self.rules.definition.texts.string(label)),
-            other => Err(self.wrong_result(hook, "a text", other)),
+            other => Err(self.wrong_result(hook.function, "a text", other)),
         }
-    }
-
-    pub fn plain_label(&self, card: CardId) -> String {
-        self.state.plain_label(self.rules, card)
     }
 
     /// Where a seat's or the game's value is stored, and its declaration.
@@ -161,9 +160,9 @@ impl<'a> Machine<'a> {
 
     /// It costs nothing unless the value is new, since Rhai also does this for links that were only read.
     pub fn write_back(&mut self, target: Value, property: Text, value: Value) -> Outcome {
-        let (fixed, budget) = (self.rules.fixed_property(target, property)?, (self.effort, self.deadline));
+        let (fixed, budget) = (self.rules.fixed_property(target, property)?, self.budget);
         let old = fixed.map_or_else(|| self.get(target, property), Ok)?;
-        (self.effort, self.deadline) = budget;
+        self.budget = budget;
         if self.are_equal(old, value) {
             Ok(Value::None)
         } else if fixed.is_some() {
@@ -179,18 +178,23 @@ impl<'a> Machine<'a> {
             _ if one == other => true,
             (Value::List(one), Value::List(other)) => {
                 one.len() == other.len()
-                    && self.items(one).iter().zip(self.items(other)).all(|(&a, &b)| self.are_equal(a, b))
+                    && self
+                        .heap
+                        .items(one)
+                        .iter()
+                        .zip(self.heap.items(other))
+                        .all(|(&a, &b)| self.are_equal(a, b))
             }
             (Value::Map(one), Value::Map(other)) => {
                 // Maps that came from a script are sorted alike, so the search starts at the same place.
-                let theirs = self.items(other);
+                let theirs = self.heap.items(other);
                 let has = |at: usize, entry: &[Value]| {
                     let mut rest = theirs[at..].chunks(2).chain(theirs[..at].chunks(2));
                     rest.find(|twin| twin[0] == entry[0])
                         .is_some_and(|twin| self.are_equal(twin[1], entry[1]))
                 };
                 one.len() == other.len()
-                    && self.items(one).chunks(2).enumerate().all(|(at, entry)| has(2 * at, entry))
+                    && self.heap.items(one).chunks(2).enumerate().all(|(at, entry)| has(2 * at, entry))
             }
             _ => false,
         }
@@ -207,62 +211,52 @@ impl<'a> Machine<'a> {
     }
 
     fn set_on_card(&mut self, card: CardId, property: Text, value: Value) -> Outcome<()> {
-        self.before_reading_cards();
-        let (rules, slot) = (self.rules, self.card_slot(card, property)?);
-        let (card_type, texts) =
-            (&rules.definition.types[self.state.cards[card].card_type], &rules.definition.texts);
-        let Some(field) = slot.checked_sub(card_type.params.len()).map(|index| &card_type.values[index])
-        else {
+        let (rules, (card_type, slot)) = (self.rules, self.card_slot(card, property)?);
+        let texts = &rules.definition.texts;
+        if slot < card_type.params.len() {
             let fault = Diagnostic::error(format!(
                 "`{}` is a param of card `{}`, and params never change",
                 texts.get(property),
                 card_type.id
             ));
             return Err(fault.hint("declare it under [values] to change it, or use `transform`").into());
-        };
-        let old = self.state.slot(card, slot);
+        }
+        let old = self.look().slot(card, slot);
         if !self.may_change(old, value)? {
             return Ok(());
         }
-        if !field.accepts(value)
-            && let Some(fault) = card_type.slot_fault(slot, value, texts)
-        {
-            return Err(fault.into());
-        }
+        let stored = card_type.admit(slot, value, texts)?;
         // The log names the card as it was, since its label may show this value.
         let before = self.when_logging(|machine| machine.shown(card))?;
-        self.state.note_stored(rules, value);
-        self.state.slots_mut(card)[slot] = value;
-        self.state.changed(rules, card);
+        self.state.set_slot(rules, card, slot, stored);
         self.log(|machine| {
-            let card = before.map(|shown| shown.for_seats(machine.state.cards[card].known_by));
+            let card = before.map(|shown| shown.for_seats(machine.state.viewers(card)));
             machine.change_event(card, None, property, old, value)
         })
     }
 
     fn set_shared(&mut self, target: Value, property: Text, value: Value) -> Outcome<()> {
         let (index, field) = self.shared_value(target, property)?;
-        let old = self.state.values[index];
+        let old = self.state.shared_value(index);
         if !self.may_change(old, value)? {
             return Ok(());
         }
-        if !field.accepts(value) {
+        let Some(stored) = field.admit(value) else {
             let property = self.rules.definition.texts.get(property);
             return crate::script::operation::fail(format!(
                 "value `{property}` holds {}, not {}",
                 field.sample.kind_name(),
                 value.kind_name()
             ));
-        }
-        self.state.note_stored(self.rules, value);
-        self.state.values[index] = value;
+        };
+        self.state.set_shared_value(self.rules, index, stored);
         let seat = if let Value::Seat(seat) = target { Some(seat) } else { None };
         self.log(|machine| machine.change_event(None, seat, property, old, value))
     }
 
     #[inline(always)]
     fn may_change(&self, old: Value, new: Value) -> Outcome<bool> {
-        if old != new && self.reader.is_some() {
+        if old != new && self.calls.reader.is_some() {
             Err(self.only_reads("change a value"))
         } else {
             Ok(old != new)

@@ -1,37 +1,63 @@
 //! Operations that work something out from the cards and change nothing.
 
+use std::cmp::Ordering;
+
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{CardId, Text, Value};
+use crate::base::ids::CardId;
+use crate::base::value::{Text, Value};
 use crate::content::definition::same_kind;
+use crate::play::call::Frame;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
 use crate::play::ops::event::Audience;
-use crate::script::operation::{Op, Outcome, fail};
-use crate::script::{FunctionId, Listeners};
+use crate::script::Listeners;
+use crate::script::arguments::Args;
+use crate::script::operation::{Outcome, fail};
 
 /// The `modify_` hooks of one value, and the cards that have them now.
 pub type Modifiers<'a> = Option<(&'a Listeners, Audience)>;
 
 impl<'a> Machine<'a> {
-    pub fn end_of(&mut self, args: &Args) -> Outcome {
-        let is_first = args.op == Op::First;
+    #[inline(always)]
+    pub fn cards(&mut self, args: &Args) -> Outcome {
+        self.gather(args, 0).map(Value::List)
+    }
+
+    #[inline(always)]
+    pub fn first(&self, args: &Args) -> Outcome {
+        self.end_of(args, true)
+    }
+
+    #[inline(always)]
+    pub fn last(&self, args: &Args) -> Outcome {
+        self.end_of(args, false)
+    }
+
+    fn end_of(&self, args: &Args, is_first: bool) -> Outcome {
         Ok(match args.values[0] {
             Value::Zone(zone) => {
-                let cards = &self.state.zones[zone];
+                let cards = self.state.zone(zone);
                 Value::card_or_none(if is_first { cards.first() } else { cards.last() }.copied())
             }
-            Value::List(run) => *if is_first { self.items(run).first() } else { self.items(run).last() }
-                .unwrap_or(&Value::None),
+            Value::List(run) => {
+                let items = self.heap.items(run);
+                if is_first { items.first() } else { items.last() }.copied().unwrap_or_default()
+            }
             single @ (Value::Card(_) | Value::None) => single,
             _ => return Err(args.mismatch(0, "a zone or an array")),
         })
     }
 
+    #[inline]
+    pub fn zone_contains(&self, zone: Value, item: Value) -> bool {
+        matches!(item, Value::Card(card) if Value::Zone(self.state.zone_of(card)) == zone)
+    }
+
     #[inline(always)]
     pub fn modifiers(&mut self, name: Text) -> Outcome<Modifiers<'a>> {
-        self.before_reading_cards();
+        // Whether any card modifies the value is itself something that a script learns of the cards.
+        self.look();
         match self.rules.program.hooks.modifiers.get(&name) {
-            Some(listeners) if !self.is_modifying => Ok(Some((listeners, self.audience(listeners)?))),
+            Some(listeners) if !self.calls.is_modifying => Ok(Some((listeners, self.audience(listeners)?))),
             _ => Ok(None),
         }
     }
@@ -53,34 +79,33 @@ impl<'a> Machine<'a> {
         mut value: Value,
     ) -> Outcome {
         for &function in &listeners.rules {
-            value = self.modify(function, None, target, value)?;
+            value = self.modify(Frame::of_rules(function), target, value)?;
         }
         for &card in audience {
-            if let Some(function) = listeners.of_type(self.state.cards[card].card_type) {
-                value = self.modify(function, Some(card), target, value)?;
+            if let Some(hook) = self.hook_of(listeners, card) {
+                value = self.modify(hook, target, value)?;
             }
         }
         Ok(value)
     }
 
     #[inline(always)]
-    fn modify(&mut self, function: FunctionId, card: Option<CardId>, target: Value, value: Value) -> Outcome {
-        self.is_modifying = true;
-        let result = self.read(function, card, &[target, value]);
-        self.is_modifying = false;
+    fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
+        self.calls.is_modifying = true;
+        let result = self.read(hook, &[target, value]);
+        self.calls.is_modifying = false;
         match result? {
             Value::None => Ok(value),
             new @ (Value::Card(_) | Value::Seat(_)) if value == Value::None => Ok(new),
             new if same_kind(new, value) => Ok(new),
-            other => Err(self.wrong_result(function, &format!("{} or `()`", value.kind_name()), other)),
+            other => Err(self.wrong_result(hook.function, &format!("{} or `()`", value.kind_name()), other)),
         }
     }
 
     #[inline(always)]
-    pub fn stored(&self, card: CardId, name: Text) -> Option<Value> {
-        self.rules.definition.types[self.state.cards[card].card_type]
-            .slot(name)
-            .map(|slot| self.state.slot(card, slot))
+    pub fn stored(&mut self, card: CardId, name: Text) -> Option<Value> {
+        let rules = self.rules;
+        self.look().field(rules, card, name)
     }
 
     /// A card may lack a name that others have, but a name that none has is a typo.
@@ -97,12 +122,12 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    pub fn current_of(&mut self, args: &Args) -> Outcome {
+    pub fn current(&mut self, args: &Args) -> Outcome {
         let (target, name) = (args.values[0], args.text(1)?);
         let modifiers = self.modifiers(name)?;
         let stored = match target {
             Value::Card(card) => self.stored(card, name),
-            Value::Seat(_) => Some(self.state.values[self.shared_value(target, name)?.0]),
+            Value::Seat(_) => Some(self.state.shared_value(self.shared_value(target, name)?.0)),
             Value::Game => return self.get(target, name),
             Value::None => return Ok(Value::None),
             _ => return Err(args.mismatch(0, "a card or a seat")),
@@ -120,7 +145,7 @@ impl<'a> Machine<'a> {
         let modifiers = self.modifiers(name)?;
         let mut is_known = cards.len() == 0;
         for at in cards.indices() {
-            let card = self.gathered(at);
+            let card = self.heap.card(at);
             let Some(stored) = self.stored(card, name) else { continue };
             is_known = true;
             match self.modified(&modifiers, Value::Card(card), stored)? {
@@ -146,12 +171,21 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    pub fn extreme(&mut self, args: &Args) -> Outcome {
+    pub fn highest(&mut self, args: &Args) -> Outcome {
+        self.extreme(args, Ordering::Greater)
+    }
+
+    #[inline(never)]
+    pub fn lowest(&mut self, args: &Args) -> Outcome {
+        self.extreme(args, Ordering::Less)
+    }
+
+    /// The first card whose number no other's is `beyond`.
+    #[inline(always)]
+    fn extreme(&mut self, args: &Args, beyond: Ordering) -> Outcome {
         let mut best: Option<(CardId, i64)> = None;
         self.each_number(args, |card, number| {
-            if best.is_none_or(
-                |(_, record)| if args.op == Op::Highest { number > record } else { number < record },
-            ) {
+            if best.is_none_or(|(_, so_far)| number.cmp(&so_far) == beyond) {
                 best = Some((card, number));
             }
         })?;
@@ -165,10 +199,10 @@ impl<'a> Machine<'a> {
         if hooks.is_empty() {
             return Ok(Value::List(cards));
         }
-        self.before_reading_cards();
+        self.look();
         let mut kept = cards.start();
         for at in cards.indices() {
-            if self.can_play(hooks, self.gathered(at))? {
+            if self.can_play(hooks, self.heap.card(at))? {
                 self.heap[kept] = self.heap[at];
                 kept += 1;
             }
@@ -177,21 +211,17 @@ impl<'a> Machine<'a> {
     }
 
     fn can_play(&mut self, hooks: &Listeners, card: CardId) -> Outcome<bool> {
-        for function in hooks
-            .rules
-            .iter()
-            .copied()
-            .map(|rule| (rule, None))
-            .chain(hooks.of_type(self.state.cards[card].card_type).map(|own| (own, Some(card))))
-        {
-            let (function, owner) = function;
-            let args = [Value::Card(card)];
-            match self.read(function, owner, &args[usize::from(owner.is_some())..])? {
-                Value::True => {}
-                Value::False => return Ok(false),
-                other => return Err(self.wrong_result(function, "`true` or `false`", other)),
+        for &function in &hooks.rules {
+            if !self.agrees(Frame::of_rules(function), &[Value::Card(card)])? {
+                return Ok(false);
             }
         }
-        Ok(true)
+        self.hook_of(hooks, card).map_or(Ok(true), |hook| self.agrees(hook, &[]))
+    }
+
+    #[inline(always)]
+    fn agrees(&mut self, hook: Frame, args: &[Value]) -> Outcome<bool> {
+        let verdict = self.read(hook, args)?;
+        verdict.as_bool().ok_or_else(|| self.wrong_result(hook.function, "`true` or `false`", verdict))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Attempt, Frame, GiveUp, at};
 use crate::base::value::{Run, Text, Value, name};
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
+use crate::script::arguments::Args;
 use crate::script::compile::code::{Code, Register};
 use crate::script::operation::Op;
 
@@ -50,7 +50,7 @@ impl Machine<'_> {
         if !at(frame, object).is_handle() {
             return self.set_index(frame, object, Value::Text(name), value);
         }
-        self.usage.work += u64::from(is_update);
+        self.calls.usage.work += u64::from(is_update);
         let value = self.for_engine(frame, value)?;
         self.operate(Op::Set(name), &Args::new(Op::Set(name), &[at(frame, object), value])).map(drop)
     }
@@ -70,7 +70,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn other_index(&mut self, object: Value, index: Value) -> Attempt {
-        self.usage.work += u64::from(object.is_handle());
+        self.calls.usage.work += u64::from(object.is_handle());
         match (object, index) {
             (Value::Map(map), Value::Text(key)) => Ok(self.entry(map, key)),
             (Value::Zone(_), Value::Int(_)) => {

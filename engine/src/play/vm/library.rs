@@ -113,9 +113,10 @@ impl Machine<'_> {
                 self.require_room(map.len())?;
                 let (sorted, start) = (self.with_sorted_keys(*map)?, self.heap.len());
                 for index in sorted.indices().skip((method == Method::Values).into()).step_by(2) {
-                    self.heap.push(self.heap[index]);
+                    let item = self.heap[index];
+                    self.heap.push(item);
                 }
-                Value::List(self.run_from(start))
+                Value::List(self.heap.run_from(start))
             }
             (Method::Remove, &[Value::Text(key)]) => {
                 let value = self.entry(*map, key);
@@ -139,7 +140,7 @@ impl Machine<'_> {
             (Method::Len, []) => Value::count(list.len()),
             (Method::IsEmpty, []) => (list.len() == 0).into(),
             (Method::Get, &[Value::Int(index)]) => {
-                self.items(list).get(clamped_index(index, list.len())).copied().unwrap_or_default()
+                self.heap.items(list).get(clamped_index(index, list.len())).copied().unwrap_or_default()
             }
             (Method::IndexOf, &[item]) if is_simple(item) => match (self.position_in(list, item), item) {
                 (Some(position), _) => Value::count(position),
@@ -188,18 +189,18 @@ impl Machine<'_> {
             }
             (Method::Pad, &[Value::Int(len), item]) => {
                 while (list.len() as i64) < len {
-                    self.usage.work += 1;
+                    self.calls.usage.work += 1;
                     self.weigh(item)?;
                     *list = self.push(*list, item)?;
                 }
             }
-            (Method::Dedup, []) if self.items(*list).iter().all(|&item| is_simple(item)) => {
+            (Method::Dedup, []) if self.heap.items(*list).iter().all(|&item| is_simple(item)) => {
                 self.require_room(list.len())?;
-                self.usage.work += list.len().saturating_sub(1) as u64;
-                let (mut items, start) = (self.items(*list).to_vec(), self.heap.len());
+                self.calls.usage.work += list.len().saturating_sub(1) as u64;
+                let (mut items, start) = (self.heap.items(*list).to_vec(), self.heap.len());
                 items.dedup();
                 self.heap.extend(items);
-                *list = self.run_from(start);
+                *list = self.heap.run_from(start);
             }
             (Method::Sort(wanted), []) => {
                 self.require_room(list.len())?;

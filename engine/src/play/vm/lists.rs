@@ -9,6 +9,7 @@
 use std::convert::Infallible;
 
 use super::{Attempt, Frame, GiveUp, at};
+use crate::base::ids::EventId;
 use crate::base::limits;
 use crate::base::value::{Run, Text, Value};
 use crate::play::machine::Machine;
@@ -24,7 +25,7 @@ const MAX_COPIED: u64 = 1 << 20;
 const LIST_WEIGHT: u64 = 2;
 const MAP_WEIGHT: u64 = 28;
 /// No event has this number.
-const SPARE: Value = Value::Event(usize::MAX);
+const SPARE: Value = Value::Event(EventId::new(usize::MAX));
 
 impl Machine<'_> {
     /// A register's value, for another place to hold as well.
@@ -60,7 +61,7 @@ impl Machine<'_> {
         if depth >= limits::VALUE_DEPTH || run.len() > MAX_ITEMS {
             return Err(GiveUp::Size);
         }
-        if self.items(run).iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
+        if self.heap.items(run).iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))) {
             self.weigh_items(run, depth + 1)?;
         }
         Ok(())
@@ -73,8 +74,8 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn count_copied(&mut self, items: u64) -> Attempt<()> {
-        self.usage.copied += items;
-        if self.usage.copied > MAX_COPIED { Err(GiveUp::Size) } else { Ok(()) }
+        self.calls.usage.copied += items;
+        if self.calls.usage.copied > MAX_COPIED { Err(GiveUp::Size) } else { Ok(()) }
     }
 
     /// For a run of this many items.
@@ -88,7 +89,7 @@ impl Machine<'_> {
         self.require_room(run.len())?;
         let start = self.heap.len();
         self.heap.extend_from_within(run.indices());
-        Ok(self.run_from(start))
+        Ok(self.heap.run_from(start))
     }
 
     /// The same items, where they may be changed.
@@ -171,7 +172,7 @@ impl Machine<'_> {
     /// Where the key is among a map's items.
     #[inline]
     pub(super) fn position_of_key(&self, map: Run, key: Text) -> Option<usize> {
-        let (entries, _) = self.items(map).as_chunks::<2>();
+        let (entries, _) = self.heap.items(map).as_chunks::<2>();
         entries.iter().position(|entry| entry[0] == Value::Text(key)).map(|entry| 2 * entry)
     }
 
@@ -194,7 +195,7 @@ impl Machine<'_> {
     pub(super) fn with_sorted_keys(&mut self, map: Run) -> Attempt<Run> {
         let texts = &self.rules.definition.texts;
         let order = |one: &[Value; 2], other: &[Value; 2]| texts.compare(one[0].as_key(), other[0].as_key());
-        if self.items(map).as_chunks().0.is_sorted_by(|one, other| order(one, other).is_lt()) {
+        if self.heap.items(map).as_chunks().0.is_sorted_by(|one, other| order(one, other).is_lt()) {
             return Ok(map);
         }
         let sorted = self.copy_run(map)?;
@@ -204,13 +205,13 @@ impl Machine<'_> {
 
     /// A sorted copy of integers or of texts. An item goes after another if it compares to it as `wanted`.
     pub(super) fn sorted(&mut self, run: Run, wanted: std::cmp::Ordering) -> Option<Run> {
-        let (texts, items) = (&self.rules.definition.texts, self.items(run).to_vec());
+        let (texts, items) = (&self.rules.definition.texts, self.heap.items(run).to_vec());
         let is_text = |item: &Value| matches!(item, Value::Text(_));
         if !items.iter().all(|item| matches!(item, Value::Int(_))) && !items.iter().all(is_text) {
             return None;
         }
         let Ok(sorted) = insertion_sort(items, |&one, &other| {
-            self.usage.work += 1;
+            self.calls.usage.work += 1;
             Ok::<_, Infallible>(
                 wanted
                     == match (one, other) {
@@ -221,6 +222,6 @@ impl Machine<'_> {
         });
         let start = self.heap.len();
         self.heap.extend(sorted);
-        Some(self.run_from(start))
+        Some(self.heap.run_from(start))
     }
 }

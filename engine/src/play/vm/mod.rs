@@ -10,30 +10,19 @@ mod loops;
 mod operators;
 mod texts;
 
+use crate::base::ids::{FunctionId, ZoneId};
 use crate::base::limits;
 use crate::base::value::{Bounds, Run, Value};
 use crate::play::call::Recorder;
 use crate::play::machine::Machine;
-use crate::play::ops::arguments::Args;
-use crate::script::FunctionId;
-use crate::script::compile::code::{Action, Code, Instruction, Operands, Operation, Register};
+use crate::script::arguments::Args;
+use crate::script::compile::code::{Action, Code, GiveUp, Instruction, Operands, Operation, Register};
 use crate::script::operation::{MAX_ARGUMENTS, Op};
 
 /// Past this the interpreter finds where the limit is met. Code with no loop or call cannot use up the rest.
 const MAX_WORK: u64 = limits::CALL_WORK / 4 * 3;
 /// Well within what the interpreter allows.
 const MAX_LEVELS: usize = limits::CALL_DEPTH / 2;
-
-/// Why compiled code leaves a call to the interpreter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(u64)] // As wide as a value's payload, so that a result is returned in two registers.
-pub enum GiveUp {
-    /// An error, a question with no answer yet, or values that only Rhai knows what to do with.
-    Unusual,
-    Size,
-    Work,
-    Depth,
-}
 
 type Attempt<T = Value> = Result<T, GiveUp>;
 
@@ -80,7 +69,7 @@ impl Machine<'_> {
         for (register, &arg) in frame.iter_mut().zip(args) {
             *register = arg;
         }
-        self.usage.work = 1;
+        self.calls.usage.work = 1;
         let result = self.execute(code, &mut frame, 1);
         code.spare_frame.set(Some(frame));
         self.require_work_left().and(result)
@@ -88,17 +77,17 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn require_work_left(&self) -> Attempt<()> {
-        if self.usage.work > MAX_WORK { Err(GiveUp::Work) } else { Ok(()) }
+        if self.calls.usage.work > MAX_WORK { Err(GiveUp::Work) } else { Ok(()) }
     }
 
     fn execute(&mut self, code: &Code, frame: &mut Frame, levels: usize) -> Attempt {
-        if code.names_the_game && self.is_judging {
+        if code.names_the_game && self.calls.is_judging {
             return Err(GiveUp::Unusual);
         }
         let (instructions, mut next) = (code.instructions.as_slice(), code.instructions.iter());
         loop {
             let Some(Instruction { work, action }) = next.next() else { return Ok(Value::None) };
-            self.usage.work += u64::from(*work);
+            self.calls.usage.work += u64::from(*work);
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {{
                     if $condition {
@@ -204,14 +193,17 @@ impl Machine<'_> {
 
                 Action::Zone { to, first, seat } => {
                     let Value::Seat(seat) = at(frame, seat) else { return Err(GiveUp::Unusual) };
-                    set!(to, Value::Zone(usize::from(first) + seat))
+                    set!(to, Value::Zone(ZoneId::new(usize::from(first) + seat.index())))
                 }
                 Action::Operate { to, operation } => {
                     self.operate_on(frame, to, &code.operations[usize::from(operation)])?
                 }
                 Action::Call { to, function, args, levels: more } => {
                     let levels = levels + usize::from(more);
-                    set!(to, self.call_function(code, frame, function as FunctionId, args, levels)?)
+                    set!(
+                        to,
+                        self.call_function(code, frame, FunctionId::new(function as usize), args, levels)?
+                    )
                 }
             }
         }
@@ -255,9 +247,9 @@ impl Machine<'_> {
 
     /// Lends the interpreter the running call, for a part of it.
     fn ask_rhai<T>(&mut self, ask: impl FnOnce(&mut u64, &mut Recorder) -> Option<T>) -> Attempt<T> {
-        let (mut work, start) = (self.usage.work, self.results.len());
+        let (mut work, start) = (self.calls.usage.work, self.calls.results.len());
         let result = ask(&mut work, &mut Recorder::new(self, start)).ok_or(GiveUp::Unusual)?;
-        self.usage.work = work;
+        self.calls.usage.work = work;
         self.require_work_left().map(|()| result)
     }
 
@@ -313,7 +305,7 @@ impl Machine<'_> {
 
     #[cold]
     fn keep_failure(&mut self, op: Op, halt: crate::script::operation::Halt) -> GiveUp {
-        self.failure = Some((op, halt));
+        self.calls.failure = Some((op, halt));
         GiveUp::Unusual
     }
 
@@ -338,7 +330,6 @@ impl Machine<'_> {
                 *run = run.shared();
                 self.with_sorted_keys(*run).map(Value::Map)
             }
-            _ if value.as_range().is_some_and(|range| range.start < 0) => Err(GiveUp::Unusual),
             _ => Ok(*value),
         }
     }
@@ -352,7 +343,7 @@ impl Machine<'_> {
             let item = self.copy_of(frame, register)?;
             self.heap.push(item);
         }
-        Ok(self.run_from(start))
+        Ok(self.heap.run_from(start))
     }
 }
 

@@ -52,7 +52,7 @@ impl Machine<'_> {
         if !is_simple(left) || !is_simple(right) {
             return self.equal_in_depth(code, left, right);
         }
-        self.usage.work += u64::from(left.is_handle() || right.is_handle());
+        self.calls.usage.work += u64::from(left.is_handle() || right.is_handle());
         Ok(left == right)
     }
 
@@ -60,26 +60,26 @@ impl Machine<'_> {
     fn equal_in_depth(&mut self, code: &Code, left: Value, right: Value) -> Attempt<bool> {
         match (left, right) {
             (Value::List(left), Value::List(right))
-                if self.items(left).iter().all(|&item| is_simple(item)) =>
+                if self.heap.items(left).iter().all(|&item| is_simple(item)) =>
             {
-                let mut pairs = self.items(left).iter().zip(self.items(right));
+                let mut pairs = self.heap.items(left).iter().zip(self.heap.items(right));
                 let difference = if left.len() == right.len() {
                     pairs.position(|(one, other)| one != other)
                 } else {
                     None
                 };
                 let is_equal = left.len() == right.len() && difference.is_none();
-                self.usage.work +=
+                self.calls.usage.work +=
                     1 + if is_equal { left.len() } else { difference.map_or(0, |index| index + 1) } as u64;
                 Ok(is_equal)
             }
             (Value::List(_), Value::List(_)) | (Value::Map(_), Value::Map(_)) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 Ok(self.ask_library(code, "==", &[left, right])? == Value::True)
             }
             _ if left.as_range().is_some() || right.as_range().is_some() => Err(GiveUp::Unusual),
             _ => {
-                self.usage.work += u64::from(left.is_handle() || right.is_handle());
+                self.calls.usage.work += u64::from(left.is_handle() || right.is_handle());
                 Ok(false)
             }
         }
@@ -125,16 +125,16 @@ impl Machine<'_> {
             (left @ Value::Text(_), right @ (Value::Text(_) | Value::None))
             | (left @ Value::None, right @ Value::Text(_)) => self.join([left, right]),
             (left @ Value::Text(_), right) | (left, right @ Value::Text(_)) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 let parts = [self.show(code, left)?, self.show(code, right)?];
                 self.join(parts)
             }
             (Value::List(left), Value::List(right)) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 self.concatenated(left, right).map(Value::List)
             }
             (Value::Map(left), Value::Map(right)) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 self.merged(left, right)
             }
             _ => Err(GiveUp::Unusual),
@@ -172,15 +172,15 @@ impl Machine<'_> {
             (Value::List(list), Value::List(more)) => self.extended(list, more).map(Value::List),
             (Value::List(list), item) => self.push(list, item).map(Value::List),
             (Value::Map(map), Value::Map(more)) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 self.merged(map, more)
             }
             (text @ Value::Text(_), Value::None) => {
-                self.usage.work += 1;
+                self.calls.usage.work += 1;
                 Ok(text)
             }
             (text @ Value::Text(_), more) => {
-                self.usage.work += u64::from(!matches!(more, Value::Text(_)));
+                self.calls.usage.work += u64::from(!matches!(more, Value::Text(_)));
                 let more = self.show(code, more)?;
                 self.join([text, more])
             }
@@ -207,8 +207,8 @@ impl Machine<'_> {
     /// Each item that is looked at is a step.
     #[inline]
     pub(super) fn position_in(&mut self, list: Run, item: Value) -> Option<usize> {
-        let position = self.items(list).iter().position(|&held| held == item);
-        self.usage.work += position.map_or(list.len(), |position| position + 1) as u64;
+        let position = self.heap.items(list).iter().position(|&held| held == item);
+        self.calls.usage.work += position.map_or(list.len(), |position| position + 1) as u64;
         position
     }
 }

@@ -36,7 +36,7 @@ impl Machine<'_> {
     /// The value as `join` takes it: a text, an integer, a boolean or `()`.
     #[inline(never)]
     pub(super) fn show(&mut self, code: &Code, value: Value) -> Attempt {
-        self.usage.work += u64::from(!matches!(value, Value::Text(_)));
+        self.calls.usage.work += u64::from(!matches!(value, Value::Text(_)));
         self.printable(code, value)
     }
 

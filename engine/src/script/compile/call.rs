@@ -7,8 +7,8 @@ use super::callback::Callback;
 use super::code::{Action, LibrarySite, Method, Operation, Register};
 use super::expression::{may_assign, variable_name};
 use super::{Lowered, decline};
+use crate::base::ids::{FunctionId, Seat};
 use crate::base::value::Value;
-use crate::script::FunctionId;
 use crate::script::names::Callee;
 use crate::script::operation::Op;
 
@@ -105,7 +105,12 @@ impl<'a> Builder<'a, '_> {
         to: Option<Register>,
     ) -> Register {
         let (to, args) = (self.or_temporary(to), self.operands(args));
-        self.emit(Action::Call { to, function: function as u32, args, levels: 1 + self.scope.closure_depth });
+        self.emit(Action::Call {
+            to,
+            function: function.index() as u32,
+            args,
+            levels: 1 + self.scope.closure_depth,
+        });
         to
     }
 
@@ -197,9 +202,9 @@ impl<'a> Builder<'a, '_> {
 
     fn operation(&mut self, op: Op, args: &[Register], to: Register) -> Action {
         if let (Op::Zone(_), &[seat]) = (op, args)
-            && let Some(Value::Zone(first)) = (self.context.fold)(op, &[Value::Seat(0)])
+            && let Some(Value::Zone(first)) = (self.context.fold)(op, &[Value::Seat(Seat::new(0))])
         {
-            return Action::Zone { to, first: first as u16, seat };
+            return Action::Zone { to, first: first.index() as u16, seat };
         }
         let padded = std::array::from_fn(|index| args.get(index).copied().unwrap_or(0));
         self.code.operations.push(Operation { op, len: args.len(), args: padded });

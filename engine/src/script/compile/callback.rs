@@ -7,8 +7,8 @@ use super::call::Object;
 use super::code::{Action, Comparison, Operator, Register};
 use super::expression::{is_test, may_assign, variable_name};
 use super::{Body, Lowered, decline};
+use crate::base::ids::FunctionId;
 use crate::base::value::{Run, Value};
-use crate::script::FunctionId;
 use crate::script::names::Callee;
 
 #[derive(Clone)]

@@ -426,3 +426,14 @@ impl Method {
         )
     }
 }
+
+/// Why compiled code leaves a call to the interpreter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)] // As wide as a value's payload, so that a result is returned in two registers.
+pub enum GiveUp {
+    /// An error, a question with no answer yet, or values that only Rhai knows what to do with.
+    Unusual,
+    Size,
+    Work,
+    Depth,
+}

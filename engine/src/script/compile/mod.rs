@@ -36,6 +36,7 @@ use super::Program;
 use super::names::Names;
 use super::parse::Script;
 use crate::base::diagnostic::{Cause, Diagnostic};
+use crate::base::ids::{FunctionId, IdVec};
 use crate::base::value::Value;
 use crate::script::operation::{Memory, Op};
 use builder::Builder;
@@ -83,7 +84,7 @@ struct Context<'a> {
 
 impl Program {
     /// Each function's code, or a note on why it has none. Constant arrays and maps are added to `memory`.
-    pub fn compile(&self, mut memory: Memory, fold: Fold) -> Vec<Result<Code, Diagnostic>> {
+    pub fn compile(&self, mut memory: Memory, fold: Fold) -> IdVec<FunctionId, Result<Code, Diagnostic>> {
         let units: Vec<Unit> = self.links.scripts.iter().enumerate().map(Unit::of).collect();
         let context = Context { units: &units, program: self, names: &self.links.names, fold };
         let mut constants = literal::Constants::default();

@@ -13,7 +13,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::wording::{plural, series};
 use crate::content::definition::Definition;
 use crate::content::names;
-use crate::script::operation::{FUNCTIONS, Function, Op};
+use crate::script::operation::{FUNCTIONS, Op, Signature};
 
 const SYNTAX: [&str; 9] =
     ["call", "curry", "Fn", "type_of", "is_def_fn", "is_def_var", "is_shared", "print", "debug"];
@@ -122,7 +122,7 @@ impl Lint<'_> {
 
     /// Checks the names that a call to the engine spells out.
     fn literal_fault(&self, script: &Script, op: Op, call: &CallSite) -> Option<Diagnostic> {
-        let function = Function::of(op, call.literals.len())?;
+        let function = Signature::of(op, call.literals.len())?;
         let definition = self.definition;
         let knows_types = definition.unreadable_types.is_empty();
         function.params.iter().zip(&call.literals).find_map(|(&param, literal)| {

@@ -1,0 +1,44 @@
+//! What has been seen of a game's content while it was played, for `check` and `simulate --profile`.
+//! No game reads it, so it cannot change one.
+
+use std::cell::{Cell, RefCell};
+
+use serde::Serialize;
+
+use crate::base::ids::{FunctionId, IdVec, TypeId};
+use crate::script::compile::code::GiveUp;
+
+pub struct Coverage {
+    /// Whether a card of the type has been played or resolved.
+    pub played: IdVec<TypeId, Cell<bool>>,
+    /// Why the function's code last left a call to the interpreter that then went well.
+    pub gave_up: IdVec<FunctionId, Cell<Option<GiveUp>>>,
+    pub profile: RefCell<IdVec<FunctionId, Spent>>,
+}
+
+/// A function's own work: its steps and its operations, less those of the functions and hooks that it calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Spent {
+    pub calls: u64,
+    pub work: u64,
+    /// The part of the work that was interpreted.
+    pub interpreted: u64,
+}
+
+impl Coverage {
+    pub fn new(types: usize, functions: usize) -> Self {
+        Self {
+            played: vec![Cell::new(false); types].into(),
+            gave_up: vec![Cell::new(None); functions].into(),
+            profile: RefCell::new(vec![Spent::default(); functions].into()),
+        }
+    }
+}
+
+impl Spent {
+    pub fn absorb(&mut self, other: Self) {
+        self.calls = self.calls.saturating_add(other.calls);
+        self.work = self.work.saturating_add(other.work);
+        self.interpreted = self.interpreted.saturating_add(other.interpreted);
+    }
+}

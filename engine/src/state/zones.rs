@@ -1,0 +1,121 @@
+//! Where each card lies, and moving it.
+//!
+//! A zone that keeps places remembers where a card left it, so that the next to arrive takes that place and the
+//! others stay put. With `A B C D`, taking `B` leaves the cards `A C D` and a gap at place 1. Dealing `E` gives
+//! `A E C D`. A gap that is still open at the end of the step is filled from the end: `A D C`.
+
+use smallvec::SmallVec;
+
+use super::{Redraw, State};
+use crate::base::ids::{CardId, ZoneId};
+use crate::rules::Ruleset;
+
+impl State {
+    #[inline(always)]
+    pub fn zone(&self, zone: ZoneId) -> &[CardId] {
+        &self.zones[zone]
+    }
+
+    #[inline(always)]
+    pub fn zone_of(&self, card: CardId) -> ZoneId {
+        self.cards[card].zone
+    }
+
+    /// It rises whenever a card arrives in a zone.
+    #[inline(always)]
+    pub fn clock(&self) -> u32 {
+        self.clock
+    }
+
+    /// The clock when the card arrived where it is.
+    #[inline(always)]
+    pub fn arrival(&self, card: CardId) -> u32 {
+        self.cards[card].arrived
+    }
+
+    #[inline(always)]
+    pub fn gap_count(&self) -> usize {
+        self.gaps.len()
+    }
+
+    /// Moves a card, with all that follows for who knows what.
+    #[inline(always)]
+    pub fn relocate(&mut self, rules: &Ruleset, card: CardId, to: ZoneId, place: Option<usize>) {
+        let from = self.cards[card].zone;
+        if from != to {
+            let blind = rules.blind_to(from) & rules.blind_to(to);
+            if !blind.is_empty() {
+                self.pass_unseen(from, to, blind);
+            }
+            self.clock += 1;
+            (self.cards[card].zone, self.cards[card].arrived) = (to, self.clock);
+        }
+        if let Some(index) = self.zones[from].iter().position(|&held| held == card) {
+            self.zones[from].remove(index);
+            if rules.zones[from].keep_places {
+                self.open_gap(from, index);
+            }
+        }
+        self.put(card, to, place);
+        self.show(rules, card, rules.zones[to].viewers);
+    }
+
+    pub fn shuffle(&mut self, rules: &Ruleset, zone: ZoneId, redraw: &mut (impl Redraw + ?Sized)) {
+        let before: Option<SmallVec<[CardId; 32]>> = self.is_observed().then(|| self.zone(zone).into());
+        self.gaps.retain(|gap| gap.0 != zone);
+        self.chance.shuffle(&mut self.zones[zone]);
+        self.secrecy.has_shuffled = true;
+        self.lose_track(zone, rules.blind_to(zone));
+        if let Some(before) = before {
+            redraw.shuffled(self, zone, &before);
+        }
+    }
+
+    /// Fills the places that are still empty from the end of their zone.
+    #[inline]
+    pub fn close_gaps(&mut self) {
+        while let Some(&(zone, last_gap)) = self.gaps.last() {
+            let places = self.zones[zone].len() + self.gaps.iter().filter(|gap| gap.0 == zone).count();
+            if last_gap + 1 >= places {
+                self.gaps.pop();
+            } else if let Some(card) = self.zones[zone].pop() {
+                self.put(card, zone, None);
+            }
+        }
+    }
+
+    /// `index` counts only cards, and a place counts gaps too.
+    fn open_gap(&mut self, zone: ZoneId, index: usize) {
+        let own = self.gaps.iter().filter(|gap| gap.0 == zone);
+        let place = own.fold(index, |place, gap| place + usize::from(gap.1 <= place));
+        self.gaps.insert(self.gaps.partition_point(|&gap| gap < (zone, place)), (zone, place));
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, card: CardId, zone: ZoneId, place: Option<usize>) {
+        if place.is_none() && self.gaps.is_empty() {
+            self.zones[zone].push(card)
+        } else {
+            self.put_among(card, zone, place)
+        }
+    }
+
+    fn put_among(&mut self, card: CardId, zone: ZoneId, place: Option<usize>) {
+        match place.or_else(|| self.gaps.iter().find(|gap| gap.0 == zone).map(|gap| gap.1)) {
+            Some(place) => self.put_at(card, zone, place),
+            None => self.zones[zone].push(card),
+        }
+    }
+
+    fn put_at(&mut self, card: CardId, zone: ZoneId, place: usize) {
+        let gaps_before = self.gaps.iter().filter(|gap| gap.0 == zone && gap.1 < place).count();
+        match self.gaps.iter().position(|&gap| gap == (zone, place)) {
+            Some(filled) => drop(self.gaps.remove(filled)),
+            None => {
+                self.gaps.iter_mut().filter(|gap| gap.0 == zone && gap.1 > place).for_each(|gap| gap.1 += 1)
+            }
+        }
+        let cards = &mut self.zones[zone];
+        cards.insert((place - gaps_before).min(cards.len()), card);
+    }
+}
