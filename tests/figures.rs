@@ -1,5 +1,5 @@
-//! The shipped games against independently computed results. The verdicts are snapshots, so that a
-//! deliberate change of rule is reviewed like any other.
+//! The engine against independently computed results. The games are those of the first release, so that a deliberate
+//! change to a shipped one is reviewed in its pinned logs, and nothing here can be accepted away.
 
 use cardwright_engine::internal::Session;
 use serde_json::Value as Json;
@@ -7,40 +7,28 @@ use serde_json::Value as Json;
 use crate::support::{Project, frozen, load, notes, pack, real_games, repository};
 
 /// Within four standard errors of the published rate.
-fn rate(name: &str, hits: &Json, games: f64, published: f64) -> String {
+#[track_caller]
+fn assert_rate(name: &str, hits: &Json, games: f64, published: f64) {
     let found = hits.as_f64().unwrap_or(0.0) / games;
-    verdict(name, found, published, 4.0 * (published * (1.0 - published) / games).sqrt())
+    assert_near(name, found, published, 4.0 * (published * (1.0 - published) / games).sqrt());
 }
 
-fn verdict(name: &str, found: f64, published: f64, slack: f64) -> String {
-    if (found - published).abs() <= slack {
-        format!("{name}: agrees with {published}\n")
-    } else {
-        format!("{name}: {found:.3}, NOT {published}\n")
-    }
+#[track_caller]
+fn assert_near(name: &str, found: f64, published: f64, slack: f64) {
+    assert!((found - published).abs() <= slack, "{name}: {found:.4}, not {published}");
 }
 
 #[test]
 fn card_g_with_random_players() {
-    let project = Project::new();
-    let cards = project.run("cards card-g --json").json();
-    let types = cards["cards"].as_array().unwrap().iter().map(|card| card["type"].as_str().unwrap());
-    let without: String = types
-        .filter(|id| !["power_plus", "power_minus", "steal"].contains(id))
-        .map(|id| format!(" --without {id}"))
-        .collect();
     let (result, games) =
-        (project.run(&format!("simulate card-g --games 100000 --seed 1 --json{without}")).json(), 100_000.0);
+        (Project::frozen().run("simulate card-g --games 100000 --seed 1 --json").json(), 100_000.0);
     let number = |json: &Json| json.as_f64().unwrap();
-    let report = [
-        rate("player wins", &result["seats"][0]["wins"], games, 0.4311),
-        rate("rival wins", &result["seats"][1]["wins"], games, 0.5269),
-        rate("draws", &result["draws"], games, 0.0420),
-        verdict("decisions", number(&result["decisions"]) / games, 20.862, 0.02),
-        verdict("player's score", number(&result["seats"][0]["mean_score"]), 4.37, 0.15),
-        verdict("rival's score", number(&result["seats"][1]["mean_score"]), 5.46, 0.15),
-    ];
-    insta::assert_snapshot!(report.concat());
+    assert_rate("player wins", &result["seats"][0]["wins"], games, 0.4311);
+    assert_rate("rival wins", &result["seats"][1]["wins"], games, 0.5269);
+    assert_rate("draws", &result["draws"], games, 0.0420);
+    assert_near("decisions", number(&result["decisions"]) / games, 20.862, 0.02);
+    assert_near("player's score", number(&result["seats"][0]["mean_score"]), 4.37, 0.15);
+    assert_near("rival's score", number(&result["seats"][1]["mean_score"]), 5.46, 0.15);
 }
 
 /// `first-release.json` has what that binary gave.
@@ -67,36 +55,29 @@ fn hearts_with_random_players() {
     let (project, games) = (Project::new(), 20_000.0_f64);
     project.copy(&repository().join("tests/games/hearts"));
     let result = project.run("simulate hearts --games 20000 --seed 1 --json").json();
-    let report = [
-        verdict(
-            "score",
-            result["seats"][0]["mean_score"].as_f64().unwrap(),
-            19.33,
-            4.0 * 6.95 / games.sqrt(),
-        ),
-        verdict("decisions", result["decisions"].as_f64().unwrap() / games, 61.0, 0.15),
-        rate("moon", &result["tracked"]["moon"]["counts"]["1"], games, 0.0109),
-    ];
-    assert_eq!(
-        report.concat(),
-        "score: agrees with 19.33\ndecisions: agrees with 61\nmoon: agrees with 0.0109\n"
+    assert_near(
+        "score",
+        result["seats"][0]["mean_score"].as_f64().unwrap(),
+        19.33,
+        4.0 * 6.95 / games.sqrt(),
     );
+    assert_near("decisions", result["decisions"].as_f64().unwrap() / games, 61.0, 0.15);
+    assert_rate("moon", &result["tracked"]["moon"]["counts"]["1"], games, 0.0109);
 }
 
 /// Sprang's figures, from 10^9 games.
 #[test]
 fn cards_left_at_the_end_of_set() {
-    let result = Project::new().run("simulate set --games 20000 --seed 1 --jobs 1 --json").json();
+    let result = Project::frozen().run("simulate set --games 20000 --seed 1 --jobs 1 --json").json();
     let published = [(0, 0.01223), (3, 0.0), (6, 0.46829), (9, 0.44505), (12, 0.07367), (15, 0.00077)];
-    let line = |(left, share): (i32, f64)| {
-        rate(
+    for (left, share) in published {
+        assert_rate(
             &format!("{left} left"),
             &result["tracked"]["cards_left"]["counts"][left.to_string()],
             20_000.0,
             share,
-        )
-    };
-    insta::assert_snapshot!(published.map(line).concat());
+        );
+    }
 }
 
 fn counted(game: &str, body: &str) -> String {
@@ -142,8 +123,5 @@ fn twelve_cards_hold_no_set_three_times_in_a_hundred() {
     project.write("scripts/set/rules.rhai", "fn setup() { fill(deck()); shuffle(deck()); deal(deck(), table(), 12); } fn turn(seat) {} fn score(seat) { 0 }");
     project.write("scripts/set/has.rhai", "fn table_has_set() { has_group(table(), 3, \"is_set\") }");
     let result = project.run("simulate set --games 50000 --seed 1 --jobs 1 --json").json();
-    assert_eq!(
-        rate("none", &result["tracked"]["none"]["counts"]["1"], 50_000.0, 0.032_302),
-        "none: agrees with 0.032302\n"
-    );
+    assert_rate("none", &result["tracked"]["none"]["counts"]["1"], 50_000.0, 0.032_302);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 
 use cardwright_engine::Pack;
@@ -46,6 +46,35 @@ pub struct Ran {
     pub err: String,
 }
 
+/// Whether `output` has `text`, and not only as part of a longer number: "10 passed" does not mention "0 passed".
+pub fn mentions(output: &str, text: &str) -> bool {
+    let joins = |one: Option<char>, other: Option<char>| {
+        [one, other].iter().all(|c| c.is_some_and(|c| c.is_ascii_digit()))
+    };
+    output.match_indices(text).any(|(at, _)| {
+        !joins(output[..at].chars().next_back(), text.chars().next())
+            && !joins(text.chars().next_back(), output[at + text.len()..].chars().next())
+    })
+}
+
+#[test]
+fn a_number_is_mentioned_only_whole() {
+    assert_eq!(
+        ["0 passed", "10 passed", "at 2", "at 21"].map(|text| mentions("10 passed at 21", text)),
+        [false, true, false, true]
+    );
+}
+
+/// Gives a process its input, and waits for its end.
+pub fn feed(mut child: Child, input: Vec<u8>) -> Ran {
+    let mut stdin = child.stdin.take().unwrap();
+    // The game may end before the input does.
+    std::thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
@@ -56,7 +85,7 @@ impl Ran {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(
-            self.out.contains(text) || self.err.contains(text),
+            mentions(&self.out, text) || mentions(&self.err, text),
             "no `{text}` in:\n{}\n{}",
             self.out,
             self.err
@@ -107,11 +136,14 @@ impl Project {
     }
 
     pub fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_cardwright"));
+        command.args(args.split_whitespace());
         command
-            .args(args.split_whitespace())
-            .current_dir(self.folder.path())
-            .env("CARDWRIGHT_DATA", self.path(".data"));
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("CARDWRIGHT_DATA", self.path(".data"));
         command
             .env_remove("CLICOLOR_FORCE")
             .env_remove("COLUMNS")
@@ -126,13 +158,7 @@ impl Project {
     }
 
     pub fn type_in(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
-        let mut child = self.command(args).spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
-        // The game may end before the input does.
-        std::thread::spawn(move || stdin.write_all(&input));
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        feed(self.command(args).spawn().unwrap(), input.as_ref().to_vec())
     }
 }
 
