@@ -90,6 +90,9 @@ pub struct Sources {
     /// Take the current folder's pack from this git revision
     #[arg(long, value_name = "GIT_REV", conflicts_with = "no_local")]
     pub rev: Option<String>,
+    /// Take each --pack from this git revision
+    #[arg(long, value_name = "GIT_REV")]
+    pub pack_rev: Option<String>,
 }
 
 /// What a run changes about a game.
@@ -230,7 +233,7 @@ pub struct Test {
     /// By default, every game
     pub game: Option<String>,
     /// Pin the logs as they are now
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["rev", "pack_rev"])]
     pub update: bool,
     #[command(flatten)]
     pub listing: Games,
@@ -285,8 +288,8 @@ pub struct Diff {
     /// The change is this option; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub change_set: Vec<(String, String)>,
-    /// The change is the current folder since this git revision
-    #[arg(long, value_name = "GIT_REV", conflicts_with = "no_local")]
+    /// The change is that of the current folder and of each --pack since this git revision
+    #[arg(long, value_name = "GIT_REV")]
     pub since: Option<String>,
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use cardwright_engine::{Diagnostic, Error};
+use cardwright_engine::{Diagnostic, Error, Match};
 
 pub type Done<T = ()> = Result<T, Failure>;
 
@@ -21,9 +21,9 @@ pub enum Failure {
     Reported,
     #[error("the input ended before the game did")]
     InputEnded,
-    /// Whoever read the output has gone, as `head` does.
-    #[error("the output was closed")]
-    OutputClosed,
+    /// A move could not be saved, and so was not made.
+    #[error("{0}")]
+    Unsaved(String),
 }
 
 impl Failure {
@@ -33,9 +33,8 @@ impl Failure {
 
     pub fn exit_status(&self) -> u8 {
         match self {
-            Self::OutputClosed => 0,
             Self::Content(_) | Self::Reported => 1,
-            Self::Usage(_) | Self::Refused(_) => 2,
+            Self::Usage(_) | Self::Refused(_) | Self::Unsaved(_) => 2,
             Self::InputEnded => 3,
         }
     }
@@ -45,6 +44,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Content(faults) => Self::Content(faults),
+            Error::Save(reason) => Self::Unsaved(reason),
             other => Self::Usage(other.to_string()),
         }
     }
@@ -53,5 +53,13 @@ impl From<Error> for Failure {
 impl From<Diagnostic> for Failure {
     fn from(fault: Diagnostic) -> Self {
         Self::Content(vec![fault])
+    }
+}
+
+/// A move that runs into a script's error was still made, and the game has that error for the screen to show.
+pub fn unless_stopped(moved: Result<(), Error>, played: &Match) -> Done {
+    match moved {
+        Err(Error::Content(_)) if played.game().fault().is_some() => Ok(()),
+        other => Ok(other?),
     }
 }

@@ -1,41 +1,217 @@
-//! The current folder's pack as it was at a git revision.
+//! A pack as it was at a git revision.
+//!
+//! It is read as a checkout of that revision would be. A symbolic link leads to what was at its target then, and a
+//! submodule is at the commit that the revision recorded. What lies outside the repository has no past, so a link
+//! to there leads to today's file.
 
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use cardwright_engine::Pack;
+use cardwright_engine::internal::is_pack_file;
 
 use crate::failure::{Done, Failure};
+use crate::text::decode;
 
-fn git(args: &[&str]) -> Done<Vec<u8>> {
-    let output = Command::new("git")
-        .args(args)
-        .output()
-        .map_err(|error| Failure::Usage(format!("cannot run git: {error}")))?;
+/// The parts of `content/<game>/cards/<type>.toml`.
+const MAX_DEPTH: usize = 4;
+const MAX_LINKS: usize = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Folder,
+    File,
+    Link,
+}
+
+#[derive(Clone)]
+struct Entry {
+    kind: Kind,
+    /// The repository that holds it, and its id there; `None` outside the repository.
+    object: Option<(PathBuf, String)>,
+}
+
+/// The file system, with one repository as it was at a revision.
+struct Checkout {
+    root: PathBuf,
+    tree: String,
+    listings: HashMap<PathBuf, BTreeMap<String, Entry>>,
+}
+
+fn git(folder: &Path, args: &[&str]) -> Done<Vec<u8>> {
+    let output = Command::new("git").current_dir(folder).args(args).output();
+    let output = output.map_err(|error| Failure::Usage(format!("cannot run git: {error}")))?;
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(Failure::Usage(format!(
-        "git cannot read that revision here: {}",
-        complaint.trim().trim_start_matches("fatal: ")
-    )))
+    let reason = decode("git's message", &output.stderr)?;
+    let reason = reason.trim().trim_start_matches("fatal: ");
+    Err(Failure::Usage(format!("git cannot read that revision in {}: {reason}", folder.display())))
 }
 
-pub fn pack_at(revision: &str) -> Done<Pack> {
+fn git_line(folder: &Path, args: &[&str]) -> Done<String> {
+    Ok(decode("git's output", &git(folder, args)?)?.trim_end_matches('\n').to_owned())
+}
+
+/// Whether git could know an earlier version of this folder.
+pub fn has_history(folder: &Path) -> bool {
+    git(folder, &["rev-parse", "--show-toplevel"]).is_ok()
+        && git(folder, &["check-ignore", "--quiet", "."]).is_err()
+}
+
+/// The revision is the current folder's repository's if that has the pack, even as a submodule; else the pack's own.
+pub fn pack_at(folder: &Path, revision: &str) -> Done<Pack> {
     if revision.starts_with('-') {
         return Err(Failure::Usage(format!("`{revision}` is not a git revision")));
     }
-    // Each entry is "mode type id\tpath", with the path relative to the current folder.
-    let listing = git(&["ls-tree", "-r", "-z", revision, "--", "content", "scripts"])?;
+    let real = fs::canonicalize(folder).map_err(|error| Failure::file("read", folder, &error))?;
+    let mut ours = Checkout::open(Path::new("."), revision).ok().filter(|ours| real.starts_with(&ours.root));
+    if let Some(checkout) = &mut ours
+        && checkout.resolve(&real)?.is_none()
+    {
+        ours = None;
+    }
+    let mut checkout = ours.map_or_else(|| Checkout::open(&real, revision), Ok)?;
     let mut files = Vec::new();
-    for entry in String::from_utf8_lossy(&listing).split('\0') {
-        let Some((header, path)) = entry.split_once('\t') else { continue };
-        if let [_, "blob", id] = header.split(' ').collect::<Vec<_>>()[..]
-            && [".toml", ".rhai", ".svg"].iter().any(|ending| path.ends_with(ending))
-            && !path.contains("/tests/")
-        {
-            files.push((path.to_owned(), git(&["cat-file", "blob", id])?));
+    for root in ["content", "scripts"] {
+        checkout.gather(&real.join(root), root.to_owned(), &mut files)?;
+    }
+    let name = if folder == Path::new(".") {
+        revision.to_owned()
+    } else {
+        format!("{} at {revision}", folder.display())
+    };
+    Ok(Pack::from_files(&name, files))
+}
+
+impl Checkout {
+    fn open(inside: &Path, revision: &str) -> Done<Self> {
+        let root = PathBuf::from(git_line(inside, &["rev-parse", "--show-toplevel"])?);
+        let root = fs::canonicalize(&root).map_err(|error| Failure::file("read", &root, &error))?;
+        let tree = git_line(&root, &["rev-parse", "--verify", revision])?;
+        Ok(Self { root, tree, listings: HashMap::new() })
+    }
+
+    /// Adds the pack's files at or below `path`, which the pack calls `name`.
+    fn gather(&mut self, path: &Path, name: String, files: &mut Vec<(String, Vec<u8>)>) -> Done {
+        match self.resolve(path)? {
+            Some((real, entry)) if entry.kind == Kind::Folder && name.split('/').count() < MAX_DEPTH => {
+                let inner: Vec<String> = self.listing(&real)?.keys().cloned().collect();
+                for inner in inner.into_iter().filter(|inner| !inner.starts_with('.')) {
+                    self.gather(&real.join(&inner), format!("{name}/{inner}"), files)?;
+                }
+            }
+            Some((real, entry)) if entry.kind == Kind::File && is_pack_file(&name) => {
+                files.push((name, read(&real, &entry)?));
+            }
+            None if is_pack_file(&name) => {
+                return Err(Failure::Usage(format!(
+                    "at that revision, {name} is a link that leads to no file"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Follows every link in an absolute path. `None` if it leads nowhere.
+    fn resolve(&mut self, path: &Path) -> Done<Option<(PathBuf, Entry)>> {
+        let mut path = path.to_owned();
+        'links: for _ in 0..MAX_LINKS {
+            let (mut real, mut parts) = (PathBuf::new(), path.components());
+            while let Some(part) = parts.next() {
+                if part == Component::ParentDir {
+                    real.pop();
+                    continue;
+                }
+                real.push(part);
+                let Some(entry) = self.entry(&real)? else { return Ok(None) };
+                if entry.kind == Kind::Link {
+                    path = real.with_file_name(target(&real, &entry)?).join(parts.as_path());
+                    continue 'links;
+                }
+            }
+            return Ok(self.entry(&real)?.map(|entry| (real, entry)));
+        }
+        Ok(None)
+    }
+
+    /// What is at a path whose folders are no links.
+    fn entry(&mut self, path: &Path) -> Done<Option<Entry>> {
+        if path == self.root {
+            return Ok(Some(Entry {
+                kind: Kind::Folder,
+                object: Some((self.root.clone(), self.tree.clone())),
+            }));
+        }
+        match (path.parent(), path.file_name().and_then(|name| name.to_str())) {
+            (Some(folder), Some(name)) if path.starts_with(&self.root) => {
+                Ok(self.listing(folder)?.get(name).cloned())
+            }
+            _ => Ok(on_disk(path)),
         }
     }
-    Ok(Pack::from_files(revision, files))
+
+    fn listing(&mut self, folder: &Path) -> Done<&BTreeMap<String, Entry>> {
+        if !self.listings.contains_key(folder) {
+            let listing = match self.entry(folder)?.filter(|entry| entry.kind == Kind::Folder) {
+                Some(Entry { object: Some((repository, id)), .. }) => list_tree(folder, &repository, &id)?,
+                Some(_) => (folder.read_dir().into_iter().flatten().flatten())
+                    .filter_map(|found| {
+                        Some((found.file_name().into_string().ok()?, on_disk(&found.path())?))
+                    })
+                    .collect(),
+                None => BTreeMap::new(),
+            };
+            self.listings.insert(folder.to_owned(), listing);
+        }
+        Ok(&self.listings[folder])
+    }
+}
+
+fn on_disk(path: &Path) -> Option<Entry> {
+    let found = fs::symlink_metadata(path).ok()?;
+    let kinds =
+        [(found.is_symlink(), Kind::Link), (found.is_dir(), Kind::Folder), (found.is_file(), Kind::File)];
+    kinds.into_iter().find(|(is_it, _)| *is_it).map(|(_, kind)| Entry { kind, object: None })
+}
+
+fn list_tree(folder: &Path, repository: &Path, id: &str) -> Done<BTreeMap<String, Entry>> {
+    let listed = git(repository, &["ls-tree", "--full-tree", "-z", id]).map_err(|failure| match failure {
+        _ if folder == repository => Failure::Usage(format!(
+            "git does not have commit {id} of {}; if that is a submodule, try `git submodule update --init`",
+            folder.display()
+        )),
+        other => other,
+    })?;
+    // Each is "mode type id\tname". A name that is not text is no pack's.
+    let entry = |line: &[u8]| {
+        let line = decode("git's output", line).ok()?;
+        let (header, name) = line.split_once('\t')?;
+        let [mode, kind, id] = header.split(' ').collect::<Vec<_>>()[..] else { return None };
+        let (kind, repository) = match (mode, kind) {
+            ("120000", _) => (Kind::Link, repository.to_owned()),
+            (_, "commit") => (Kind::Folder, folder.join(name)),
+            (_, "tree") => (Kind::Folder, repository.to_owned()),
+            _ => (Kind::File, repository.to_owned()),
+        };
+        Some((name.to_owned(), Entry { kind, object: Some((repository, id.to_owned())) }))
+    };
+    Ok(listed.split(|&byte| byte == 0).filter_map(entry).collect())
+}
+
+fn read(path: &Path, entry: &Entry) -> Done<Vec<u8>> {
+    match &entry.object {
+        Some((repository, id)) => git(repository, &["cat-file", "blob", id]),
+        None => fs::read(path).map_err(|error| Failure::file("read", path, &error)),
+    }
+}
+
+fn target(path: &Path, link: &Entry) -> Done<PathBuf> {
+    match link.object {
+        Some(_) => Ok(decode("a link", &read(path, link)?)?.into()),
+        None => fs::read_link(path).map_err(|error| Failure::file("read", path, &error)),
+    }
 }

@@ -5,12 +5,13 @@ mod art;
 mod commands;
 mod failure;
 mod git;
-mod hints;
 mod output;
 mod report;
-mod saved;
 mod serve;
+mod storage;
 mod terminal;
+mod text;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;
@@ -25,8 +26,8 @@ fn main() -> ExitCode {
     match &failure {
         Failure::Content(faults) => output::faults(faults),
         Failure::Refused(fault) => output::faults(std::slice::from_ref(fault)),
-        Failure::Usage(_) | Failure::InputEnded => output::error(&failure.to_string()),
-        Failure::Reported | Failure::OutputClosed => {}
+        Failure::Usage(_) | Failure::Unsaved(_) | Failure::InputEnded => output::error(&failure.to_string()),
+        Failure::Reported => {}
     }
     ExitCode::from(failure.exit_status())
 }

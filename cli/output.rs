@@ -1,7 +1,7 @@
 //! Everything that reaches a terminal. Text from content goes through `paint` or `plain`, which make it inert.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
 use cardwright_engine::Diagnostic;
@@ -19,6 +19,8 @@ pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 /// More faults than this are counted, not shown.
 const MAX_FAULTS: usize = 200;
 
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert(text))
 }
@@ -28,13 +30,22 @@ pub fn plain(text: &str) -> String {
     text.lines().map(inert).collect::<Vec<_>>().join("\n")
 }
 
+/// Whether whoever read standard output has gone, as `head` does.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
+}
+
 /// Writes to standard output. Styles are dropped for pipes and under `NO_COLOR`.
+///
+/// A closed pipe is no failure, and does not end the command: its exit status must still say how it went.
 pub fn write(text: &str) -> Done {
     let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
-        _ => Failure::Usage(format!("cannot write the output: {error}")),
-    })
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Relaxed),
+        Err(error) => return Err(Failure::Usage(format!("cannot write the output: {error}"))),
+    }
+    Ok(())
 }
 
 pub fn say(line: impl AsRef<str>) -> Done {
@@ -71,11 +82,6 @@ pub fn faults(faults: &[Diagnostic]) {
     if faults.len() > MAX_FAULTS {
         aside(format!("and {} more", faults.len() - MAX_FAULTS));
     }
-}
-
-pub fn save(path: &Path, text: &str) -> Done {
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| std::fs::write(path, text)).map_err(|error| Failure::file("write", path, &error))
 }
 
 pub fn terminal_width() -> usize {
@@ -123,10 +129,5 @@ pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
 
 /// A word as it must be typed into a shell.
 pub fn quoted(word: &str) -> String {
-    let is_bare = |c: char| c.is_alphanumeric() || "-_./:=,@+\\".contains(c);
-    match word {
-        _ if !word.is_empty() && word.chars().all(is_bare) => word.to_owned(),
-        _ if !word.contains(['"', '$', '`', '!']) => format!("\"{word}\""),
-        _ => format!("'{}'", word.replace('\'', "'\\''")),
-    }
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
 }

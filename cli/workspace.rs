@@ -1,18 +1,19 @@
 //! From a command's flags to a loaded game, and back to the command that plays it.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use cardwright_engine::internal::batch::Subject;
 use cardwright_engine::internal::{
-    Bundle, Player, Record, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, plain_item, with_note,
+    Bundle, Player, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, ruleset_of,
 };
-use cardwright_engine::{Diagnostic, Error, Pack};
+use cardwright_engine::{Agent, Diagnostic, Error, Options, Pack, Record, Rules};
 use include_dir::{Dir, include_dir};
-use serde_json::{Value as Json, json};
 
 use crate::args::{Setup, Sources, Tweaks};
 use crate::failure::{Done, Failure};
+use crate::git;
 use crate::output::{self, quoted};
 
 static BUILT_IN: [(&str, Dir); 2] = [
@@ -55,11 +56,46 @@ impl Sources {
     /// Every pack, the lowest first.
     pub fn packs(&self) -> Done<Vec<Pack>> {
         let local = match &self.rev {
-            Some(revision) => Some(crate::git::pack_at(revision)?),
+            Some(revision) => Some(git::pack_at(Path::new("."), revision)?),
             None => (!self.no_local).then(|| Pack::folder(".")),
         };
-        let named = self.packs.iter().map(|folder| folder_pack(folder));
+        let named = self.packs.iter().map(|folder| match (folder_pack(folder)?, &self.pack_rev) {
+            (_, Some(revision)) if git::has_history(folder) => git::pack_at(folder, revision),
+            (pack, Some(_)) => {
+                output::aside(format!(
+                    "git has no history of {}, so it is taken as it is now",
+                    folder.display()
+                ));
+                Ok(pack)
+            }
+            (pack, None) => Ok(pack),
+        });
         [built_in_pack()].into_iter().chain(local).map(Ok).chain(named).collect()
+    }
+
+    /// The folders of the packs that are read from disk.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let local = (!self.no_local && self.rev.is_none()).then(|| PathBuf::from("."));
+        local.into_iter().chain(self.packs.iter().cloned()).collect()
+    }
+
+    /// The same packs as they were at a git revision.
+    pub fn at(&self, revision: &str) -> Done<Self> {
+        let has_past_packs = self.packs.iter().any(|folder| git::has_history(folder));
+        if self.no_local && !has_past_packs {
+            return Err(Failure::Usage(
+                "with --no-local, --since needs a --pack that is in a git repository".to_owned(),
+            ));
+        }
+        // A folder that holds no pack need not be in a repository, where there are others that are.
+        let holds_pack = ["content", "scripts"].iter().any(|root| Path::new(root).is_dir());
+        let is_local_wanted =
+            !self.no_local && (holds_pack || !has_past_packs || git::has_history(Path::new(".")));
+        Ok(Self {
+            rev: is_local_wanted.then(|| revision.to_owned()),
+            pack_rev: (!self.packs.is_empty()).then(|| revision.to_owned()),
+            ..self.clone()
+        })
     }
 }
 
@@ -89,77 +125,79 @@ impl Setup {
     }
 
     /// Loads the game and shows its warnings.
-    pub fn load(&self) -> Done<Rc<Ruleset>> {
-        let rules = self.subject()?.load()?;
-        output::faults(&rules.warnings);
+    pub fn load(&self) -> Done<Rules> {
+        let Tweaks { options, without, players } = &self.tweaks;
+        let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
+        let options = without.iter().fold(options, |options, id| options.without(id));
+        let rules = Rules::load(&self.sources.packs()?, &self.game, &options)?;
+        output::faults(rules.warnings());
         Ok(rules)
     }
 
     /// A game that has got as far as its first question.
     pub fn start(&self, rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Done<Session> {
         let session = Session::start(rules.clone(), seed);
-        match session.fault() {
-            Some(fault)
-                if is_refusal(fault) && session.events().is_empty() && !self.tweaks.options.is_empty() =>
-            {
-                Err(Failure::Refused(fault.clone()))
-            }
-            Some(fault) if session.events().is_empty() => {
-                Err(self.reproducible(fault.clone(), players, seed).into())
-            }
-            _ => Ok(session),
+        match session.fault().filter(|_| session.events().is_empty()) {
+            Some(fault) => Err(self.failed_to_start(fault.clone(), players, seed)),
+            None => Ok(session),
+        }
+    }
+
+    /// For a fault that came before anything had happened.
+    pub fn failed_to_start(&self, fault: Diagnostic, players: &[impl Display], seed: u64) -> Failure {
+        if is_refusal(&fault) && !self.tweaks.options.is_empty() {
+            Failure::Refused(fault)
+        } else {
+            self.reproducible(fault, players, seed).into()
         }
     }
 
     /// The `play` command for this setup, less its seed.
-    pub fn play_command(&self, players: &[Player]) -> String {
+    pub fn play_command(&self, players: &[impl Display]) -> String {
         let Self { game, tweaks, sources, .. } = self;
-        let mut words = vec!["cardwright".to_owned(), "play".to_owned(), game.clone()];
-        let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
-        sources.rev.iter().for_each(|revision| flag("rev", revision.clone()));
-        sources.packs.iter().for_each(|folder| flag("pack", folder.display().to_string()));
-        tweaks.options.iter().for_each(|(name, value)| flag("set", format!("{name}={value}")));
-        tweaks.without.iter().for_each(|id| flag("without", id.clone()));
-        flag("players", players.iter().map(Player::to_string).collect::<Vec<_>>().join(","));
-        words.extend(sources.no_local.then(|| "--no-local".to_owned()));
-        words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+        let mut command = format!("cardwright play {}", quoted(game));
+        let mut flag = |name: &str, value: String| command += &format!(" --{name} {value}");
+        sources.rev.iter().for_each(|revision| flag("rev", quoted(revision)));
+        sources.packs.iter().for_each(|folder| flag("pack", quoted(&folder.display().to_string())));
+        sources.pack_rev.iter().for_each(|revision| flag("pack-rev", quoted(revision)));
+        tweaks
+            .options
+            .iter()
+            .for_each(|(name, value)| flag("set", format!("{}={}", quoted(name), quoted(value))));
+        tweaks.without.iter().for_each(|id| flag("without", quoted(id)));
+        flag(
+            "players",
+            players.iter().map(|player| quoted(&player.to_string())).collect::<Vec<_>>().join(","),
+        );
+        if sources.no_local { command + " --no-local" } else { command }
     }
 
-    pub fn reproducible(&self, fault: Diagnostic, players: &[Player], seed: u64) -> Diagnostic {
-        with_note(fault, format!("to see it happen: {} --seed {seed}", self.play_command(players)))
+    pub fn reproducible(&self, fault: Diagnostic, players: &[impl Display], seed: u64) -> Diagnostic {
+        fault.with_note(format!("to see it happen: {} --seed {seed}", self.play_command(players)))
     }
+}
+
+/// With no players named, the game has its usual number of seats.
+pub fn game_options<'a>(set: impl IntoIterator<Item = (&'a String, &'a String)>, players: usize) -> Options {
+    let options = set.into_iter().fold(Options::default(), |options, (name, value)| options.set(name, value));
+    if players == 0 { options } else { options.seats(players) }
 }
 
 /// Who plays where `--players` is not given.
-pub fn default_players(rules: &Ruleset) -> Vec<Player> {
-    let named = |seat: usize| rules.definition.players.get(seat).and_then(|name| name.parse().ok());
-    (0..rules.seats).map(|seat| named(seat).unwrap_or(Player::Strong)).collect()
+pub fn default_players(rules: &Rules) -> Vec<String> {
+    let usual = rules.info().players.iter().map(String::as_str).chain(std::iter::repeat("strong"));
+    usual.take(rules.seats().len()).map(str::to_owned).collect()
 }
 
+pub fn agents(rules: &Rules, players: &[String]) -> Result<Vec<Box<dyn Agent>>, Error> {
+    players.iter().map(|name| rules.agent(name)).collect()
+}
+
+/// The game with no option set, for a command that looks inside it.
 pub fn load(packs: &[Pack], game: &str) -> Result<Rc<Ruleset>, Error> {
-    Ruleset::load(Bundle::gather(packs, game)?, Settings::default()).map(Rc::new)
+    Rules::load(packs, game, &Options::default()).map(|rules| ruleset_of(&rules))
 }
 
-pub fn describe_game(rules: &Ruleset) -> Json {
-    let definition = &rules.definition;
-    let options = definition.options.iter().map(|option| {
-        let one_of: Vec<_> = option.one_of.iter().map(|&choice| plain_item(rules, choice)).collect();
-        let default = plain_item(rules, option.default);
-        json!({ "name": option.name, "about": option.about, "default": default, "min": option.min, "max": option.max, "one_of": one_of })
-    });
-    json!({
-        "id": definition.id,
-        "name": definition.name,
-        "about": definition.about,
-        "help": definition.help,
-        "seats": definition.seats,
-        "min_seats": definition.min_seats,
-        "players": definition.players,
-        "options": options.collect::<Vec<_>>(),
-    })
-}
-
-pub fn current_rules(record: &Record, sources: &Sources) -> Done<Rc<Ruleset>> {
-    let bundle = Bundle::gather(&sources.packs()?, &record.start.game)?;
-    Ok(Rc::new(Ruleset::load(bundle, record.start.settings())?))
+pub fn current_rules(record: &Record, sources: &Sources) -> Done<Rules> {
+    Ok(Rules::load(&sources.packs()?, record.game(), &record.options())?)
 }

@@ -5,12 +5,10 @@ use std::rc::Rc;
 
 use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
 use cardwright_engine::internal::simulate::Simulation;
-use cardwright_engine::internal::{
-    self, Event, Narrator, Player, Record, Ruleset, Session, Settings, Start, Status, Visibility,
-};
-use cardwright_engine::{Item, View};
+use cardwright_engine::internal::{self, Event, Narrator, Player, Ruleset, Session, Settings, Status};
+use cardwright_engine::{Item, Match, Options, Record, Rules, View, Visibility};
 
-use crate::support::{lines_of, load, load_with, played, played_at_random, shipped, shipped_games};
+use crate::support::{load, load_with, played, played_at_random, shipped, shipped_games};
 
 fn each_game(seeds: u64, check: impl Fn(&Rc<Ruleset>, u64)) {
     for game in shipped_games() {
@@ -26,10 +24,29 @@ fn each_game(seeds: u64, check: impl Fn(&Rc<Ruleset>, u64)) {
     }
 }
 
-fn record_of(session: &Session) -> Record {
-    let start = Start::new(&session.rules, session.seed, &vec![Player::Random; session.rules.seats]);
-    let lines = [vec![serde_json::to_string(&start).unwrap()], lines_of(session)].concat();
-    Record::parse("record", lines.join("\n").as_bytes()).unwrap()
+fn at_random(rules: &Rules) -> Vec<Box<dyn cardwright_engine::Agent>> {
+    rules.seats().iter().map(|_| rules.agent("random").unwrap()).collect()
+}
+
+fn random_match(ruleset: &Ruleset, seed: u64) -> Match {
+    let rules =
+        Rules::load(&[shipped()], &ruleset.definition.id, &Options::default().seats(ruleset.seats)).unwrap();
+    Match::start(&rules, seed, at_random(&rules)).unwrap()
+}
+
+fn record_of(played: &Match) -> Vec<u8> {
+    let mut record = Vec::new();
+    played.write_record(&mut record).unwrap();
+    record
+}
+
+/// The record of the game once it is resumed and played out, by `rules` or else by its own files.
+fn resumed(record: &[u8], rules: Option<&Rules>) -> Vec<u8> {
+    let record = Record::read("record", record).unwrap();
+    let rules = rules.cloned().unwrap_or_else(|| record.rules().unwrap());
+    let mut played = Match::resume(record.replay(&rules).unwrap(), at_random(&rules)).unwrap();
+    played.run().unwrap();
+    record_of(&played)
 }
 
 /// Visits the game at each of its questions.
@@ -67,24 +84,22 @@ fn games_end_and_cards_are_conserved() {
 #[test]
 fn a_record_replays_from_its_own_files() {
     each_game(2, |rules, seed| {
-        let session = played_at_random(rules, seed);
-        let record = record_of(&session);
-        let (replayed, divergence) = record.replay(record.rules().unwrap());
-        assert!(divergence.is_none());
-        assert_eq!(lines_of(&replayed), lines_of(&session));
+        let mut played = random_match(rules, seed);
+        played.run().unwrap();
+        assert!(resumed(&record_of(&played), None) == record_of(&played));
     });
 }
 
 #[test]
 fn stopping_at_any_question_and_resuming_changes_nothing() {
     each_game(1, |rules, seed| {
-        let whole = lines_of(&played_at_random(rules, seed));
-        each_question(rules, seed, |stopped| {
-            let (mut resumed, divergence) = record_of(stopped).replay(rules.clone());
-            assert!(divergence.is_none());
-            internal::play_on(&mut resumed, &vec![Player::Random; rules.seats]);
-            assert_eq!(lines_of(&resumed), whole);
-        });
+        let (mut played, mut stops) = (random_match(rules, seed), Vec::new());
+        while played.game().seat_to_answer().is_some() {
+            stops.push(record_of(&played));
+            played.step().unwrap();
+        }
+        let whole = record_of(&played);
+        assert!(stops.iter().all(|stopped| resumed(stopped, Some(played.game().rules())) == whole));
     });
 }
 

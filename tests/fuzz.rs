@@ -1,7 +1,7 @@
 //! Seeded mutations of packs, records and typed input end in a result or an error, never a panic.
 
-use cardwright_engine::Pack;
-use cardwright_engine::internal::{Bundle, Narrator, Record, Ruleset, Settings, scenario};
+use cardwright_engine::internal::{Bundle, Ruleset, Settings, scenario};
+use cardwright_engine::{Error, Match, Pack, Record};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
@@ -56,6 +56,10 @@ fn mutate(bytes: &mut Vec<u8>, edits: &[Edit]) {
     }
 }
 
+fn json_lines(bytes: &[u8]) -> Vec<serde_json::Value> {
+    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+}
+
 fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
     Config {
@@ -81,7 +85,7 @@ proptest! {
         let faults = match Bundle::gather(&packs, game).and_then(|bundle| Ruleset::load(bundle, Settings::default())).map(std::rc::Rc::new) {
             Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules).faults).collect(),
             Ok(rules) => played_at_random(&rules, 1).fault().cloned().into_iter().collect(),
-            Err(cardwright_engine::Error::Content(faults)) => faults,
+            Err(Error::Content(faults)) => faults,
             Err(other) => return Err(TestCaseError::fail(other.to_string())),
         };
         for fault in faults {
@@ -91,17 +95,23 @@ proptest! {
 
     #[test]
     fn a_mutated_record_replays_or_is_refused(edits in edits()) {
-        let mut bytes = std::fs::read(repository().join("tests/released/records/card-g-finished.jsonl")).unwrap();
+        let original = std::fs::read(repository().join("tests/released/records/card-g-finished.jsonl")).unwrap();
+        let mut bytes = original.clone();
         mutate(&mut bytes, &edits);
-        match Record::parse("record", &bytes) {
-            Ok(record) => {
-                prop_assert!(!Narrator::default().text(&record.events()).contains('\0'));
-                if let Ok(rules) = record.rules() {
-                    let (session, divergence) = record.replay(rules);
-                    prop_assert!(divergence.is_some() || session.events().len() >= record.len());
-                }
+        let replay = match Record::read("record", bytes.as_slice()).and_then(|record| record.rules().and_then(|rules| record.replay(&rules))) {
+            Ok(replay) => replay,
+            Err(error) => {
+                prop_assert!(matches!(&error, Error::Content(faults) if faults.iter().all(|fault| fault.file().is_some())), "{error}");
+                return Ok(());
             }
-            Err(fault) => prop_assert_eq!(fault.file(), Some("record")),
+        };
+        if replay.difference.is_some() {
+            prop_assert_ne!(json_lines(&bytes), json_lines(&original));
+        } else if replay.unknown_fields.is_empty() {
+            // What passed as verified must be what the game writes.
+            let (agents, mut written) = (["random"; 2].map(|name| replay.game.rules().agent(name).unwrap()), Vec::new());
+            Match::resume(replay, agents.into()).unwrap().write_record(&mut written).unwrap();
+            prop_assert!(json_lines(&written)[1..].starts_with(&json_lines(&bytes)[1..]));
         }
     }
 }

@@ -1,24 +1,30 @@
-//! Cards as SVG, and the pieces that every page is built from.
+//! Cards as SVG, and the pieces that every page is built from. Maud escapes whatever is put into them.
 
 pub mod palette;
 pub mod svg;
 
-/// Text that stays text inside an element or an attribute.
-pub fn escape(text: &str) -> String {
-    let text = cardwright_engine::internal::inert(text);
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::text::inert;
+
+/// A page that stands alone: it runs no script and fetches nothing. `style` is our own, and goes in as it is.
+pub fn document(title: &str, style: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy"
+                content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (inert(title)) }
+            style { (PreEscaped(style)) }
+            (body)
+        }
+    };
+    page.into_string() + "\n"
 }
 
-/// A page that stands alone: it runs no script and fetches nothing. `title` is already escaped.
-pub fn document(title: &str, style: &str, body: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n{body}</html>\n"
-    )
+/// A length in a drawing, to a tenth of a unit.
+pub fn tenths(length: f64) -> String {
+    format!("{length:.1}")
 }

@@ -1,21 +1,22 @@
 //! `games` and `cards`.
 
-use cardwright_engine::Error;
-use cardwright_engine::internal::{self, Domain, Role, Ruleset, plain_item};
+use cardwright_engine::internal::{self, Domain, Role, plain_item};
+use cardwright_engine::{Error, GameInfo, Item, Options, Rules};
 use serde_json::{Value as Json, json};
 
 use crate::args::{Cards, Games};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, DIM, paint};
-use crate::workspace::{describe_game, load};
+use crate::serve::messages::Game;
+use crate::workspace::load;
 
 pub fn games(args: &Games) -> Done {
     let packs = args.sources.packs()?;
     let (mut described, mut faults) = (Vec::new(), Vec::new());
-    for game in internal::games(&packs) {
-        match load(&packs, &game) {
-            Ok(rules) if args.json => described.push(describe_game(&rules)),
-            Ok(rules) => output::say(game_text(&rules))?,
+    for game in Rules::games(&packs) {
+        match Rules::load(&packs, &game, &Options::default()) {
+            Ok(rules) if args.json => described.push(Game::of(rules.info())),
+            Ok(rules) => output::say(game_text(rules.info()))?,
             Err(Error::Content(found)) => {
                 if !args.json {
                     output::say(format!("{}  {}\n", paint(BOLD, &game), paint(output::BAD, "has faults")))?;
@@ -32,32 +33,23 @@ pub fn games(args: &Games) -> Done {
     if faults.is_empty() { Ok(()) } else { Err(Failure::Content(faults)) }
 }
 
-fn game_text(rules: &Ruleset) -> String {
-    let (definition, show) = (&rules.definition, |value| rules.definition.texts.show(value));
-    let (least, most) = (definition.min_seats, definition.seats.len());
+fn game_text(info: &GameInfo) -> String {
+    let (least, most) = (info.min_seats, info.seats.len());
     let seats =
         if least == most { internal::plural(most, "seat") } else { format!("{least} to {most} seats") };
-    let mut text = format!(
-        "{}  {}\n",
-        paint(BOLD, &definition.id),
-        paint(DIM, &format!("{}, {seats}", definition.name))
-    );
-    text.extend(
-        (!definition.about.is_empty()).then(|| format!("  {}\n", internal::inert(&definition.about))),
-    );
-    for option in &definition.options {
+    let mut text = format!("{}  {}\n", paint(BOLD, &info.id), paint(DIM, &format!("{}, {seats}", info.name)));
+    text.extend((!info.about.is_empty()).then(|| format!("  {}\n", internal::inert(&info.about))));
+    for option in &info.options {
         let allowed = match (option.min, option.max) {
-            _ if !option.one_of.is_empty() => format!(
-                " ({})",
-                option.one_of.iter().map(|&choice| show(choice)).collect::<Vec<_>>().join(", ")
-            ),
+            _ if !option.one_of.is_empty() => {
+                format!(" ({})", option.one_of.iter().map(Item::to_string).collect::<Vec<_>>().join(", "))
+            }
             (Some(min), Some(max)) => format!(" ({min} to {max})"),
             (Some(min), None) => format!(" ({min} or more)"),
             (None, Some(max)) => format!(" (at most {max})"),
             (None, None) => String::new(),
         };
-        let setting =
-            internal::inert(&format!("--set {}={}", option.name, show(option.default))).into_owned();
+        let setting = internal::inert(&format!("--set {}={}", option.name, option.default)).into_owned();
         text += &format!("    {setting:24} {}\n", paint(DIM, &format!("{}{allowed}", option.about)));
     }
     text

@@ -63,8 +63,8 @@ pub fn diff(args: &Diff) -> Done {
     let (mut before, mut after) = (args.run.setup.clone(), args.run.setup.clone());
     after.sources.packs.extend(args.change_pack.iter().cloned());
     after.tweaks.options.extend(args.change_set.iter().cloned());
-    if args.since.is_some() {
-        before.sources.rev.clone_from(&args.since);
+    if let Some(revision) = &args.since {
+        before.sources = before.sources.at(revision)?;
     } else if args.change_pack.is_empty() && args.change_set.is_empty() {
         (before.sources.no_local, before.sources.rev) = (true, None);
         if before.subject().is_err() && after.subject().is_ok() {
@@ -146,8 +146,7 @@ impl Job {
         }
         if let Some(page) = &args.format.html {
             // A long run should not end in finding that its page cannot be written.
-            let opened = std::fs::OpenOptions::new().create(true).append(true).open(page);
-            opened.map_err(|error| Failure::file("write", page, &error))?;
+            crate::storage::require_writable(page)?;
         }
         Ok(Self { versions, players, plan })
     }

@@ -35,7 +35,7 @@ pub fn run(command: Command) -> Done {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cardwright", &mut script);
-            crate::output::write(&String::from_utf8_lossy(&script))
+            crate::output::write(&crate::text::decode("the script", &script)?)
         }
     }
 }

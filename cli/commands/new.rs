@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use cardwright_engine::internal::{
-    self, Bundle, Definition, Event, Role, Ruleset, Visibility, as_id, is_id, plain_item, scenario,
+    self, Bundle, Definition, Event, Role, Ruleset, as_id, is_id, plain_item, scenario,
 };
-use cardwright_engine::{Item, Pack};
+use cardwright_engine::{Item, Pack, Visibility};
+use toml_edit::DocumentMut;
 
 use crate::args::Sources;
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, GOOD, paint};
+use crate::storage;
 use crate::workspace::load;
 
 const GAME_TEMPLATE: [(&str, &str); 5] = [
@@ -48,7 +50,7 @@ fn write_all(files: &Files, next: &[(String, &str)]) -> Done {
     if let Some((path, _)) = files.iter().find(|(path, _)| Path::new(path).symlink_metadata().is_ok()) {
         return Err(Failure::Usage(format!("{path} already exists, so nothing was written")));
     }
-    files.iter().try_for_each(|(path, text)| output::save(Path::new(path), text))?;
+    files.iter().try_for_each(|(path, text)| storage::save(Path::new(path), text))?;
     files.iter().try_for_each(|(path, _)| output::say(format!("{} {path}", paint(GOOD, "wrote"))))?;
     output::say("\nEdit them, then:")?;
     let width = next.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
@@ -88,25 +90,26 @@ fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
     for (path, mut text) in rules.bundle.texts() {
         let [root, game, rest] = path.splitn(3, '/').collect::<Vec<_>>()[..] else { continue };
         if rest == "game.toml" && name != model {
-            let renamed = |line: &str| {
-                if line.starts_with("name =") {
-                    format!("name = \"{}\"\n", title(name))
-                } else {
-                    format!("{line}\n")
-                }
-            };
-            let top = text.find("\n[").unwrap_or(text.len());
-            text =
-                text[..top].split('\n').map(renamed).collect::<String>() + text.get(top + 1..).unwrap_or("");
+            text = renamed(&text, &title(name)).unwrap_or(text);
         }
         files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text)));
     }
     for found in scenario::find(packs, model) {
         let path = format!("content/{name}/tests/{}", found.name);
         files.extend(found.text().map(|text| (format!("{path}.toml"), text.to_owned())));
-        files.extend(found.snapshot.map(|log| (format!("{path}.snap"), scenario::snapshot_file(&log))));
+        files.extend(found.snapshot().map(|snapshot| (format!("{path}.snap"), snapshot.to_file())));
     }
     Ok(files)
+}
+
+/// A `game.toml` with another `name`, and its comments and layout as they were. `None` if it has none.
+fn renamed(game_file: &str, name: &str) -> Option<String> {
+    let mut document: DocumentMut = game_file.parse().ok()?;
+    let value = document.get_mut("name")?.as_value_mut()?;
+    let comments = value.decor().clone();
+    *value = name.into();
+    *value.decor_mut() = comments;
+    Some(document.to_string())
 }
 
 pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
@@ -167,23 +170,25 @@ fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
     let source = |bundle: &Bundle, role| {
         bundle.parts(role).iter().find(|part| part.name == model.id).map(|part| part.file.source.text.clone())
     };
-    let mut toml =
-        format!("label = \"{}\"\nabout = \"Plays like any other card, for now.\"\n\n[params]\n", title(id));
+    let mut toml = DocumentMut::new();
+    toml["label"] = title(id).into();
+    toml["about"] = "Plays like any other card, for now.".into();
+    toml["params"] = toml_edit::table();
     for param in &model.params {
-        toml += &format!(
-            "{} = {}\n",
-            texts.get(param.name),
-            serde_json::json!(plain_item(rules, param.domain.nth(0)))
-        );
+        toml["params"][&*texts.get(param.name)] = match plain_item(rules, param.domain.nth(0)) {
+            Item::Int(number) => number.into(),
+            Item::Bool(flag) => flag.into(),
+            other => other.to_string().into(),
+        };
     }
-    if let Some(values) = source(&rules.bundle, Role::Card)
-        .and_then(|text| Some(text.split_once("\n[values]")?.1.split("\n[").next()?.to_owned()))
-    {
-        toml += &format!("\n[values]{values}");
+    let model_file = source(&rules.bundle, Role::Card).and_then(|text| text.parse::<DocumentMut>().ok());
+    if let Some(values) = model_file.as_ref().and_then(|file| file.get("values")?.as_table_like()) {
+        toml["values"] =
+            toml_edit::Table::from_iter(values.iter().map(|(name, start)| (name, start.clone()))).into();
     }
     let script = source(&rules.bundle, Role::CardScript)
         .unwrap_or_else(|| "// Its hooks go here, such as `fn on_play(card) { ... }`.\n".to_owned());
-    (toml, script, String::new())
+    (toml.to_string(), script, String::new())
 }
 
 /// A scenario that passes now: the card played from a hand if the game allows that, else only laid out.

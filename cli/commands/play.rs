@@ -1,84 +1,100 @@
 //! `play` and `resume`.
 
-use std::rc::Rc;
+use std::path::{Path, PathBuf};
 
-use cardwright_engine::internal::{Player, Record, Ruleset, Session, Start, with_note};
+use cardwright_engine::{Match, Record, Replay, Rules};
 
-use super::replay::describe_divergence;
 use crate::args::{Play, Resume};
 use crate::failure::{Done, Failure};
 use crate::output;
-use crate::saved::{self, Saved};
-use crate::terminal::Sitting;
-use crate::workspace::{current_rules, default_players, fresh_seed};
+use crate::storage::{self, GameFiles, Lock};
+use crate::terminal::Dialogue;
+use crate::workspace::{agents, current_rules, default_players, fresh_seed};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
     let rules = setup.load()?;
-    let players =
-        if setup.tweaks.players.is_empty() { default_players(&rules) } else { setup.tweaks.players.clone() };
+    let named: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
+    let players = if named.is_empty() { default_players(&rules) } else { named };
     let seed = setup.seed.unwrap_or_else(fresh_seed);
-    let session = setup.start(&rules, &players, seed)?;
-    let saved = Saved::create(&session, Start::new(&rules, seed, &players), args.record, args.log)?;
-    let mut sitting = Sitting::new(session, players.clone(), saved, args.plain);
-    sitting.run()?;
-    match sitting.session.fault() {
-        Some(fault) if !players.contains(&Player::Human) => {
-            Err(setup.reproducible(fault.clone(), &players, seed).into())
-        }
-        _ => advise_on_fault(&sitting),
+    let mut table = Match::start(&rules, seed, agents(&rules, &players)?)?;
+    if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
+        return Err(setup.failed_to_start(fault, &players, seed));
     }
-}
-
-fn advise_on_fault(sitting: &Sitting) -> Done {
-    let Some(fault) = sitting.session.fault() else { return Ok(()) };
-    let command = sitting.resume_command();
-    let fault = with_note(fault.clone(), format!("the game is saved; mend the script, then: {command}"));
-    Err(with_note(fault, format!("or take back your last answer: {command} --undo")).into())
-}
-
-fn replayed(record: &Record, rules: Rc<Ruleset>) -> Done<Session> {
-    let (session, divergence) = record.replay(rules);
-    let Some(divergence) = divergence else { return Ok(session) };
-    output::faults(session.fault().cloned().as_slice());
-    output::error(&describe_divergence(record, &divergence));
-    Err(Failure::Reported)
+    let files = GameFiles::create(&rules.info().id, args.record, args.log, Lock::Throughout)?;
+    let (record, log) = save_to(files, &mut table)?;
+    Dialogue::new(&mut table, args.plain).run(&log, &record)?;
+    match table.game().fault() {
+        Some(fault) if table.people().is_empty() => Err(setup.reproducible(fault, &players, seed).into()),
+        _ => advise_on_fault(&table, &record),
+    }
 }
 
 pub fn resume(args: Resume) -> Done {
-    let (path, record) = match &args.record {
-        Some(path) => (path.clone(), saved::read_record(path)?),
-        None => saved::unfinished().next().ok_or_else(|| {
-            Failure::Usage("there is no unfinished game; start one with `cardwright play`".to_owned())
-        })?,
-    };
-    if record.is_finished() && !args.undo {
-        output::aside("This game is already over.");
+    let latest = || storage::unfinished().next().map(|(path, _)| path);
+    let path = args.record.clone().or_else(latest).ok_or_else(|| {
+        Failure::Usage("there is no unfinished game; start one with `cardwright play`".to_owned())
+    })?;
+    let (mut files, record) = GameFiles::open(path, Lock::Throughout)?;
+    let players = record.players().to_vec();
+    let replay = replayed(record, &args)?;
+    let agents = agents(replay.game.rules(), &players)
+        .map_err(|error| Failure::Usage(format!("{}: {error}", files.record().display())))?;
+    let mut table = Match::resume(replay, agents)?;
+    if let Some(log) = args.log {
+        files.move_log(log)?;
     }
-    if record.was_cut {
-        output::aside("The record's last line was cut short; the game goes on from the line before it.");
-    }
-    let players = record.players()?;
-    let mut session = replayed(
-        &record,
-        if args.current { current_rules(&record, &args.sources)? } else { record.rules()? },
-    )?;
-    if session.fault().is_some() && !args.current && !args.undo {
-        // The record's own script would only fail again, so a mended one takes over if the game so far is the same.
-        let mended = current_rules(&record, &args.sources)
-            .ok()
-            .filter(|rules| rules.bundle.texts() != record.start.files);
-        if let Some(mended) = mended.and_then(|rules| record.carry_over(rules)) {
-            output::aside("The game stopped at a script's error, so it goes on with today's content.");
-            session = mended;
-        }
-    }
-    let start = Start::new(&session.rules, session.seed, &players);
-    let saved = Saved::reopen(&session, start, path, args.log)?;
-    let mut sitting = Sitting::new(session, players, saved, args.plain);
-    if args.undo && !sitting.undo()? {
+    let (record, log) = save_to(files, &mut table)?;
+    let mut dialogue = Dialogue::new(&mut table, args.plain);
+    if args.undo && !dialogue.undo()? {
         output::aside("There is nothing to undo.");
     }
-    sitting.run()?;
-    advise_on_fault(&sitting)
+    dialogue.run(&log, &record)?;
+    advise_on_fault(&table, &record)
+}
+
+/// Saves the game so far, and every move from now on. Gives the paths of the record and the log.
+fn save_to(mut files: GameFiles, table: &mut Match) -> Done<(PathBuf, PathBuf)> {
+    let paths = (files.record().to_owned(), files.log()?);
+    files.add_to_index();
+    table.set_store(files);
+    table.save()?;
+    Ok(paths)
+}
+
+fn replayed(record: Record, args: &Resume) -> Done<Replay> {
+    let rules = if args.current { current_rules(&record, &args.sources)? } else { record.rules()? };
+    let mut replay = record.replay(&rules)?;
+    if let Some(difference) = &replay.difference {
+        output::faults(replay.game.fault().as_slice());
+        output::error(&difference.to_string());
+        return Err(Failure::Reported);
+    }
+    if replay.is_finished && !args.undo {
+        output::aside("This game is already over.");
+    }
+    if replay.was_cut {
+        output::aside("The record's last line was cut short; the game goes on from the line before it.");
+    }
+    if replay.game.fault().is_some() && !args.current && !args.undo {
+        // The record's own script would only fail again, so a mended one takes over if the game so far is the same.
+        let today = args
+            .sources
+            .packs()
+            .ok()
+            .and_then(|packs| Rules::load(&packs, &rules.info().id, rules.options()).ok());
+        let mended = today.filter(|today| today.fingerprint() != rules.fingerprint());
+        if let Some(game) = mended.and_then(|mended| replay.game.carry_over(&mended)) {
+            output::aside("The game stopped at a script's error, so it goes on with today's content.");
+            replay.game = game;
+        }
+    }
+    Ok(replay)
+}
+
+fn advise_on_fault(table: &Match, record: &Path) -> Done {
+    let Some(fault) = table.game().fault() else { return Ok(()) };
+    let command = crate::terminal::resume_command(record);
+    let fault = fault.with_note(format!("the game is saved; mend the script, then: {command}"));
+    Err(fault.with_note(format!("or take back your last answer: {command} --undo")).into())
 }

@@ -1,11 +1,14 @@
 //! `print`.
 
-use cardwright_engine::internal::{Event, Player, play_on, plural};
+use cardwright_engine::internal::{Event, Player, play_on, plural, ruleset_of};
+use maud::{Markup, html};
 
 use crate::args::{Paper, Print};
-use crate::art::{escape, svg};
+use crate::art::{document, svg};
 use crate::failure::Done;
 use crate::output;
+use crate::storage;
+use crate::text::inert;
 use crate::workspace::fresh_seed;
 
 /// Poker size, in millimetres.
@@ -13,9 +16,10 @@ const CARD: [f64; 2] = [63.0, 88.0];
 const ACROSS: usize = 3;
 
 pub fn run(args: &Print) -> Done {
-    let (rules, seed) = (args.setup.load()?, args.setup.seed.unwrap_or_else(fresh_seed));
+    let (loaded, seed) = (args.setup.load()?, args.setup.seed.unwrap_or_else(fresh_seed));
+    let rules = ruleset_of(&loaded);
     let players = vec![Player::Random; rules.seats];
-    let deck_of = |seed| -> Done<Vec<String>> {
+    let deck_of = |seed| -> Done<Vec<Markup>> {
         let mut session = args.setup.start(&rules, &players, seed)?;
         play_on(&mut session, &players);
         let is_in_setup = |event: &&Event| !matches!(event, Event::State { .. });
@@ -24,15 +28,13 @@ pub fn run(args: &Print) -> Done {
         {
             return Err(args.setup.reproducible(fault.clone(), &players, seed).into());
         }
-        let made = |events: &mut dyn Iterator<Item = &Event>| -> Vec<String> {
+        let made = |events: &mut dyn Iterator<Item = &Event>| -> Vec<Markup> {
             let cards =
                 events.flat_map(
                     |event| if let Event::Create { cards, .. } = event { cards.as_slice() } else { &[] },
                 );
             cards
-                .map(|shown| {
-                    svg::card(&rules.definition.appearance(&rules.as_printed(&shown.card)), &shown.card.label)
-                })
+                .map(|shown| svg::card(&loaded.appearance(&rules.as_printed(&shown.card)), &shown.card.label))
                 .collect()
         };
         // A game that makes no cards in setup has those that it makes in play.
@@ -41,13 +43,14 @@ pub fn run(args: &Print) -> Done {
             .unwrap_or_else(|| made(&mut session.events().iter())))
     };
     let cards = deck_of(seed)?;
-    let is_generated = deck_of(seed ^ 1).is_ok_and(|other| other != cards);
+    let is_generated = deck_of(seed ^ 1)
+        .is_ok_and(|other| other.iter().map(|card| &card.0).ne(cards.iter().map(|card| &card.0)));
     let title = if is_generated {
         format!("{}, seed {seed}", rules.definition.name)
     } else {
         rules.definition.name.clone()
     };
-    output::save(&args.out, &page(&title, &cards, args.paper))?;
+    storage::save(&args.out, &page(&title, &cards, args.paper))?;
     let sheets = plural(cards.len().div_ceil(ACROSS * ACROSS), "sheet");
     output::say(output::plain(&format!(
         "{title}: {} on {sheets} in {}",
@@ -58,7 +61,7 @@ pub fn run(args: &Print) -> Done {
     Ok(())
 }
 
-fn page(title: &str, cards: &[String], paper: Paper) -> String {
+fn page(title: &str, cards: &[Markup], paper: Paper) -> String {
     let (name, [width, height]) = match paper {
         Paper::A4 => ("A4", [210.0, 297.0]),
         Paper::Letter => ("letter", [215.9, 279.4]),
@@ -76,21 +79,23 @@ fn page(title: &str, cards: &[String], paper: Paper) -> String {
             )
         })
         .collect();
-    let (title, count) = (escape(title), cards.len().div_ceil(ACROSS * ACROSS));
-    let sheet = |(index, cards): (usize, &[String])| {
-        format!(
-            "<section class=\"sheet\"><svg class=\"marks\" viewBox=\"0 0 {width} {height}\" aria-hidden=\"true\"><path d=\"{marks}\"/>\
-             <text x=\"{:.2}\" y=\"{:.2}\">{title}, {} of {count}</text></svg><div>{}</div></section>\n",
-            left + 2.0,
-            top - 1.5,
-            index + 1,
-            cards.concat()
-        )
+    let count = cards.len().div_ceil(ACROSS * ACROSS);
+    let sheets = html! {
+        @for (index, cards) in cards.chunks(ACROSS * ACROSS).enumerate() {
+            section.sheet {
+                svg.marks viewBox={ "0 0 " (width) " " (height) } aria-hidden="true" {
+                    path d=(marks) {}
+                    text x=(format!("{:.2}", left + 2.0)) y=(format!("{:.2}", top - 1.5)) {
+                        (inert(title)) ", " (index + 1) " of " (count)
+                    }
+                }
+                div { @for card in cards { (card) } }
+            }
+        }
     };
-    let sheets: String = cards.chunks(ACROSS * ACROSS).enumerate().map(sheet).collect();
     let style = format!(
         "@page {{ size: {name}; margin: 0 }}\n.sheet {{ width: {width}mm; height: {height}mm }}\n.sheet > div {{ left: {left:.2}mm; top: {top:.2}mm }}\n{}",
         include_str!("../art/sheets.css")
     );
-    crate::art::document(&title, &style, &sheets)
+    document(title, &style, sheets)
 }

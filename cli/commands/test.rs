@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use cardwright_engine::internal::scenario::{self, Scenario};
+use cardwright_engine::internal::snapshot::Snapshot;
 use cardwright_engine::internal::{self, Ruleset, render};
 use cardwright_engine::{Diagnostic, Error};
 use serde::Serialize;
@@ -12,6 +13,7 @@ use similar::{ChangeTag, TextDiff};
 use crate::args::Test;
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
+use crate::storage;
 use crate::workspace::load;
 
 #[derive(Serialize)]
@@ -73,16 +75,18 @@ pub fn run(args: &Test) -> Done {
 fn test(rules: &Rc<Ruleset>, scenario: &Scenario, may_update: bool) -> Done<Tested> {
     let (played, game) = (scenario.play(rules), rules.definition.id.clone());
     played.prints.iter().for_each(output::aside);
-    let is_pinned = played.log.as_deref().map(str::trim_end) == scenario.snapshot.as_deref();
-    let updated = may_update && !is_pinned && played.faults.is_empty();
-    if let Some(log) = played.log.as_ref().filter(|_| updated) {
+    let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
+    let is_pinned = new.as_ref().map(|new| &new.log) == old.map(|old| &old.log);
+    // A snapshot on disk is moved on to today's format even if its text stays the same.
+    let is_due = !is_pinned || scenario.snapshot_path.is_some() && old != new.as_ref();
+    let updated = may_update && is_due && played.faults.is_empty();
+    if let Some(new) = new.filter(|_| updated) {
         // A built-in scenario gets its new log in the current folder.
         let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
-        output::save(&scenario.snapshot_path.clone().unwrap_or_else(local), &scenario::snapshot_file(log))?;
+        storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), &new.to_file())?;
     }
-    let pinned = scenario.snapshot.clone().filter(|_| !is_pinned && !updated && played.log.is_some());
-    let unpinned =
-        scenario.snapshot.is_none() && !played.has_expectations && !updated && played.faults.is_empty();
+    let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && !updated && played.log.is_some());
+    let unpinned = old.is_none() && !played.has_expectations && !updated && played.faults.is_empty();
     let passed = played.faults.is_empty() && pinned.is_none() && !unpinned;
     let (name, file) = (scenario.name.clone(), scenario.file.clone());
     Ok(Tested {

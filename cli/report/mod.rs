@@ -77,7 +77,7 @@ impl Conditions {
             [self, other].map(|run| run.change.as_ref().map(|change| &change.after));
         let checks = [
             (self.game == other.game, "games"),
-            (self.version.content == other.version.content, "content"),
+            (self.version.content == other.version.content, "content, or from packs in another order"),
             (self.version.options == other.version.options && self.without == other.without, "options"),
             (own_after == other_after, "changes of content or options"),
             (self.players == other.players && self.seats == other.seats, "players"),
@@ -120,7 +120,7 @@ impl Measured {
     pub fn present(&self, format: &Format) -> Done {
         let report = findings::Report::of(self);
         if let Some(path) = &format.html {
-            output::save(path, &page::render(&report))?;
+            crate::storage::save(path, &page::render(&report))?;
             output::aside(format!("wrote {}", path.display()));
         }
         if format.json { output::json(&data::json(self)) } else { output::say(text::render(&report)) }

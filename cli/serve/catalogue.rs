@@ -1,75 +1,69 @@
-//! Today's content, read again whenever it is asked for and loaded again whenever it has changed.
+//! Today's content, loaded again once a file of it has changed.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use cardwright_engine::internal::{self, Bundle, Ruleset, Settings};
-use cardwright_engine::{Card, Diagnostic, Error, Pack};
-use serde_json::{Value as Json, json};
+use cardwright_engine::{Error, Options, Pack, Rules};
 
-use crate::art::svg;
-use crate::workspace::describe_game;
+use super::messages::{Card, Fault, Game, Listing};
+use crate::watch::Watch;
 
 const MAX_CARDS_SHOWN: usize = 200;
-
-/// A game's fingerprint, and what was wrong with its files.
-type Read = (String, Vec<Diagnostic>);
+const MAX_FAULTS_SHOWN: usize = 20;
 
 pub struct Catalogue {
     pub packs: Vec<Pack>,
-    /// For each game, what was last read and what came of loading it.
-    loaded: HashMap<String, (Read, Result<Rc<Ruleset>, Error>)>,
+    watch: Watch,
+    /// Every game, and what came of loading it if it has been asked for.
+    games: BTreeMap<String, Option<Result<Rules, Error>>>,
 }
 
-pub fn card_json(rules: &Ruleset, card: &Card) -> Json {
-    let face = rules.definition.appearance(card);
-    let details = face
-        .stats
-        .iter()
-        .chain([&face.about])
-        .filter(|text| !text.is_empty())
-        .cloned()
-        .collect::<Vec<_>>()
-        .join(". ");
-    json!({ "id": card.id, "label": card.label, "details": details, "svg": svg::card(&face, &card.label) })
-}
-
-pub fn faults_of(loaded: &Result<Rc<Ruleset>, Error>) -> &[Diagnostic] {
+pub fn faults_of(loaded: &Result<Rules, Error>) -> Vec<Fault> {
     let all = match loaded {
-        Ok(rules) => rules.warnings.as_slice(),
+        Ok(rules) => rules.warnings(),
         Err(Error::Content(faults)) => faults,
         Err(_) => &[],
     };
-    &all[..all.len().min(20)]
+    all.iter().take(MAX_FAULTS_SHOWN).map(|fault| Fault { diagnostic: fault.clone() }).collect()
 }
 
 impl Catalogue {
-    pub fn new(packs: Vec<Pack>) -> Self {
-        Self { packs, loaded: HashMap::new() }
+    /// `folders` are those of the packs that are on disk.
+    pub fn new(packs: Vec<Pack>, folders: Vec<PathBuf>) -> Self {
+        Self { packs, watch: Watch::new(folders), games: BTreeMap::new() }
     }
 
-    pub fn load(&mut self, game: &str) -> Result<Rc<Ruleset>, Error> {
-        let bundle = Bundle::gather(&self.packs, game)?;
-        let read = (bundle.fingerprint(), bundle.faults.clone());
-        if self.loaded.get(game).is_none_or(|(before, _)| *before != read) {
-            self.loaded
-                .insert(game.to_owned(), (read, Ruleset::load(bundle, Settings::default()).map(Rc::new)));
+    fn refresh(&mut self) {
+        if self.watch.take_change() {
+            self.games = Rules::games(&self.packs).into_iter().map(|game| (game, None)).collect();
         }
-        self.loaded[game].1.clone()
     }
 
-    pub fn games(&mut self) -> Json {
-        let games = internal::games(&self.packs);
-        let describe = |game: String| {
-            let loaded = self.load(&game);
-            let version = loaded.as_ref().ok().map(|rules| rules.bundle.fingerprint());
-            json!({ "id": game, "version": version, "faults": faults_of(&loaded), "game": loaded.as_ref().ok().map(|rules| describe_game(rules)) })
+    pub fn load(&mut self, game: &str) -> Result<Rules, Error> {
+        self.refresh();
+        let load = || Rules::load(&self.packs, game, &Options::default());
+        self.games.get_mut(game).map_or_else(load, |loaded| loaded.get_or_insert_with(load).clone())
+    }
+
+    pub fn games(&mut self) -> Vec<Listing> {
+        self.refresh();
+        let ids: Vec<String> = self.games.keys().cloned().collect();
+        let listing = |id: String| {
+            let loaded = self.load(&id);
+            let rules = loaded.as_ref().ok();
+            let version = rules.map(|rules| rules.fingerprint().to_owned());
+            Listing {
+                id,
+                version,
+                faults: faults_of(&loaded),
+                game: rules.map(|rules| Game::of(rules.info())),
+            }
         };
-        Json::Array(games.into_iter().map(describe).collect())
+        ids.into_iter().map(listing).collect()
     }
 
-    pub fn cards(&mut self, game: &str) -> Result<Json, Error> {
+    pub fn cards(&mut self, game: &str) -> Result<Vec<Card>, Error> {
         let rules = self.load(game)?;
-        Ok(Json::Array(rules.samples().take(MAX_CARDS_SHOWN).map(|card| card_json(&rules, &card)).collect()))
+        Ok(rules.samples(MAX_CARDS_SHOWN).iter().map(|card| Card::of(&rules, card)).collect())
     }
 }

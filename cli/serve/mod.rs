@@ -1,8 +1,9 @@
 //! `serve`: a table in the browser, on loopback only.
 
 mod catalogue;
+mod error;
 mod host;
-mod refusal;
+pub mod messages;
 mod table;
 
 use std::io::IsTerminal;
@@ -20,8 +21,9 @@ use tokio::sync::oneshot;
 use crate::args::Serve;
 use crate::failure::{Done, Failure};
 use crate::output;
+use catalogue::Catalogue;
+use error::ApiError;
 use host::{Call, Host};
-use refusal::Refusal;
 
 const USUAL_PORT: u16 = 7373;
 const MAX_BODY_BYTES: usize = 16 << 10;
@@ -47,11 +49,11 @@ const PAGE: [(&str, &str); 11] = page![
     "board.js"
 ];
 
-/// Games belong to one thread, so requests are handed to it.
-type Calls = mpsc::SyncSender<(Call, oneshot::Sender<Result<serde_json::Value, Refusal>>)>;
+/// One thread keeps every table, and requests are handed to it.
+type Calls = mpsc::SyncSender<(Call, oneshot::Sender<Result<serde_json::Value, ApiError>>)>;
 
 pub fn run(args: &Serve) -> Done {
-    let mut host = Host::new(args.sources.packs()?);
+    let mut host = Host::new(Catalogue::new(args.sources.packs()?, args.sources.folders()));
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let cannot_listen = |error: std::io::Error| {
         Failure::Usage(format!("cannot listen on port {}: {error}", args.port.unwrap_or(USUAL_PORT)))
@@ -101,7 +103,7 @@ fn router(port: u16, calls: Calls) -> Router {
         .route("/api/tables/{id}/status", get(|State(calls), Path(id)| hand_over(calls, Call::Status(id))))
         .route(
             "/api/tables/{id}/moves",
-            post(|State(calls), Path(id), Json(deed)| hand_over(calls, Call::Move(id, deed))),
+            post(|State(calls), Path(id), Json(action)| hand_over(calls, Call::Move(id, action))),
         );
     for (file, text) in PAGE {
         let kind = match file.rsplit('.').next() {
@@ -120,7 +122,7 @@ fn router(port: u16, calls: Calls) -> Router {
 
 async fn hand_over(calls: Calls, call: Call) -> Response {
     let (reply, answer) = oneshot::channel();
-    let busy = || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy");
+    let busy = || ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy");
     let result = if calls.try_send((call, reply)).is_ok() {
         answer.await.unwrap_or_else(|_| Err(busy()))
     } else {
@@ -128,7 +130,7 @@ async fn hand_over(calls: Calls, call: Call) -> Response {
     };
     match result {
         Ok(body) => Json(body).into_response(),
-        Err(refusal) => (refusal.status, Json(refusal)).into_response(),
+        Err(error) => (error.status, Json(error)).into_response(),
     }
 }
 

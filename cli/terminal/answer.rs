@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use cardwright_engine::Question;
-use cardwright_engine::internal::{nearest, plural};
+
+use crate::text::{nearest, plural};
 
 #[derive(Debug, PartialEq)]
 pub enum Typed {
@@ -59,7 +60,7 @@ impl<'a> Menu<'a> {
     }
 
     pub fn parse(&self, line: &str) -> Result<Typed, String> {
-        let line = folded(line.trim_start_matches('\u{feff}'));
+        let line = folded(line);
         let picks = match line.as_str() {
             "hint" => return Ok(Typed::Hint),
             "undo" => return Ok(Typed::Undo),

@@ -1,45 +1,47 @@
 //! Cards drawn with box characters.
 
 use anstyle::{Ansi256Color, Style};
-use cardwright_engine::internal::{Appearance, Fill, inert};
+use cardwright_engine::{Appearance, Fill};
 use unicode_width::UnicodeWidthStr;
 
 use crate::art::palette;
 use crate::output::{BOLD, DIM, PLAIN, fitted, paint};
+use crate::text::inert;
 
 pub const NARROWEST: usize = 18;
 const WIDEST: usize = 26;
 const MAX_TEXT_ROWS: usize = 6;
 
-pub struct Tile<'a> {
+pub struct Tile {
     /// What to type to pick it.
     pub key: String,
     pub label: String,
-    pub face: Appearance<'a>,
+    pub look: Appearance,
     /// Leaves out the rules text.
     pub is_brief: bool,
 }
 
-impl Tile<'_> {
+impl Tile {
     fn ink(&self) -> Style {
-        palette::terminal_color(&self.face.color).map_or(PLAIN, |color| Ansi256Color(color).on_default())
+        palette::terminal_color(&self.look.color).map_or(PLAIN, |color| Ansi256Color(color).on_default())
     }
 
     /// The symbol's rows, repeated across, if the card is all picture and a terminal can show it.
     fn picture(&self) -> Option<Vec<String>> {
-        let face = &self.face;
-        let rows = &face
+        let look = &self.look;
+        let rows = &look
             .symbol
-            .filter(|symbol| face.title.is_empty() && face.about.is_empty() && !symbol.text.is_empty())?
+            .as_ref()
+            .filter(|symbol| look.title.is_empty() && look.about.is_empty() && !symbol.text.is_empty())?
             .text;
-        let fill = match face.fill {
-            Fill::Solid => "█",
+        let fill = match look.fill {
             Fill::Striped => "░",
             Fill::Outline => " ",
+            _ => "█",
         };
         let width = rows.iter().map(|row| row.width()).max().unwrap_or(0);
         let (count, lead) =
-            if face.value.is_empty() { (face.count, String::new()) } else { (1, format!("{} ", face.value)) };
+            if look.value.is_empty() { (look.count, String::new()) } else { (1, format!("{} ", look.value)) };
         let row = |(index, row): (usize, &String)| {
             let lead = if index == rows.len() / 2 { lead.clone() } else { " ".repeat(lead.width()) };
             lead + &*vec![fitted(&row.replace('#', fill), width); count].join(" ")
@@ -49,15 +51,15 @@ impl Tile<'_> {
     }
 
     fn footer(&self) -> String {
-        let caption = Some(self.face.caption.clone()).filter(|caption| !caption.is_empty());
-        caption.into_iter().chain(self.face.stats.iter().cloned()).collect::<Vec<_>>().join(", ")
+        let caption = Some(self.look.caption.clone()).filter(|caption| !caption.is_empty());
+        caption.into_iter().chain(self.look.stats.iter().cloned()).collect::<Vec<_>>().join(", ")
     }
 
     fn heading(&self) -> String {
-        let glyph = self
-            .face
-            .symbol
-            .and_then(|symbol| symbol.text.first().filter(|row| symbol.text.len() == 1 && row.width() <= 2));
+        let glyph =
+            self.look.symbol.as_ref().and_then(|symbol| {
+                symbol.text.first().filter(|row| symbol.text.len() == 1 && row.width() <= 2)
+            });
         glyph.map_or_else(|| self.label.clone(), |glyph| format!("{glyph} {}", self.label))
     }
 
@@ -65,8 +67,8 @@ impl Tile<'_> {
     fn wanted_width(&self) -> usize {
         let body = match self.picture() {
             Some(rows) => rows[0].width().max(5) + 4,
-            None if self.is_brief || self.face.about.is_empty() => self.heading().width().min(WIDEST) + 4,
-            None => (self.heading().width() + 4).clamp(NARROWEST + self.face.about.width() / 12, WIDEST + 4),
+            None if self.is_brief || self.look.about.is_empty() => self.heading().width().min(WIDEST) + 4,
+            None => (self.heading().width() + 4).clamp(NARROWEST + self.look.about.width() / 12, WIDEST + 4),
         };
         body.max((self.footer().width() + 5).min(WIDEST + 4)).max(self.key.len() + 6)
     }
@@ -77,7 +79,7 @@ impl Tile<'_> {
                 |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row.as_str()), inner);
             return rows.iter().map(|row| paint(self.ink(), &centred(row))).collect();
         }
-        let about = if self.is_brief { "" } else { &self.face.about };
+        let about = if self.is_brief { "" } else { &self.look.about };
         let rows = |text: &str, style| {
             let text = inert(text);
             let lines =

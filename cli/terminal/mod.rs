@@ -1,8 +1,8 @@
 //! Playing in a terminal.
 
 mod answer;
+mod dialogue;
 mod drawing;
 mod screen;
-mod sitting;
 
-pub use sitting::Sitting;
+pub use dialogue::{Dialogue, resume_command};

@@ -1,22 +1,22 @@
 //! What a seat sees in a terminal: the log so far, the table and the open question.
 
-use cardwright_engine::internal::{Line, LineKind, Ruleset, Visibility, ZoneKind, plural};
-use cardwright_engine::{Card, Fields, Item, Question, View, ZoneView};
+use cardwright_engine::{Card, Item, Line, LineKind, Question, Rules, View, Visibility, ZoneInfo, ZoneView};
 
 use super::answer::Menu;
 use super::drawing::{NARROWEST, Tile, grid};
 use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
+use crate::text::plural;
 
 /// More options than this are drawn without their rules text, so that they fit on one screen.
 const MAX_FULL_CARDS: usize = 8;
 
-pub struct Screen<'a> {
-    pub rules: &'a Ruleset,
+pub struct Screen {
+    pub rules: Rules,
     /// Lists with no drawing, colour or wrapping.
     pub is_plain: bool,
 }
 
-impl Screen<'_> {
+impl Screen {
     pub fn paint(&self, style: anstyle::Style, text: &str) -> String {
         paint(if self.is_plain { PLAIN } else { style }, text)
     }
@@ -38,11 +38,8 @@ impl Screen<'_> {
     }
 
     pub fn log(&self, lines: &[Line]) -> String {
-        let is_drawn_instead = |line: &&Line| {
-            self.draws()
-                && line.kind == LineKind::Zone
-                && !line.text.split(':').next().unwrap_or("").contains("'s ")
-        };
+        let is_drawn_instead =
+            |line: &&Line| self.draws() && line.kind == LineKind::Zone && line.owner.is_none();
         let line = |line: &Line| match line.kind {
             LineKind::Heading | LineKind::Result => format!("\n{}", self.line("", BOLD, &line.text)),
             LineKind::Zone | LineKind::Detail => self.line(line.indent(), DIM, &line.text),
@@ -51,12 +48,12 @@ impl Screen<'_> {
         lines.iter().filter(|line| !is_drawn_instead(line)).map(line).collect()
     }
 
-    fn kind(&self, zone: &ZoneView) -> Option<&ZoneKind> {
-        self.rules.definition.zones.iter().find(|kind| kind.name == zone.name)
+    fn kind(&self, zone: &ZoneView) -> Option<&ZoneInfo> {
+        self.rules.info().zone(&zone.name)
     }
 
-    fn tile(&self, key: String, card: &Card, is_brief: bool) -> Tile<'_> {
-        Tile { key, label: card.label.clone(), face: self.rules.definition.appearance(card), is_brief }
+    fn tile(&self, key: String, card: &Card, is_brief: bool) -> Tile {
+        Tile { key, label: card.label.clone(), look: self.rules.appearance(card), is_brief }
     }
 
     /// The table, then the question's options.
@@ -94,9 +91,9 @@ impl Screen<'_> {
             let details = match option {
                 Item::Card(_) if self.draws() => continue,
                 Item::Card(card) => {
-                    let face = self.rules.definition.appearance(card);
-                    stats(&face.stats)
-                        + &*if face.about.is_empty() { String::new() } else { format!(": {}", face.about) }
+                    let look = self.rules.appearance(card);
+                    stats(&look.stats)
+                        + &*if look.about.is_empty() { String::new() } else { format!(": {}", look.about) }
                 }
                 _ => String::new(),
             };
@@ -118,7 +115,7 @@ impl Screen<'_> {
     }
 
     fn explained(&self, card: &Card, indent: &str, style: anstyle::Style) -> Option<String> {
-        let about = self.rules.definition.appearance(card).about;
+        let about = self.rules.appearance(card).about;
         (!about.is_empty()).then(|| self.line(indent, style, &format!("{}: {about}", card.label)))
     }
 
@@ -158,7 +155,7 @@ impl Screen<'_> {
         if !self.draws() {
             let listed: Vec<String> = cards
                 .iter()
-                .map(|card| card.label.clone() + &*stats(&self.rules.definition.appearance(card).stats))
+                .map(|card| card.label.clone() + &*stats(&self.rules.appearance(card).stats))
                 .collect();
             return Some(self.line("", PLAIN, &format!("{title}: {}", listed.join(", "))));
         }
@@ -188,27 +185,27 @@ impl Screen<'_> {
             };
             format!(
                 "{name}: {}",
-                [vec![format!("score {}", seat.score)], values(&seat.values), sizes(Some(&seat.name))]
+                [vec![format!("score {}", seat.score)], seat.values.stats(), sizes(Some(&seat.name))]
                     .concat()
                     .join(", ")
             )
         });
         let shared =
-            Some([values(&view.values), sizes(None)].concat().join(", ")).filter(|shared| !shared.is_empty());
+            Some([view.values.stats(), sizes(None)].concat().join(", ")).filter(|shared| !shared.is_empty());
         seats.chain(shared).collect::<Vec<_>>().join("  |  ")
     }
 
     /// The game's own explanation, its card types, and what can be typed.
     pub fn help(&self) -> String {
-        let definition = &self.rules.definition;
-        let paragraphs = [format!("{}: {}", definition.name, definition.about), definition.help.clone()];
+        let info = self.rules.info();
+        let paragraphs = [format!("{}: {}", info.name, info.about), info.help.clone()];
         let mut text: String = paragraphs
             .iter()
             .filter(|text| !text.is_empty())
             .map(|text| format!("\n{}\n", output::wrapped(text)))
             .collect();
         text += "\n";
-        text.extend(self.rules.samples().take(40).filter_map(|card| self.explained(&card, "  ", PLAIN)));
+        text.extend(self.rules.samples(40).iter().filter_map(|card| self.explained(card, "  ", PLAIN)));
         let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
         format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
     }
@@ -216,8 +213,4 @@ impl Screen<'_> {
 
 fn stats(stats: &[String]) -> String {
     if stats.is_empty() { String::new() } else { format!(" ({})", stats.join(", ")) }
-}
-
-fn values(fields: &Fields) -> Vec<String> {
-    fields.iter().filter_map(|(name, value)| cardwright_engine::internal::stat(name, value)).collect()
 }

@@ -1,25 +1,6 @@
-// The server's calls, and the shapes of what they give.
+// The server's calls. types.d.ts has the shapes of what they give.
 
-/**
- * @typedef {{ id: number, label: string, details: string, svg: string }} Card
- * @typedef {{ name: string, owner: string | null, visible: "none" | "owner" | "all", stacked: boolean,
- *   keep_places: boolean, cards: (Card | null)[] }} Zone
- * @typedef {{ name: string, player: string, score: number, stats: string[] }} Seat
- * @typedef {{ prompt: string, min: number, max: number, options: { label: string, card: number | null }[] }} Question
- * @typedef {{ severity: string, message: string, file: string | null, line: number | null, rendered: string }} Fault
- * @typedef {{ kind: string, text: string }} Line
- * @typedef {{ id: string, game: { id: string, name: string, about: string, help: string }, seed: number,
- *   step: string, seat: string, turn: number, on_turn: string, seats: Seat[], stats: string[], zones: Zone[],
- *   question: Question | null, is_waiting: boolean, can_undo: boolean, winners: string[] | null,
- *   fault: Fault | null, log: Line[], log_length: number, refusal?: string, hint?: number[] }} Screen
- * @typedef {{ step: string, has_new_content: boolean, faults: Fault[] }} Status
- * @typedef {string | number | boolean} Scalar
- * @typedef {{ name: string, about: string, default: Scalar, min: number | null, max: number | null,
- *   one_of: Scalar[] }} Option
- * @typedef {{ id: string, name: string, about: string, help: string, seats: string[], min_seats: number,
- *   players: string[], options: Option[] }} Game
- * @typedef {{ id: string, version: string | null, faults: Fault[], game: Game | null }} Listing
- */
+/** @import { Fault } from "./types.js" */
 
 export class Refusal extends Error {
   /** @param {number} status 0 if the server did not answer @param {string} message @param {Fault[]} faults */

@@ -2,7 +2,7 @@
 
 import { face, make, spokenName } from "./dom.js";
 
-/** @import { Card, Screen, Seat, Zone } from "./api.js" */
+/** @import { Card, Screen, Seat, Zone } from "./types.js" */
 
 /**
  * How the open question shows on the board.

@@ -29,7 +29,7 @@ export function byId(id) {
 
 /**
  * The server draws each face, with every text in it escaped.
- * @param {import("./api.js").Card} card
+ * @param {import("./types.js").Card} card
  */
 export function face(card) {
   const drawing = new DOMParser().parseFromString(card.svg, "image/svg+xml").documentElement;
@@ -37,12 +37,12 @@ export function face(card) {
   return document.adoptNode(drawing);
 }
 
-/** @param {import("./api.js").Card} card */
+/** @param {import("./types.js").Card} card */
 export function spokenName(card) {
   return card.details ? `${card.label}. ${card.details}` : card.label;
 }
 
-/** @param {import("./api.js").Fault} fault */
+/** @param {import("./types.js").Fault} fault */
 export function faultBox(fault) {
   const place = fault.file ? `${fault.file}, line ${fault.line}: ` : "";
   return make(

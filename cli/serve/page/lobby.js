@@ -3,7 +3,7 @@
 import { call, poll } from "./api.js";
 import { byId, errorBoxes, face, faultBox, make, paletteSwitch, showNotices, spokenName } from "./dom.js";
 
-/** @import { Card, Game, Listing, Option, Screen } from "./api.js" */
+/** @import { Card, Game, GameOption, Listing, Screen, Unfinished } from "./types.js" */
 
 const PLAYERS = { human: "You", strong: "Strong bot", easy: "Easy bot", random: "Random bot" };
 
@@ -66,7 +66,7 @@ export function openLobby(signal) {
   );
 }
 
-/** @param {{ id: string, game: string, seed: number }[]} tables */
+/** @param {Unfinished[]} tables */
 function unfinished(tables) {
   const links = tables.map(({ id, game, seed }) =>
     make("li", {}, make("a", { href: `#/table/${id}` }, `${game}, seed ${seed}`)),
@@ -95,7 +95,7 @@ function menu(name, choices, chosen) {
   return make("select", { name }, options);
 }
 
-/** @param {Option} option */
+/** @param {GameOption} option */
 function optionField(option) {
   const [name, value] = [`option:${option.name}`, String(option.default)];
   const choices = (typeof option.default === "boolean" ? [true, false] : option.one_of).map(String);

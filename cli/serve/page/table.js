@@ -4,7 +4,7 @@ import { Refusal, call, poll } from "./api.js";
 import { animateMoves, drawBoard, isGrid, measure, optionButton } from "./board.js";
 import { announce, byId, errorBoxes, faultBox, make, paletteSwitch, showNotices } from "./dom.js";
 
-/** @import { Screen, Status } from "./api.js" */
+/** @import { Screen, Status } from "./types.js" */
 
 /** Keys are named by their place on the keyboard, so they follow no particular layout. */
 const KEY_ROWS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"].map((row) =>

@@ -14,6 +14,14 @@ use crate::base::wording::{inert, nearest, suggestion};
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// The number of its first line, which is 1 unless it is an excerpt.
+    pub first_line: usize,
+}
+
+impl Source {
+    pub fn new(name: &str, text: String) -> Arc<Self> {
+        Arc::new(Self { name: name.to_owned(), text, first_line: 1 })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,13 +39,21 @@ impl Place {
 
     /// A file whose text is of no use to the message.
     pub fn file(name: &str) -> Self {
-        Self::new(&Arc::new(Source { name: name.to_owned(), text: String::new() }), 0..0)
+        Self::new(&Source::new(name, String::new()), 0..0)
+    }
+
+    /// One line of a file that is too large to keep.
+    pub fn excerpt(name: &str, line: usize, text: &str) -> Self {
+        Self::new(
+            &Arc::new(Source { name: name.to_owned(), text: text.to_owned(), first_line: line }),
+            0..text.len(),
+        )
     }
 
     pub fn line_and_column(&self) -> (usize, usize) {
         let before = &self.source.text[..self.span.start];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        (before.matches('\n').count() + self.source.first_line, before[line_start..].chars().count() + 1)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -118,6 +134,12 @@ impl Diagnostic {
         matches!(self.0.cause, Cause::Warning | Cause::Note)
     }
 
+    /// Adds a closing line, such as the command that reproduces the fault.
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        self.note(note)
+    }
+
     pub(crate) fn error(message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
@@ -177,11 +199,6 @@ impl Diagnostic {
     }
 }
 
-/// Adds a closing line, such as the command that reproduces the fault.
-pub fn with_note(diagnostic: Diagnostic, note: String) -> Diagnostic {
-    diagnostic.note(note)
-}
-
 pub fn is_refusal(diagnostic: &Diagnostic) -> bool {
     diagnostic.0.cause == Cause::Refusal
 }
@@ -203,7 +220,8 @@ pub fn render(diagnostic: &Diagnostic, colored: bool) -> String {
             let line_end =
                 text[place.span.start..].find('\n').map_or(text.len(), |end| place.span.start + end);
             let mark = AnnotationKind::Primary.span(place.span.start..place.span.end.min(line_end));
-            let snippet = Snippet::source(text).path(short(&place.source.name));
+            let snippet =
+                Snippet::source(text).line_start(place.source.first_line).path(short(&place.source.name));
             group = group.element(snippet.annotation(mark.label(hint.take())));
         }
         Some(place) => {

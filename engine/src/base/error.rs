@@ -15,6 +15,9 @@ pub enum Error {
     /// The answer does not fit the open question, which still stands.
     #[error("{0}")]
     Answer(String),
+    /// A match could not be saved, so its last move was not made.
+    #[error("{0}")]
+    Save(String),
 }
 
 impl From<Diagnostic> for Error {

@@ -31,6 +31,9 @@ pub const GAME_WORK: u64 = 40_000_000;
 /// What one call of a predicate may use before it counts against the step.
 pub const FREE_PREDICATE_WORK: u64 = 2_000;
 pub const LOG_BYTES: usize = 256 << 20;
+pub const RECORD_BYTES: u64 = 2 << 30;
+pub const RECORD_LINE_BYTES: u64 = 64 << 20;
+pub const RECORD_BLANK_LINES: usize = 1000;
 
 pub const LIVE_BYTES: isize = 64 << 20;
 /// Held by a call and by those that wait for it.

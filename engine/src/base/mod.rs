@@ -1,5 +1,6 @@
 //! What every other layer is made of: ids, values, chance, limits and faults.
 
+pub mod allocator;
 pub mod chance;
 pub mod diagnostic;
 pub mod encoding;

@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -41,7 +42,7 @@ known_names! {
 
 /// Keeps a passing text from being freed.
 #[derive(Clone, Debug)]
-pub struct Pin(#[expect(dead_code, reason = "the table counts its owners")] Rc<str>);
+pub struct Pin(#[expect(dead_code, reason = "the table counts its owners")] Arc<()>);
 
 /// The texts of one loaded game.
 pub struct Texts(RefCell<Interner>);
@@ -61,6 +62,8 @@ struct Interner {
 struct Entry {
     letters: Rc<str>,
     is_passing: bool,
+    /// Shared with each pin. It is not `letters`, so that a state can go to another thread.
+    pins: Option<Arc<()>>,
 }
 
 impl Default for Texts {
@@ -116,7 +119,8 @@ impl Texts {
 
     /// `None` if the text needs no pin.
     pub fn pin(&self, text: Text) -> Option<Pin> {
-        self.is_passing(text).then(|| Pin(self.get(text)))
+        let entry = &mut self.0.borrow_mut().entries[text.0];
+        entry.is_passing.then(|| Pin(entry.pins.get_or_insert_default().clone()))
     }
 
     /// The memory of the passing texts that were made since the last sweep.
@@ -143,7 +147,7 @@ impl Interner {
         });
         let letters = Rc::<str>::from(letters);
         self.ids.insert(letters.clone(), text);
-        self.entries[text.0] = Entry { letters, is_passing: true };
+        self.entries[text.0] = Entry { letters, is_passing: true, pins: None };
         text
     }
 
@@ -155,8 +159,7 @@ impl Interner {
             if !entry.is_passing {
                 continue;
             }
-            // The table itself owns it twice: by number and by letters.
-            if Rc::strong_count(&entry.letters) > 2 {
+            if entry.pins.as_ref().is_some_and(|pins| Arc::strong_count(pins) > 1) {
                 self.pinned_bytes += entry.letters.len() + ENTRY_BYTES;
                 self.passing.push(text);
             } else {

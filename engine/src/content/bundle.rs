@@ -7,7 +7,6 @@ pub use super::layout::Role;
 use super::layout::{self, identify};
 use super::node::{self, Data};
 use super::pack::{Pack, ROOTS};
-use crate::base::chance::mix;
 use crate::base::diagnostic::{Diagnostic, Place, Source, tidy};
 use crate::base::error::Error;
 use crate::base::limits;
@@ -78,6 +77,11 @@ pub fn stack(packs: &[Pack], game: &str, faults: &mut Vec<Diagnostic>) -> BTreeM
         }
     }
     holders
+}
+
+/// Whether a game or its scenarios would read a file at this path.
+pub fn is_pack_file(path: &str) -> bool {
+    identify(path).is_some() || path.ends_with(".snap")
 }
 
 pub fn role_and_name(path: &str) -> Option<(Role, &str)> {
@@ -164,13 +168,29 @@ impl Bundle {
         self.files.iter().map(|(path, file)| (path.clone(), file.source.text.clone())).collect()
     }
 
-    /// The same for the same files, wherever they were read from.
+    /// The rules files in the order that their hooks run.
+    pub fn rules_in_order(&self) -> Vec<Part<'_>> {
+        let mut rules = self.parts(Role::Rules);
+        rules.sort_by_key(|part| part.order);
+        rules
+    }
+
+    /// The same for the same files, wherever they were read from, if the rules run and override in the same order.
     pub fn fingerprint(&self) -> String {
-        let bytes = self
-            .files
-            .iter()
-            .flat_map(|(path, file)| path.bytes().chain([0]).chain(file.source.text.bytes()));
-        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+        let mut hasher = blake3::Hasher::new();
+        let mut add =
+            |text: &str| _ = hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+        for (path, file) in &self.files {
+            add(path);
+            add(&file.source.text);
+        }
+        let rules = self.rules_in_order();
+        let ranks: BTreeSet<_> = rules.iter().map(|part| part.rank).collect();
+        for part in &rules {
+            // Its place among the ranks, since a pack that has no say in this game shifts their numbers.
+            add(&format!("{} {}", part.path, ranks.range(..part.rank).count()));
+        }
+        hasher.finalize().to_hex()[..32].to_owned()
     }
 }
 

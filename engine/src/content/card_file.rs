@@ -1,6 +1,6 @@
 //! Reads the TOML of each card type.
 
-use super::bundle::{Bundle, Part, Role};
+use super::bundle::{Bundle, Role};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
 use super::game_file::read_fields;
 use super::look::Look;
@@ -31,7 +31,7 @@ pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<D
         match node::parse(&part.file.source, faults) {
             Some(root) => {
                 let card_type =
-                    read(&mut Reader { faults, texts: &definition.texts }, &part, &root, definition);
+                    read(&mut Reader { faults, texts: &definition.texts }, part.name, &root, definition);
                 definition.types.push(card_type);
             }
             None => definition.unreadable_types.push(part.name.to_owned()),
@@ -53,7 +53,8 @@ pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<D
     }
 }
 
-fn read(reader: &mut Reader, part: &Part, root: &Node, game: &Definition) -> CardType {
+/// `root` may come from any source whose nodes know their places.
+fn read(reader: &mut Reader, id: &str, root: &Node, game: &Definition) -> CardType {
     reader.allow_only(root, KEYS);
     let params = read_params(reader, root.get("params"), game);
     let values = read_values(reader, root.get("values"), &params, game);
@@ -62,8 +63,8 @@ fn read(reader: &mut Reader, part: &Part, root: &Node, game: &Definition) -> Car
     let fields: Vec<String> = slots.iter().map(|&name| game.texts.string(name)).collect();
     match root.get("label") {
         None => {
-            let fault = root.place.error(format!("card `{}` has no `label`", part.name));
-            reader.faults.push(fault.hint(format!("add `label = \"{}\"` at the top", part.name)));
+            let fault = root.place.error(format!("card `{id}` has no `label`"));
+            reader.faults.push(fault.hint(format!("add `label = \"{id}\"` at the top")));
         }
         Some(Node { data: Data::Text(label), place }) if label.trim().is_empty() => {
             reader.faults.push(place.error("a label cannot be empty"));
@@ -73,10 +74,9 @@ fn read(reader: &mut Reader, part: &Part, root: &Node, game: &Definition) -> Car
     let weight = reader.count(root.get("weight"), 0..=1_000_000_000).unwrap_or(1);
     let tags = reader.texts(root.get("tags")).unwrap_or_default();
     CardType {
-        id: part.name.to_owned(),
-        name: game.texts.intern(part.name),
-        label: Template::read(reader, root.get("label"), &fields)
-            .unwrap_or_else(|| Template::literal(part.name)),
+        id: id.to_owned(),
+        name: game.texts.intern(id),
+        label: Template::read(reader, root.get("label"), &fields).unwrap_or_else(|| Template::literal(id)),
         about: Template::read(reader, root.get("about"), &fields).unwrap_or_default(),
         weight,
         at_least: reader.count(root.get("at_least"), 0..=limits::CARDS).unwrap_or(weight.min(1)),

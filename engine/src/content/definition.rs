@@ -52,11 +52,16 @@ pub struct GameOption {
     pub one_of: Vec<Value>,
 }
 
+/// Who sees the cards in a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Visibility {
+    /// Nobody.
     None,
+    /// The seat whose zone it is.
     Owner,
+    /// Everybody.
     All,
 }
 

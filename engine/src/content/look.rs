@@ -3,19 +3,22 @@
 use super::definition::{Definition, Domain, Param};
 use super::node::{Node, Reader};
 use super::template::Template;
-use crate::observe::view::{Card, Item};
 
 pub const COLORS: &[&str] =
     &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
 const FILLS: &[&str] = &["solid", "striped", "outline"];
 const KEYS: [&str; 7] = ["title", "value", "caption", "color", "symbol", "count", "fill"];
-const MAX_SYMBOLS: usize = 10;
+pub const MAX_SYMBOLS: usize = 10;
 
 /// A shape that cards can show: an SVG path in a box 100 wide, and its stand-in for terminals.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Symbol {
+    /// Its name in `game.toml`.
     pub name: String,
+    /// SVG path data.
     pub path: String,
+    /// The height of its box.
     pub height: usize,
     /// Rows of characters, in which `#` takes the fill.
     pub text: Vec<String>,
@@ -30,32 +33,7 @@ pub struct Look {
 
 type Layer = [Option<Template>; KEYS.len()];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fill {
-    Solid,
-    Striped,
-    Outline,
-}
-
-/// The look of one card, with nothing left to fill in.
-#[derive(Clone, Debug)]
-pub struct Appearance<'a> {
-    pub title: String,
-    pub value: String,
-    pub caption: String,
-    pub about: String,
-    /// One of `COLORS`, or `#rrggbb`.
-    pub color: String,
-    pub symbol: Option<&'a Symbol>,
-    pub count: usize,
-    pub fill: Fill,
-    /// Its values that are not zero, false or empty, as "power 7".
-    pub stats: Vec<String>,
-    /// The text of an SVG file.
-    pub art: Option<&'a str>,
-}
-
-fn is_color(text: &str) -> bool {
+pub fn is_color(text: &str) -> bool {
     let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     COLORS.contains(&text) || text.strip_prefix('#').is_some_and(is_hex)
 }
@@ -126,6 +104,16 @@ impl Look {
         }
         look
     }
+
+    /// The text for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
+    pub fn fill(&self, field: impl Fn(&str) -> String) -> [Option<String>; KEYS.len()] {
+        let cases =
+            self.cases.iter().filter(|(name, shown, _)| field(name) == *shown).map(|(_, _, layer)| layer);
+        let layers: Vec<&Layer> = [&self.base].into_iter().chain(cases).collect();
+        std::array::from_fn(|key| {
+            layers.iter().rev().find_map(|layer| layer[key].as_ref()).map(|template| template.fill(&field))
+        })
+    }
 }
 
 fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[String]) -> Layer {
@@ -144,50 +132,4 @@ fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[Str
         };
         Some(template)
     })
-}
-
-impl Definition {
-    /// The face of one of this game's cards.
-    pub fn appearance(&self, card: &Card) -> Appearance<'_> {
-        let card_type = &self.types[self.type_named(&card.card_type).unwrap_or_default()];
-        let field = |name: &str| {
-            card.params.get(name).or(card.values.get(name)).map(Item::to_string).unwrap_or_default()
-        };
-        let look = &card_type.look;
-        let cases =
-            look.cases.iter().filter(|(name, shown, _)| field(name) == *shown).map(|(_, _, layer)| layer);
-        let layers: Vec<&Layer> = [&look.base].into_iter().chain(cases).collect();
-        let [title, value, caption, color, symbol, count, fill] = std::array::from_fn(|key| {
-            layers.iter().rev().find_map(|layer| layer[key].as_ref()).map(|template| template.fill(field))
-        });
-        // A type with no colour of its own keeps the same one from game to game.
-        let own_color = || COLORS[card_type.id.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
-        Appearance {
-            title: title.unwrap_or_else(|| card.label.clone()),
-            value: value.unwrap_or_default(),
-            caption: caption.unwrap_or_default(),
-            about: card_type.about.fill(field),
-            color: color.filter(|color| is_color(color)).unwrap_or_else(own_color),
-            symbol: symbol.and_then(|name| self.symbols.iter().find(|symbol| symbol.name == name)),
-            count: count.and_then(|count| count.parse().ok()).unwrap_or(1).min(MAX_SYMBOLS),
-            fill: match fill.as_deref() {
-                Some("striped") => Fill::Striped,
-                Some("outline") => Fill::Outline,
-                _ => Fill::Solid,
-            },
-            stats: card.values.iter().filter_map(|(name, value)| stat(name, value)).collect(),
-            art: card_type.art.as_ref().map(|source| source.text.as_str()),
-        }
-    }
-}
-
-/// "power 7", unless the value is zero, false or empty.
-pub fn stat(name: &str, value: &Item) -> Option<String> {
-    let name = name.replace('_', " ");
-    match value {
-        Item::None | Item::Bool(false) | Item::Int(0) => None,
-        Item::Text(text) if text.is_empty() => None,
-        Item::Bool(true) => Some(name),
-        value => Some(format!("{name} {value}")),
-    }
 }

@@ -106,13 +106,19 @@ impl Pack {
             let message = format!("this file is larger than the limit of {} KiB", limits::FILE_BYTES >> 10);
             return Err(Place::file(&name).error(message));
         }
-        Ok(Arc::new(Source { text: decode(&name, &bytes)?, name }))
+        Ok(Source::new(&name, decode(&name, &bytes)?))
     }
 
-    /// A pinned log may be far longer than a file of content.
-    pub(crate) fn read_snapshot(&self, path: &str) -> Option<String> {
-        let bytes = self.bytes(path, limits::LOG_BYTES).ok()?;
-        Some(decode(path, &bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()))
+    /// A pinned log may be far longer than a file of content. `None` if there is none.
+    pub(crate) fn read_snapshot(&self, path: &str) -> Option<Result<String, Diagnostic>> {
+        let name = self.shown(path);
+        match self.bytes(path, limits::LOG_BYTES) {
+            Ok(bytes) => Some(decode(&name, &bytes)),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                None
+            }
+            Err(error) => Some(Err(Place::file(&name).error(format!("cannot read this file: {error}")))),
+        }
     }
 
     /// Reads at most one byte more than `limit` from disk.

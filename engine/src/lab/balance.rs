@@ -204,34 +204,22 @@ fn band_of(rules: &Ruleset, domain: &Domain, value: Value) -> Option<(u64, Item)
 /// Which cards each seat was offered in one game, whether they were its own, and whether it took them.
 type Offers = BTreeMap<(Seat, CardId, bool), (TypeId, Vec<Value>, bool)>;
 
-impl Balance {
-    fn play_noting(&self, session: &mut Session, offers: &mut Offers) {
-        while let Some(ask) = session.ask() {
-            let Some(picks) = bots::choose(session, self.players[ask.seat.index()]) else { return };
-            let (rules, state) = (&session.rules, &session.now);
-            for (position, &option) in ask.options.iter().enumerate().filter(|_| ask.options.len() > ask.min)
-            {
-                let Value::Card(card) = option else { continue };
-                let is_own = rules.zones[state.zone_of(card)].owner == Some(ask.seat);
-                // Picking another seat's card may be an attack on it, which says nothing of wanting it.
-                if is_own || rules.zones[state.zone_of(card)].owner.is_none() {
-                    let face = || {
-                        (
-                            state.omniscient().card_type(card),
-                            state.omniscient().params(rules, card).to_vec(),
-                            false,
-                        )
-                    };
-                    offers.entry((ask.seat, card, is_own)).or_insert_with(face).2 |=
-                        picks.contains(&position);
-                }
-            }
-            if session.answer(&picks).is_err() {
-                return;
-            }
+fn note_offers(session: &Session, picks: &[usize], offers: &mut Offers) {
+    let Some(ask) = session.ask().filter(|ask| ask.options.len() > ask.min) else { return };
+    let (rules, state) = (&session.rules, session.now.omniscient());
+    for (position, &option) in ask.options.iter().enumerate() {
+        let Value::Card(card) = option else { continue };
+        let owner = rules.zones[state.zone_of(card)].owner;
+        // Picking another seat's card may be an attack on it, which says nothing of wanting it.
+        if owner.is_none_or(|owner| owner == ask.seat) {
+            let face = || (state.card_type(card), state.params(rules, card).to_vec(), false);
+            offers.entry((ask.seat, card, owner.is_some())).or_insert_with(face).2 |=
+                picks.contains(&position);
         }
     }
+}
 
+impl Balance {
     fn study_game(
         &self,
         rules: &Rc<Ruleset>,
@@ -241,7 +229,9 @@ impl Balance {
     ) -> Result<(), Diagnostic> {
         let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, u32::MAX);
         let mut offers = Offers::new();
-        self.play_noting(&mut session, &mut offers);
+        bots::play_on_with(&mut session, &self.players, |session, picks| {
+            note_offers(session, picks, &mut offers)
+        });
         findings.outcomes.add(rules, &ending_of(&session)?, &session.now);
         for ((_, _, is_own), (card_type, params, was_picked)) in offers {
             let mut evidence = Evidence::default();

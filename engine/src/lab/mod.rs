@@ -8,4 +8,5 @@ mod expectation;
 mod playout;
 pub mod scenario;
 pub mod simulate;
+pub mod snapshot;
 pub mod statistics;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::expectation::{KEYS, Position, lay_out};
+use super::snapshot::Snapshot;
 use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::error::Error;
 use crate::base::ids::Seat;
@@ -27,9 +28,9 @@ pub struct Scenario {
     /// How messages name its file.
     pub file: String,
     source: Result<Arc<Source>, Diagnostic>,
-    /// The pinned log, without its header.
-    pub snapshot: Option<String>,
-    /// Where the pinned log is or would be, unless the scenario is built in.
+    /// The pinned log, if there is a file for one.
+    snapshot: Option<Result<Snapshot, Diagnostic>>,
+    /// Where the pinned log is or would be, unless the scenario is not on disk.
     pub snapshot_path: Option<PathBuf>,
 }
 
@@ -48,7 +49,9 @@ pub fn find(packs: &[Pack], game: &str) -> Vec<Scenario> {
     let scenario = |(path, layers): (String, Vec<usize>)| {
         let (_, name) = bundle::role_and_name(&path).filter(|(role, _)| *role == Role::Scenario)?;
         let (layer, snapshot) = (*layers.last()?, format!("content/{game}/tests/{name}.snap"));
-        let read = |pack: &Pack| pack.read_snapshot(&snapshot).map(|text| snapshot_body(&text));
+        let read = |pack: &Pack| {
+            pack.read_snapshot(&snapshot).map(|text| Snapshot::parse(&pack.shown(&snapshot), &text?))
+        };
         // A later pack may pin its own log for a scenario that it leaves as it is.
         let holder = (layer..packs.len()).rfind(|&later| read(&packs[later]).is_some()).unwrap_or(layer);
         let writable = packs[holder].location(&snapshot);
@@ -63,19 +66,12 @@ pub fn find(packs: &[Pack], game: &str) -> Vec<Scenario> {
     bundle::stack(packs, game, &mut Vec::new()).into_iter().filter_map(scenario).collect()
 }
 
-/// An insta snapshot is a header between two lines of `---`, then the text.
-fn snapshot_body(file: &str) -> String {
-    let body =
-        file.strip_prefix("---").and_then(|rest| rest.split_once("\n---\n")).map_or(file, |(_, body)| body);
-    body.trim_end().to_owned()
-}
-
-/// The snapshot file that pins `log`.
-pub fn snapshot_file(log: &str) -> String {
-    format!("---\nsource: tests/scenarios.rs\nexpression: log\n---\n{}\n", log.trim_end())
-}
-
 impl Scenario {
+    /// `None` too if it cannot be read, which `play` reports.
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.snapshot.as_ref()?.as_ref().ok()
+    }
+
     pub fn text(&self) -> Option<&str> {
         self.source.as_ref().ok().map(|source| source.text.as_str())
     }
@@ -89,6 +85,7 @@ impl Scenario {
             }
             Err(fault) => played.faults.push(fault.clone()),
         }
+        played.faults.extend(self.snapshot.clone().and_then(Result::err));
         played
     }
 }

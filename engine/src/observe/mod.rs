@@ -1,5 +1,6 @@
 //! What can be seen of a game: a seat's view, the events, and those as text for people.
 
+pub mod appearance;
 pub mod event;
 pub mod narration;
 pub mod view;

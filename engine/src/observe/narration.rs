@@ -12,24 +12,42 @@ use crate::rules::Ruleset;
 /// Longer lists of new cards are given as a count.
 const MAX_LISTED: usize = 40;
 
+/// Names the wording here. To change a line, raise this and keep the old wording for the snapshots that name it.
+pub const LOG_FORMAT: u32 = 1;
+
+/// What a line of a log tells.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum LineKind {
+    /// The start of setup or of a turn.
     Heading,
+    /// A play, or what happens before the first of a turn.
     Action,
+    /// What follows a play.
     Detail,
+    /// The scores after a turn.
     Scores,
+    /// The cards in one zone after a turn.
     Zone,
+    /// The end of the game.
     Result,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// One line of a log.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Line {
+    /// What it tells.
     pub kind: LineKind,
+    /// It has no control characters, but must be escaped for a page.
     pub text: String,
+    /// For a zone's line, the seat whose zone it is, unless it is shared.
+    pub owner: Option<String>,
 }
 
 impl Line {
+    /// What goes before it in a log file.
     pub fn indent(&self) -> &'static str {
         match self.kind {
             LineKind::Heading | LineKind::Result => "",
@@ -69,16 +87,11 @@ impl Narrator {
     }
 
     pub fn text(&mut self, events: &[Event]) -> String {
+        let mut is_at_top = !self.has_begun;
         let line = |line: Line| {
-            format!(
-                "{}{}\n",
-                if line.kind == LineKind::Heading && line.text != "Setup" || line.kind == LineKind::Result {
-                    "\n"
-                } else {
-                    line.indent()
-                },
-                line.text
-            )
+            let starts_paragraph = matches!(line.kind, LineKind::Heading | LineKind::Result);
+            let gap = if !std::mem::take(&mut is_at_top) && starts_paragraph { "\n" } else { "" };
+            format!("{gap}{}{}\n", line.indent(), line.text)
         };
         self.lines(events).into_iter().map(line).collect()
     }
@@ -95,7 +108,7 @@ impl Narrator {
     }
 
     fn say(&mut self, kind: LineKind, text: String) {
-        self.lines.push(Line { kind, text: inert(&text).into_owned() });
+        self.lines.push(Line { kind, text: inert(&text).into_owned(), owner: None });
     }
 
     fn detail(&mut self, text: String) {
@@ -246,14 +259,10 @@ impl Narrator {
         self.scores.clone_from(scores);
         for (zone, cards) in zones {
             if !self.unlogged.contains(zone) {
-                self.say(
-                    LineKind::Zone,
-                    format!(
-                        "{}: {}",
-                        place(zone),
-                        if cards.is_empty() { "empty".to_owned() } else { self.names(cards) }
-                    ),
-                );
+                let listed = if cards.is_empty() { "empty".to_owned() } else { self.names(cards) };
+                let text = inert(&format!("{}: {listed}", place(zone))).into_owned();
+                let owner = zone.split_once('.').map(|(owner, _)| owner.to_owned());
+                self.lines.push(Line { kind: LineKind::Zone, text, owner });
             }
         }
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::ids::{CardId, FunctionId, Seat};
+use crate::base::ids::{CardId, FunctionId, Seat, SeatSet};
 use crate::base::stack;
 use crate::base::value::Value;
 use crate::base::wording::plural;
@@ -30,9 +30,10 @@ pub enum Status {
     Failed(Diagnostic),
 }
 
+/// All but `rules` can be sent to another thread.
 #[derive(Clone)]
-pub struct Session {
-    pub rules: Rc<Ruleset>,
+pub struct Session<R = Rc<Ruleset>> {
+    pub rules: R,
     pub seed: u64,
     pub status: Status,
     /// The state at the start of the step, and the answers given since.
@@ -54,6 +55,31 @@ impl Redraw for GivenAnswers<'_> {}
 impl Driver for GivenAnswers<'_> {
     fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
         self.0.next().cloned().ok_or(Halt::Wait)
+    }
+}
+
+impl<R> Session<R> {
+    pub fn events(&self) -> &[Event] {
+        &self.journal.events
+    }
+
+    /// Texts are numbered by a `Ruleset`, so a session may only ever be run with the one that started it.
+    pub(crate) fn with_rules<S>(self, rules: S) -> Session<S> {
+        let Self { rules: _, seed, status, base, answers, now, journal, is_logged, last_turn, has_warned } =
+            self;
+        Session { rules, seed, status, base, answers, now, journal, is_logged, last_turn, has_warned }
+    }
+
+    /// A new game with the same seed, given the answers among the first `count` events. Nothing is rerolled.
+    pub(crate) fn replayed(&self, rules: Rc<Ruleset>, count: usize) -> Session {
+        let mut replayed = Session::start(rules, self.seed);
+        for picks in self.events()[..count].iter().filter_map(Event::answer) {
+            // A refused answer is refused again, and logged again.
+            let _refused = replayed.answer(&picks);
+        }
+        replayed.take_prints();
+        replayed.has_warned = self.has_warned;
+        replayed
     }
 }
 
@@ -87,10 +113,6 @@ impl Session {
         };
         session.advance();
         session
-    }
-
-    pub fn events(&self) -> &[Event] {
-        &self.journal.events
     }
 
     /// What scripts have printed since the last call.
@@ -184,20 +206,17 @@ impl Session {
         }
     }
 
-    /// The same game, just before the last answer of any of `seats`. Nothing is rerolled.
-    pub fn undone(&self, seats: &[Seat]) -> Option<Self> {
-        let is_theirs = |name: &String| seats.iter().any(|&seat| self.rules.seat_name(seat) == name);
-        let last = self
-            .events()
+    /// The place among the events of the last accepted answer of any of `seats`.
+    pub fn last_answer_of(&self, seats: SeatSet) -> Option<usize> {
+        let names = self.rules.names_of(seats);
+        self.events()
             .iter()
-            .rposition(|event| matches!(event, Event::Choice { seat, .. } if is_theirs(seat)))?;
-        let mut earlier = Self::start(self.rules.clone(), self.seed);
-        for picks in self.events()[..last].iter().filter_map(Event::answer) {
-            // A refused answer is refused again, and logged again.
-            let _refused = earlier.answer(&picks);
-        }
-        earlier.take_prints();
-        Some(earlier)
+            .rposition(|event| matches!(event, Event::Choice { seat, .. } if names.contains(seat)))
+    }
+
+    /// The same game, just before that answer.
+    pub fn undone(&self, seats: SeatSet) -> Option<Self> {
+        Some(self.replayed(self.rules.clone(), self.last_answer_of(seats)?))
     }
 
     /// Lets a paused game run on until `last_turn` has ended.

@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use crate::base::allocator::{ALLOCATIONS, Allocations};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::stack;
@@ -16,13 +17,6 @@ const FREE_BYTES_PER_STEP: u64 = 256;
 const SCANNED_BYTES_PER_WORK: usize = 4096;
 pub const SMALL_BLOCK: usize = 64 << 10;
 const TRACER_BYTES: u64 = 1 << 30;
-
-#[derive(Clone, Copy, Default)]
-struct Memory {
-    allocated: u64,
-    live: isize,
-    largest: usize,
-}
 
 #[derive(Clone, Copy)]
 struct Progress {
@@ -38,14 +32,13 @@ const NO_PROGRESS: Progress =
     Progress { steps: 0, work: 0, stack_at_start: 0, has_outgrown_stack: false, last_step: None };
 
 thread_local! {
-    static MEMORY: Cell<Memory> = const { Cell::new(Memory { allocated: 0, live: 0, largest: 0 }) };
     static PROGRESS: Cell<Progress> = const { Cell::new(NO_PROGRESS) };
     /// Held by the calls that are waiting for the running one.
     static LIVE_IN_CALLERS: Cell<isize> = const { Cell::new(0) };
 }
 
 pub fn start(work: u64, last_step: Option<u64>) {
-    MEMORY.set(Memory::default());
+    ALLOCATIONS.set(Allocations::default());
     let stack_at_start = stacker::remaining_stack().unwrap_or(0);
     PROGRESS.set(Progress { work, stack_at_start, last_step, ..NO_PROGRESS });
 }
@@ -56,7 +49,7 @@ pub fn steps() -> u64 {
 
 pub fn work() -> u64 {
     let work = PROGRESS.get().work;
-    work + copying_work(MEMORY.get().allocated, work)
+    work + copying_work(ALLOCATIONS.get().allocated, work)
 }
 
 /// The work that stands for copying `bytes` in a call of so many steps. It is 0 in all but the heaviest
@@ -68,8 +61,8 @@ pub fn copying_work(bytes: u64, steps: u64) -> u64 {
 
 /// Charges for handing this many values to the engine.
 pub fn charge_copy(values: u64) {
-    let memory = MEMORY.get();
-    MEMORY.set(Memory { allocated: memory.allocated + values * BYTES_PER_WORK, ..memory });
+    let memory = ALLOCATIONS.get();
+    ALLOCATIONS.set(Allocations { allocated: memory.allocated + values * BYTES_PER_WORK, ..memory });
 }
 
 /// Takes back the step that Rhai counted for a call that the script did not write.
@@ -85,18 +78,18 @@ pub fn has_outgrown_stack() -> bool {
 
 /// Runs the engine's own work, nested calls included, without charging the script for it.
 pub fn paused<T>(work: impl FnOnce() -> T) -> T {
-    let (memory, progress, live_in_callers) = (MEMORY.get(), PROGRESS.get(), LIVE_IN_CALLERS.get());
+    let (memory, progress, live_in_callers) = (ALLOCATIONS.get(), PROGRESS.get(), LIVE_IN_CALLERS.get());
     LIVE_IN_CALLERS.set(live_in_callers + memory.live.max(0));
     let result = work();
     LIVE_IN_CALLERS.set(live_in_callers);
-    MEMORY.set(memory);
+    ALLOCATIONS.set(memory);
     PROGRESS.set(progress);
     result
 }
 
 /// Counts one step, and says which limit it passes, if any.
 pub fn tick() -> Result<(), Diagnostic> {
-    let (memory, mut progress) = (MEMORY.get(), PROGRESS.get());
+    let (memory, mut progress) = (ALLOCATIONS.get(), PROGRESS.get());
     progress.steps += 1;
     progress.work +=
         if memory.largest > SMALL_BLOCK { (memory.largest / SCANNED_BYTES_PER_WORK) as u64 } else { 1 };
@@ -145,43 +138,4 @@ pub fn too_deep() -> Diagnostic {
     Diagnostic::limit("functions call each other too deeply")
         .hint("does this function call itself without end?")
         .note(format!("functions may nest about {} deep", limits::CALL_DEPTH))
-}
-
-#[cfg(feature = "metered-allocator")]
-mod allocator {
-    use std::alloc::{GlobalAlloc, Layout, System};
-
-    use super::{MEMORY, Memory};
-
-    struct Metered;
-
-    #[global_allocator]
-    static ALLOCATOR: Metered = Metered;
-
-    fn count(freed: usize, allocated: usize) {
-        let memory = MEMORY.get();
-        MEMORY.set(Memory {
-            allocated: memory.allocated.wrapping_add(allocated as u64),
-            live: memory.live.wrapping_add_unsigned(allocated).wrapping_sub_unsigned(freed),
-            largest: memory.largest.max(allocated),
-        });
-    }
-
-    // SAFETY: every call goes to `System` unchanged, and `count` neither allocates nor unwinds.
-    unsafe impl GlobalAlloc for Metered {
-        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-            count(0, layout.size());
-            unsafe { System.alloc(layout) }
-        }
-
-        unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-            count(layout.size(), 0);
-            unsafe { System.dealloc(block, layout) }
-        }
-
-        unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-            count(layout.size(), size);
-            unsafe { System.realloc(block, layout, size) }
-        }
-    }
 }

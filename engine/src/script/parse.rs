@@ -50,8 +50,7 @@ pub fn all(
     definition: &Definition,
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Script>, bool) {
-    let mut rules = bundle.parts(Role::Rules);
-    rules.sort_by_key(|part| part.order);
+    let rules = bundle.rules_in_order();
     let mut parts: Vec<(&Part, Kind)> = rules.iter().map(|part| (part, Kind::Rules(part.rank))).collect();
     let cards = bundle.parts(Role::CardScript);
     for part in &cards {

@@ -7,14 +7,14 @@ use serde::Serialize;
 use crate::failure::Failure;
 
 #[derive(Serialize)]
-pub struct Refusal {
+pub struct ApiError {
     #[serde(skip)]
     pub status: StatusCode,
     error: String,
     faults: Vec<Diagnostic>,
 }
 
-impl Refusal {
+impl ApiError {
     pub fn new(status: StatusCode, error: impl Into<String>) -> Self {
         Self { status, error: error.into(), faults: Vec::new() }
     }
@@ -24,10 +24,11 @@ impl Refusal {
     }
 }
 
-impl<T: Into<Failure>> From<T> for Refusal {
+impl<T: Into<Failure>> From<T> for ApiError {
     fn from(failure: T) -> Self {
         match failure.into() {
             Failure::Content(faults) => Self { faults, ..Self::unfit("this game cannot be played as it is") },
+            Failure::Unsaved(reason) => Self::unfit(format!("that move was not made: {reason}")),
             other => Self::unfit(other.to_string()),
         }
     }

@@ -1,0 +1,31 @@
+// Written from ../messages.rs by: CARDWRIGHT_WRITE_TYPES=1 cargo test --bin cardwright
+
+export type Fault = { severity: string, message: string, file: string | null, line: number | null, rendered: string };
+
+export type Scalar = string | number | boolean;
+
+export type Card = { id: number, label: string, details: string, svg: string, };
+
+export type Zone = { name: string, owner: string | null, visible: "none" | "owner" | "all", stacked: boolean, keep_places: boolean, cards: Array<Card | null>, };
+
+export type Seat = { name: string, player: string, score: number, stats: Array<string>, };
+
+export type Choice = { label: string, card: number | null, };
+
+export type Question = { prompt: string, min: number, max: number, options: Array<Choice>, };
+
+export type Line = { kind: string, text: string, };
+
+export type Title = { id: string, name: string, about: string, help: string, };
+
+export type Screen = { id: string, game: Title, seed: number, step: string, seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, can_undo: boolean, winners: Array<string> | null, fault: Fault | null, log: Array<Line>, log_length: number, refusal?: string, hint?: Array<number>, };
+
+export type Status = { step: string, has_new_content: boolean, faults: Array<Fault>, };
+
+export type GameOption = { name: string, about: string, default: Scalar, min: number | null, max: number | null, one_of: Array<Scalar>, };
+
+export type Game = { seats: Array<string>, min_seats: number, players: Array<string>, options: Array<GameOption>, id: string, name: string, about: string, help: string, };
+
+export type Listing = { id: string, version: string | null, faults: Array<Fault>, game: Game | null, };
+
+export type Unfinished = { id: string, game: string, seed: number, };

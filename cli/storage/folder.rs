@@ -1,0 +1,88 @@
+//! The data folder: new names in it, and finding the games that can be resumed.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use cardwright_engine::Record;
+
+use super::line_file::LineFile;
+use super::read_record;
+use crate::failure::{Done, Failure};
+
+/// Lists, a JSON pair to a line, each record and log that were not given default names.
+const INDEX: &str = "elsewhere.txt";
+/// Of the entries before the last so many, only those of unfinished games are kept.
+const RECENT_ENTRIES: usize = 200;
+/// Far more than an `end` event takes.
+const TAIL_BYTES: u64 = 16 << 10;
+
+pub fn data_folder() -> Done<PathBuf> {
+    let chosen = std::env::var_os("CARDWRIGHT_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let usual = || Some(directories::ProjectDirs::from("", "", "cardwright")?.data_local_dir().join("games"));
+    chosen.or_else(usual).ok_or_else(|| {
+        Failure::Usage("there is no home folder; set CARDWRIGHT_DATA, or give --log and --record".to_owned())
+    })
+}
+
+/// Makes an empty file in the data folder, under a name that no other game has.
+pub fn new_file(stem: &str, ending: &str) -> Done<PathBuf> {
+    let folder = data_folder()?;
+    fs::create_dir_all(&folder).map_err(|error| Failure::file("make the data folder", &folder, &error))?;
+    let mut stamp = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis());
+    loop {
+        let path = folder.join(format!("{stem}-{stamp}.{ending}"));
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => stamp += 1,
+            Err(error) => return Err(Failure::file("write", &path, &error)),
+        }
+    }
+}
+
+/// Each record that has a name of its own, and its log; the latest last.
+pub fn index() -> Vec<(PathBuf, PathBuf)> {
+    let bytes = data_folder().ok().and_then(|folder| fs::read(folder.join(INDEX)).ok()).unwrap_or_default();
+    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+}
+
+/// Lets a bare `resume` find this record, and its log. The game is safe without it.
+pub fn add_to_index(record: &Path, log: &Path) -> Option<()> {
+    let (folder, entry) =
+        (data_folder().ok()?, (fs::canonicalize(record).ok()?, fs::canonicalize(log).ok()?));
+    fs::create_dir_all(&folder).ok()?;
+    let mut file = LineFile::lock(&folder.join(INDEX)).ok()?;
+    let mut entries = index();
+    entries.retain(|(known, _)| *known != entry.0);
+    entries.push(entry);
+    let recent = entries.split_off(entries.len().saturating_sub(RECENT_ENTRIES));
+    entries.retain(|(record, _)| record.is_file() && !is_finished(record));
+    let lines = entries.iter().chain(&recent).filter_map(|entry| serde_json::to_string(entry).ok());
+    file.replace(lines.map(|line| line + "\n")).ok()
+}
+
+/// Whether the file's last line ends a game. It reads no more, so that thousands of records can be searched.
+pub fn is_finished(record: &Path) -> bool {
+    let last_event = || -> Option<serde_json::Value> {
+        let (mut file, mut tail) = (File::open(record).ok()?, Vec::new());
+        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+        file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+        serde_json::from_slice(tail.trim_ascii().rsplit(|&byte| byte == b'\n').next()?).ok()
+    };
+    last_event().is_some_and(|event| event["event"] == "end")
+}
+
+/// The unfinished games, the latest first.
+pub fn unfinished() -> impl Iterator<Item = (PathBuf, Record<'static>)> {
+    let listed = data_folder().ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let in_folder = listed
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
+    let paths = in_folder.chain(index().into_iter().map(|(record, _)| record)).filter(|path| path.is_file());
+    let mut dated: Vec<_> =
+        paths.filter_map(|path| Some((fs::metadata(&path).ok()?.modified().ok()?, path))).collect();
+    dated.sort_by(|one, other| other.cmp(one));
+    let paths = dated.into_iter().map(|(_, path)| path).filter(|path| !is_finished(path));
+    paths.filter_map(|path| read_record(&path).ok().map(|record| (path, record)))
+}

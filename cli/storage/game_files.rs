@@ -1,0 +1,214 @@
+//! A game's record and text log, as a match's store.
+//!
+//! A lock keeps two of our programs from writing one record at once. It cannot say whether the record is still the
+//! one that this game was loaded from, and an editor takes no notice of it. So before each write, under the lock,
+//! the record is also compared with what was last seen of it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use cardwright_engine::{Record, Store};
+
+use super::folder::{add_to_index, data_folder, index, new_file};
+use super::line_file::LineFile;
+use super::overwrite::{Contents, emptied, is_pipe_or_device, require_writable};
+use super::read_record;
+use crate::failure::{Done, Failure};
+
+/// A file's time is coarse and can be set, so a record of up to this size is read again whatever its time says.
+const ALWAYS_READ_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lock {
+    /// As a terminal does, which plays until it quits.
+    Throughout,
+    /// As the server does, which cannot tell an idle tab from a closed one.
+    WhileWriting,
+}
+
+pub struct GameFiles {
+    record: PathBuf,
+    /// A resumed game that has none gets one when it is first needed.
+    log: Option<PathBuf>,
+    game: String,
+    lock: Lock,
+    held: Option<LineFile>,
+    seen: Seen,
+}
+
+/// The record as it last was.
+#[derive(Default)]
+struct Seen {
+    stamp: Stamp,
+    hash: blake3::Hasher,
+}
+
+/// A file's length and time; `None` for a missing file, a pipe or a device.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| (file.len(), file.modified().ok()))
+}
+
+impl Seen {
+    /// What cannot be read is seen as missing, and so as changed.
+    fn of(path: &Path) -> Self {
+        let (stamp, mut hash) = (stamp(path), blake3::Hasher::new());
+        let is_read = stamp.is_some() && File::open(path).and_then(|file| hash.update_reader(file)).is_ok();
+        if is_read { Self { stamp, hash } } else { Self::default() }
+    }
+}
+
+impl GameFiles {
+    /// Empties the files of a new game. Neither is touched unless both can be written.
+    pub fn create(game: &str, record: Option<PathBuf>, log: Option<PathBuf>, lock: Lock) -> Done<Self> {
+        record.iter().chain(&log).try_for_each(|path| require_writable(path))?;
+        let (record, log) = match (record, log) {
+            (Some(record), Some(log)) => (record, log),
+            (Some(record), None) => (record, new_file(game, "log")?),
+            (None, log) => {
+                let record = new_file(game, "jsonl")?;
+                (record.clone(), log.unwrap_or_else(|| record.with_extension("log")))
+            }
+        };
+        require_two_files(&record, &log)?;
+        let held = Some(emptied(&record, Contents::Record)?);
+        let mut files =
+            Self { seen: Seen::of(&record), record, log: None, game: game.to_owned(), lock, held };
+        files.move_log(log)?;
+        Ok(files)
+    }
+
+    /// The files of a saved game, and its record to replay. Nothing is written.
+    pub fn open(record: PathBuf, lock: Lock) -> Done<(Self, Record<'static>)> {
+        if !fs::metadata(&record).map_err(|error| Failure::file("read", &record, &error))?.is_file() {
+            return Err(Failure::Usage(format!(
+                "cannot go on writing {}: it is not an ordinary file",
+                record.display()
+            )));
+        }
+        let held = (lock == Lock::Throughout).then(|| LineFile::lock(&record)).transpose();
+        let held = held.map_err(|error| Failure::file("write", &record, &error))?;
+        // Seen before it is read, so that a change in between is noticed.
+        let (seen, opened) = (Seen::of(&record), read_record(&record)?);
+        let (log, game) = (find_log(&record, &opened.heading()), opened.game().to_owned());
+        Ok((Self { record, log, game, lock, held, seen }, opened))
+    }
+
+    pub fn record(&self) -> &Path {
+        &self.record
+    }
+
+    /// Where the log is, or from now on will be.
+    pub fn log(&mut self) -> Done<PathBuf> {
+        let log = self.log.clone().map_or_else(|| new_file(&self.game, "log"), Ok)?;
+        if self.log.is_none() {
+            self.move_log(log.clone())?;
+        }
+        Ok(log)
+    }
+
+    pub fn move_log(&mut self, log: PathBuf) -> Done {
+        require_two_files(&self.record, &log)?;
+        if !is_pipe_or_device(&log) {
+            emptied(&log, Contents::Other)?;
+        }
+        self.log = Some(log);
+        Ok(())
+    }
+
+    /// Lets a bare `resume` find the files, unless they have their default names.
+    pub fn add_to_index(&self) {
+        let is_in_data_folder = || same_file::is_same_file(self.record.parent()?, data_folder().ok()?).ok();
+        let has_default_names =
+            self.log == Some(self.record.with_extension("log")) && is_in_data_folder() == Some(true);
+        if let Some(log) = self.log.as_ref().filter(|_| !has_default_names) {
+            add_to_index(&self.record, log);
+        }
+    }
+
+    /// The log is written first. It can be made again from the record, so a move counts once that has it.
+    fn write(
+        &mut self,
+        to_log: impl FnOnce(&mut LineFile) -> io::Result<()>,
+        to_record: impl FnOnce(&mut LineFile) -> io::Result<()>,
+        appended: Option<&str>,
+    ) -> io::Result<()> {
+        let held = self.held.take().filter(LineFile::is_in_place);
+        let mut record =
+            held.map_or_else(|| LineFile::lock(&self.record), Ok).map_err(cannot_write(&self.record))?;
+        if self.is_outdated() {
+            let record = self.record.display();
+            return Err(io::Error::other(format!(
+                "{record} was changed by another program, so nothing more was saved"
+            )));
+        }
+        let log_path = self.log().map_err(io::Error::other)?;
+        let result = LineFile::open(&log_path).map_err(cannot_write(&log_path)).and_then(|mut log| {
+            let log_len = log.len()?;
+            to_log(&mut log).map_err(cannot_write(&log_path))?;
+            to_record(&mut record).map_err(cannot_write(&self.record)).inspect_err(|_| {
+                let _best_effort = log.truncate(log_len);
+            })
+        });
+        match appended.filter(|_| result.is_ok() && self.seen.stamp.is_some()) {
+            Some(lines) => {
+                self.seen.hash.update(lines.as_bytes());
+                self.seen.stamp = stamp(&self.record);
+            }
+            None => self.seen = Seen::of(&self.record),
+        }
+        self.held = Some(record).filter(|_| self.lock == Lock::Throughout);
+        result
+    }
+}
+
+impl Store for GameFiles {
+    fn append(&mut self, record: &str, log: &str) -> io::Result<()> {
+        self.write(|file| file.append([log]), |file| file.append([record]), Some(record))
+    }
+
+    fn replace(&mut self, record: &mut dyn Iterator<Item = String>, log: &str) -> io::Result<()> {
+        self.write(|file| file.replace(log.split_inclusive('\n')), |file| file.replace(record), None)
+    }
+
+    fn is_outdated(&mut self) -> bool {
+        let now = stamp(&self.record);
+        if now == self.seen.stamp && now.is_none_or(|(len, _)| len > ALWAYS_READ_BYTES) {
+            return false;
+        }
+        let now = Seen::of(&self.record);
+        if now.hash.finalize() != self.seen.hash.finalize() {
+            return true;
+        }
+        self.seen = now;
+        false
+    }
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), Failure::file("write", path, &error))
+}
+
+fn require_two_files(record: &Path, log: &Path) -> Done {
+    if record.is_file() && log.is_file() && same_file::is_same_file(record, log).unwrap_or(false) {
+        return Err(Failure::Usage("the log and the record must be two files".to_owned()));
+    }
+    Ok(())
+}
+
+/// The file that the index names or that lies beside the record, if it starts as this game's log does.
+fn find_log(record: &Path, heading: &str) -> Option<PathBuf> {
+    let real = fs::canonicalize(record).ok()?;
+    let indexed = index().into_iter().find(|(known, _)| *known == real).map(|(_, log)| log);
+    let first_line = heading.split_inclusive('\n').next()?.as_bytes();
+    let is_its_log = |path: &PathBuf| {
+        let mut start = vec![0; first_line.len()];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == first_line
+    };
+    indexed.into_iter().chain([record.with_extension("log")]).find(is_its_log)
+}

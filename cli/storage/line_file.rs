@@ -1,0 +1,146 @@
+//! A file of lines that a failed write, or a kill, leaves with every line that it is meant to keep.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+
+/// Long enough for another program to finish one write.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct LineFile {
+    path: PathBuf,
+    file: File,
+    /// A pipe or a device is only ever written to.
+    is_ordinary: bool,
+}
+
+impl LineFile {
+    /// Makes the file if it is not there.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let is_ordinary = fs::metadata(path).map_or(true, |found| found.is_file());
+        let file = OpenOptions::new().create(true).append(true).read(is_ordinary).open(path)?;
+        Ok(Self { path: path.to_owned(), file, is_ordinary })
+    }
+
+    /// The same, as the only writer until this is dropped or the process ends.
+    pub fn lock(path: &Path) -> io::Result<Self> {
+        let started = Instant::now();
+        loop {
+            let opened = Self::open(path)?;
+            // A file system with no locks gives another error. There, a record's writer still notices any change.
+            let is_taken =
+                opened.is_ordinary && matches!(opened.file.try_lock(), Err(TryLockError::WouldBlock));
+            // The last writer may have put a new file in its place while this one waited.
+            if !is_taken && opened.is_in_place() {
+                return Ok(opened);
+            }
+            if started.elapsed() > PATIENCE {
+                let reason = "that game is being played in another window; quit it there first";
+                return Err(io::Error::new(io::ErrorKind::WouldBlock, reason));
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Whether its path still leads to this file.
+    pub fn is_in_place(&self) -> bool {
+        let own = || self.file.try_clone().and_then(Handle::from_file).ok();
+        !self.is_ordinary || Handle::from_path(&self.path).is_ok_and(|there| Some(there) == own())
+    }
+
+    pub fn len(&self) -> io::Result<u64> {
+        Ok(if self.is_ordinary { self.file.metadata()?.len() } else { 0 })
+    }
+
+    pub fn truncate(&mut self, len: u64) -> io::Result<()> {
+        if self.len()? > len { self.file.set_len(len) } else { Ok(()) }
+    }
+
+    pub fn append(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let before = self.len()?;
+        write_all(&self.file, lines).inspect_err(|_| {
+            // If this fails too, the file ends in a line that is cut short, which a reader leaves out.
+            let _best_effort = self.truncate(before);
+        })
+    }
+
+    /// Makes the file hold just these lines.
+    ///
+    /// Mostly that is the file cut shorter, as by an undo, or made longer, and needs neither room on the disk nor
+    /// the right to write in its folder. Anything else goes to a new file, which takes the old one's place in one move.
+    pub fn replace(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let mut lines = lines.into_iter().peekable();
+        if !self.is_ordinary {
+            return self.append(lines);
+        }
+        (&self.file).rewind()?;
+        let (mut old, mut old_line, mut kept) = (BufReader::new(&self.file), Vec::new(), 0);
+        while let Some(line) = lines.peek().map(|line| line.as_ref().as_bytes()) {
+            old_line.clear();
+            old.by_ref().take(line.len() as u64).read_until(b'\n', &mut old_line)?;
+            if old_line == line {
+                kept += line.len() as u64;
+                lines.next();
+            } else if line.starts_with(&old_line) {
+                break;
+            } else {
+                return self.swap(kept, lines);
+            }
+        }
+        self.truncate(kept)?;
+        self.append(lines)
+    }
+
+    /// Puts a file with the first `kept` bytes, then `lines`, in this one's place.
+    fn swap(&mut self, kept: u64, lines: impl Iterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let real = fs::canonicalize(&self.path)?;
+        let mut new = tempfile::Builder::new().append(true).tempfile_in(real.parent().unwrap_or(&real))?;
+        // Locked before anybody can find it, so that the lock passes with the name.
+        let _where_there_are_locks = new.as_file().try_lock();
+        (&self.file).rewind()?;
+        io::copy(&mut BufReader::new((&self.file).take(kept)), &mut new)?;
+        write_all(new.as_file(), lines)?;
+        new.as_file().set_permissions(self.file.metadata()?.permissions())?;
+        new.as_file().sync_all()?;
+        self.file = new.persist(&real)?;
+        Ok(())
+    }
+}
+
+fn write_all(file: &File, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    let written = lines.into_iter().try_for_each(|line| out.write_all(line.as_ref().as_bytes()));
+    let result = written.and_then(|()| out.flush());
+    // Dropping it whole would try once more to write what has just failed.
+    drop(out.into_parts());
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lines_that_differ_take_a_new_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lines");
+        for (old, stays) in [
+            ("", true),
+            ("a\nb", true),
+            ("a\nbb\n", true),
+            ("a\nbb\nc\n", true),
+            ("a\nb\n", false),
+            ("x\nbb\n", false),
+        ] {
+            fs::write(&path, old).unwrap();
+            let (before, mut file) = (Handle::from_path(&path).unwrap(), LineFile::lock(&path).unwrap());
+            file.replace(["a\n", "bb\n"]).and_then(|()| file.append(["d\n"])).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), "a\nbb\nd\n");
+            assert_eq!(before == Handle::from_path(&path).unwrap(), stays, "{old:?}");
+            assert!(File::open(&path).unwrap().try_lock().is_err(), "the lock is kept");
+        }
+    }
+}

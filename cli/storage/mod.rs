@@ -1,0 +1,24 @@
+//! Every file that the binary writes, and the data folder that holds games by default.
+//!
+//! No saved move is lost. A record has one writer at a time, a write that fails leaves it as it was, and nothing
+//! replaces a record without keeping a copy.
+
+mod folder;
+mod game_files;
+mod line_file;
+mod overwrite;
+
+use std::fs::File;
+use std::path::Path;
+
+use cardwright_engine::Record;
+pub use folder::{data_folder, unfinished};
+pub use game_files::{GameFiles, Lock};
+pub use overwrite::{require_writable, save};
+
+use crate::failure::{Done, Failure};
+
+pub fn read_record(path: &Path) -> Done<Record<'static>> {
+    let file = File::open(path).map_err(|error| Failure::file("read", path, &error))?;
+    Ok(Record::read(&path.display().to_string(), file)?)
+}

@@ -1,0 +1,185 @@
+//! Playing a match by asking at a prompt: from its start or a resume, to its end or a quit.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::Path;
+
+use cardwright_engine::{Error, Match, Question};
+
+use super::answer::{Menu, Typed};
+use super::screen::Screen;
+use crate::failure::{Done, Failure, unless_stopped};
+use crate::output::{self, BOLD, DIM};
+use crate::text::{decode, series};
+
+const LONGEST_LINE: u64 = 1 << 16;
+
+pub struct Dialogue<'a> {
+    table: &'a mut Match,
+    screen: Screen,
+    /// Whose log the screen follows: the person who was last asked, or everybody's if no person plays.
+    reader: Option<usize>,
+    /// How many lines of each reader's log have been shown.
+    shown: BTreeMap<Option<usize>, usize>,
+}
+
+pub fn resume_command(record: &Path) -> String {
+    format!("cardwright resume {}", output::quoted(&record.display().to_string()))
+}
+
+impl<'a> Dialogue<'a> {
+    pub fn new(table: &'a mut Match, wants_plain: bool) -> Self {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let is_plain = wants_plain || is_dumb || !io::stdout().is_terminal();
+        let screen = Screen { rules: table.game().rules().clone(), is_plain };
+        Self { reader: table.people().first().copied(), table, screen, shown: BTreeMap::new() }
+    }
+
+    /// Plays until the game stops or the person quits.
+    pub fn run(&mut self, log: &Path, record: &Path) -> Done {
+        output::aside(format!("log:    {}", log.display()));
+        output::aside(format!("record: {}", record.display()));
+        let info = self.screen.rules.info();
+        output::write(&self.screen.line(
+            "",
+            BOLD,
+            &format!("{}, seed {}", info.name, self.table.game().seed()),
+        ))?;
+        if self.reader.is_some() {
+            output::write(&self.screen.line(
+                "",
+                DIM,
+                format!("{} Type `help` for the rules.", info.about).trim(),
+            ))?;
+        }
+        let farewell = format!("The game is saved. To go on: {}", resume_command(record));
+        let interrupted = farewell.clone();
+        // Every answer is on disk before the next is read, so there is nothing left to do but say so.
+        let _optional = ctrlc::set_handler(move || {
+            output::aside("");
+            output::aside(&interrupted);
+            std::process::exit(130);
+        });
+        let result = self.play();
+        output::faults(self.table.take_warning().as_slice());
+        match result {
+            Err(Failure::Unsaved(reason)) => Err(Failure::Unsaved(format!(
+                "{reason}\nThat last move was not made. To go on from the record: {}",
+                resume_command(record)
+            ))),
+            Ok(()) | Err(Failure::InputEnded) if self.table.game().seat_to_answer().is_some() => {
+                output::aside(farewell);
+                result
+            }
+            other => other,
+        }
+    }
+
+    fn play(&mut self) -> Done {
+        while !output::is_closed() {
+            self.table.take_prints().iter().for_each(output::aside);
+            let asked = self.table.game().seat_to_answer();
+            let person = asked.filter(|seat| self.table.people().contains(seat));
+            self.reader = person.or(self.reader);
+            self.narrate()?;
+            match (asked, person) {
+                (None, _) => return self.conclude(),
+                (_, Some(seat)) if !self.ask_person(seat)? => break,
+                (_, Some(_)) => {}
+                (_, None) => unless_stopped(self.table.step().map(drop), self.table)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn narrate(&mut self) -> Done {
+        let log = self.table.log(self.reader);
+        let shown = self.shown.insert(self.reader, log.len()).unwrap_or(0);
+        output::write(&self.screen.log(&log[shown..]))
+    }
+
+    /// For news that the screen has shown in another way.
+    fn skip_news(&mut self, seat: usize) {
+        self.shown.insert(Some(seat), self.table.log(Some(seat)).len());
+    }
+
+    fn conclude(&self) -> Done {
+        let [person] = self.table.people()[..] else { return Ok(()) };
+        let Some(view) = self.table.game().view(person).filter(|view| view.seats.len() > 1) else {
+            return Ok(());
+        };
+        let verdict = match view.winners {
+            None => return Ok(()),
+            Some(winners) if !winners.contains(&view.seat) => "You lose.",
+            Some(winners) if winners.len() == 1 => "You win!",
+            Some(_) => "You draw.",
+        };
+        output::say(self.screen.paint(BOLD, verdict))
+    }
+
+    /// Gives false if the person quits.
+    fn ask_person(&mut self, seat: usize) -> Done<bool> {
+        let Some(view) = self.table.game().view(seat) else { return Ok(false) };
+        let Some(question) = &view.question else { return Ok(false) };
+        let menu = Menu::new(question);
+        output::write(&self.screen.question(&view, question))?;
+        loop {
+            output::write(&self.screen.prompt(question))?;
+            if output::is_closed() {
+                return Ok(false);
+            }
+            let line =
+                decode("the input", &read_line()?).map_err(|_| "that line is not UTF-8 text".to_owned());
+            let remark = match line.and_then(|line| menu.parse(&line)) {
+                Ok(Typed::Quit) => return Ok(false),
+                Ok(Typed::Help) => {
+                    output::write(&self.screen.help())?;
+                    continue;
+                }
+                Ok(Typed::Hint) => hint_text(&self.table.hint(seat)?, &menu, question),
+                Ok(Typed::Undo) if self.undo()? => return Ok(true),
+                Ok(Typed::Undo) => "there is nothing to undo".to_owned(),
+                Ok(Typed::Picks(picks)) => match self.table.answer(seat, &picks) {
+                    Err(Error::Answer(reason)) => {
+                        self.skip_news(seat);
+                        reason
+                    }
+                    answered => return unless_stopped(answered, self.table).map(|()| true),
+                },
+                Err(reason) => reason,
+            };
+            output::write(&self.screen.remark(&remark))?;
+        }
+    }
+
+    pub fn undo(&mut self) -> Done<bool> {
+        let people = self.table.people();
+        if !self.table.undo(&people)? {
+            return Ok(false);
+        }
+        people.into_iter().for_each(|seat| self.skip_news(seat));
+        output::write(&self.screen.remark("Your last answer is taken back."))?;
+        Ok(true)
+    }
+}
+
+fn hint_text(advice: &[usize], menu: &Menu, question: &Question) -> String {
+    let named = |&position: &usize| format!("{} ({})", menu.key(position), question.options[position]);
+    let advice: Vec<String> = advice.iter().map(named).collect();
+    let lead = if question.groups.is_some() { "one answer includes" } else { "try" };
+    format!("hint: {lead} {}", if advice.is_empty() { "none".to_owned() } else { series(&advice, "and") })
+}
+
+fn read_line() -> Done<Vec<u8>> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    match input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        Ok(0) | Err(_) => Err(Failure::InputEnded),
+        Ok(read)
+            if read as u64 == LONGEST_LINE
+                && input.take(1 << 30).skip_until(b'\n').is_ok_and(|rest| rest == 1 << 30) =>
+        {
+            Err(Failure::InputEnded)
+        }
+        Ok(_) => Ok(line),
+    }
+}

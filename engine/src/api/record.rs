@@ -1,0 +1,124 @@
+//! Reading a saved game.
+
+use std::io::Read;
+
+use super::{Game, Options, Rules};
+use crate::base::diagnostic::Place;
+use crate::base::error::Error;
+use crate::content::bundle::{Bundle, changed_files};
+use crate::observe::narration::Narrator;
+use crate::record::Start;
+use crate::record::lines::Lines;
+use crate::record::replay::{Difference, narrate_from_here, verify};
+
+/// A saved game whose first line has been read. The rest is read as it is replayed, a line at a time.
+#[non_exhaustive]
+pub struct Record<'a> {
+    start: Start,
+    lines: Lines<'a>,
+}
+
+/// What came of playing a record again.
+#[non_exhaustive]
+pub struct Replay {
+    /// The game after the last stored answer that fitted.
+    pub game: Game,
+    /// How many stored events were found to be the same.
+    pub events: usize,
+    /// Whether the last of those is the end of the game.
+    pub is_finished: bool,
+    /// Whether the record's last line was cut short, as by a kill, and left out.
+    pub was_cut: bool,
+    /// Some of the stored fields that this version does not know, and so did not compare.
+    pub unknown_fields: Vec<String>,
+    /// Where the two part, if they do.
+    pub difference: Option<Difference>,
+}
+
+impl<'a> Record<'a> {
+    /// Starts to read a record. Messages call it `name`.
+    ///
+    /// # Errors
+    /// [`Error::Content`] if this is no record, or one of a later format.
+    pub fn read(name: &str, bytes: impl Read + 'a) -> Result<Self, Error> {
+        let mut lines = Lines::new(name, bytes);
+        Ok(Self { start: Start::read(&mut lines)?, lines })
+    }
+
+    /// The id of its game.
+    pub fn game(&self) -> &str {
+        &self.start.game
+    }
+
+    /// The seed that the game was started with.
+    pub fn seed(&self) -> u64 {
+        self.start.seed
+    }
+
+    /// The name of each seat's agent.
+    pub fn players(&self) -> &[String] {
+        &self.start.players
+    }
+
+    /// What the game was loaded with, for loading today's content in the same way.
+    pub fn options(&self) -> Options {
+        Options(self.start.settings())
+    }
+
+    /// The top of its text log: the game, seed, players and options.
+    pub fn heading(&self) -> String {
+        self.start.heading()
+    }
+
+    /// The game as it was when the record was made, from the files that the record carries.
+    ///
+    /// # Errors
+    /// [`Error::Content`] if those are faulty.
+    pub fn rules(&self) -> Result<Rules, Error> {
+        let (Start { game, files, layers, .. }, name) = (&self.start, &self.lines.name);
+        let loaded =
+            Bundle::stored(game, files, layers).and_then(|bundle| Rules::from_bundle(bundle, self.options()));
+        loaded.map_err(|error| match error {
+            Error::Content(faults) => Error::Content(
+                faults
+                    .into_iter()
+                    .map(|fault| fault.note(format!("this is the copy inside {name}")))
+                    .collect(),
+            ),
+            other => Place::file(name).error(format!("this record cannot be loaded: {other}")).into(),
+        })
+    }
+
+    /// The paths at which the files of `rules` differ from its own, each with "added", "removed" or "changed".
+    pub fn changed_files(&self, rules: &Rules) -> Vec<(String, &'static str)> {
+        changed_files(&self.start.files, &rules.bundle().texts())
+    }
+
+    /// Gives the stored answers to a new game by `rules`, and compares each event with what the record stored of it.
+    ///
+    /// # Errors
+    /// [`Error::Content`] if a line is damaged, unless it is the last. A difference is no error.
+    pub fn replay(mut self, rules: &Rules) -> Result<Replay, Error> {
+        let game = Game::start(rules, self.start.seed);
+        let verified = verify(&mut self.lines, &mut game.session())?;
+        Ok(Replay {
+            game,
+            events: verified.events,
+            is_finished: verified.is_finished,
+            was_cut: self.lines.was_cut,
+            unknown_fields: verified.unknown_fields.into_iter().collect(),
+            difference: verified.difference,
+        })
+    }
+
+    /// The text log that it holds, without its heading, for when no rules can be loaded to replay it by.
+    ///
+    /// # Errors
+    /// As for [`Record::replay`].
+    pub fn stored_log(mut self) -> Result<String, Error> {
+        if self.lines.next_event()?.is_none() {
+            return Ok(String::new());
+        }
+        Ok(narrate_from_here(&mut self.lines, Narrator::default(), Vec::new())?)
+    }
+}

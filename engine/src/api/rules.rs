@@ -1,0 +1,200 @@
+//! A loaded game that any thread can use.
+//!
+//! A `Ruleset` belongs to one thread, since locks around Rhai and the texts would slow every game. So `Rules` holds
+//! only the files, and each thread that uses it loads a `Ruleset` of its own from them, once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use super::{Game, GameInfo};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
+use crate::base::player::Player;
+use crate::bots::agent::Agent;
+use crate::content::bundle::{self, Bundle};
+use crate::content::pack::Pack;
+use crate::observe::appearance::Appearance;
+use crate::observe::view::Card;
+use crate::rules::{Ruleset, Settings};
+
+/// Choices made before a game is loaded.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options(pub(super) Settings);
+
+impl Options {
+    /// Sets one of the game's options, as `--set NAME=VALUE` does.
+    #[must_use]
+    pub fn set(mut self, name: &str, value: impl ToString) -> Self {
+        self.0.options.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Seats this many, in a game that allows a choice.
+    #[must_use]
+    pub fn seats(mut self, count: usize) -> Self {
+        self.0.seats = Some(count);
+        self
+    }
+
+    /// Leaves a card type out of the decks, as `--without TYPE` does.
+    #[must_use]
+    pub fn without(mut self, card_type: &str) -> Self {
+        self.0.without.push(card_type.to_owned());
+        self
+    }
+}
+
+/// A checked game, from which any number of games can be started.
+///
+/// It is cheap to clone, and threads can share it. Its first use on another thread takes as long as loading did.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Rules(Arc<Shared>);
+
+struct Shared {
+    bundle: Bundle,
+    options: Options,
+    info: GameInfo,
+    seats: usize,
+    warnings: Vec<Diagnostic>,
+    fingerprint: String,
+}
+
+thread_local! {
+    /// This thread's copy of each `Rules` that it has used.
+    static LOADED: RefCell<Vec<(Weak<Shared>, Rc<Ruleset>)>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Rules {
+    /// Loads `game` from `packs`, of which a later one adds to and overrides the earlier.
+    ///
+    /// # Errors
+    /// [`Error::Content`] with every fault found, or [`Error::Request`] for an unknown game or option.
+    pub fn load(packs: &[Pack], game: &str, options: &Options) -> Result<Self, Error> {
+        Self::from_bundle(Bundle::gather(packs, game)?, options.clone())
+    }
+
+    pub(super) fn from_bundle(bundle: Bundle, options: Options) -> Result<Self, Error> {
+        let ruleset = Ruleset::load(bundle.clone(), options.0.clone())?;
+        let (info, fingerprint) = (GameInfo::of(&ruleset), bundle.fingerprint());
+        let (seats, warnings) = (ruleset.seats, ruleset.warnings.clone());
+        let rules = Self(Arc::new(Shared { bundle, options, info, seats, warnings, fingerprint }));
+        rules.keep(ruleset);
+        Ok(rules)
+    }
+
+    /// The ids of the games in these packs.
+    pub fn games(packs: &[Pack]) -> Vec<String> {
+        bundle::games(packs)
+    }
+
+    /// The seats' names, in turn order. Elsewhere a seat is its position here.
+    pub fn seats(&self) -> &[String] {
+        &self.0.info.seats[..self.0.seats]
+    }
+
+    /// What the game says of itself.
+    pub fn info(&self) -> &GameInfo {
+        &self.0.info
+    }
+
+    /// What it was loaded with.
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// What looks wrong in its files, though it can be played.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// Equal for the same files in the same order of overriding, wherever they were read from.
+    /// A later version may give another.
+    pub fn fingerprint(&self) -> &str {
+        &self.0.fingerprint
+    }
+
+    /// A fresh card of each type up to `count`, with params from the middle of their ranges.
+    pub fn samples(&self, count: usize) -> Vec<Card> {
+        ruleset_of(self).samples().take(count).collect()
+    }
+
+    /// How one of this game's cards looks.
+    pub fn appearance(&self, card: &Card) -> Appearance {
+        Appearance::of(&ruleset_of(self).definition, card)
+    }
+
+    /// A player for one seat, as `--players` names it: `human`, `random`, `easy`, `strong` or `search:ITERATIONS`.
+    ///
+    /// # Errors
+    /// [`Error::Request`] for another name.
+    pub fn agent(&self, name: &str) -> Result<Box<dyn Agent>, Error> {
+        Ok(Box::new(name.parse::<Player>().map_err(Error::Request)?))
+    }
+
+    /// Sets up a game and runs it to its first question. The same seed and answers give the same game.
+    ///
+    /// # Errors
+    /// [`Error::Content`] if a script fails.
+    pub fn start(&self, seed: u64) -> Result<Game, Error> {
+        let game = Game::start(self, seed);
+        game.require_sound().map(|()| game)
+    }
+
+    pub(super) fn bundle(&self) -> &Bundle {
+        &self.0.bundle
+    }
+
+    fn keep(&self, ruleset: Ruleset) -> Rc<Ruleset> {
+        let ruleset = Rc::new(ruleset);
+        forget_dropped();
+        LOADED.with_borrow_mut(|loaded| loaded.push((Arc::downgrade(&self.0), ruleset.clone())));
+        ruleset
+    }
+}
+
+/// This thread's copy. It is the same one for as long as `rules` lasts.
+pub fn ruleset_of(rules: &Rules) -> Rc<Ruleset> {
+    let known = LOADED.with_borrow(|loaded| {
+        let own = loaded.iter().find(|(owner, _)| owner.as_ptr() == Arc::as_ptr(&rules.0));
+        own.map(|(_, ruleset)| ruleset.clone())
+    });
+    known.unwrap_or_else(|| {
+        let ruleset = Ruleset::load(rules.0.bundle.clone(), rules.0.options.0.clone());
+        rules.keep(ruleset.expect("these very files have loaded before"))
+    })
+}
+
+/// A thread can free only its own copies. Another's go when that next loads or drops any, or ends.
+fn forget_dropped() {
+    let _has_ended =
+        LOADED.try_with(|loaded| loaded.borrow_mut().retain(|(owner, _)| owner.strong_count() > 0));
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        forget_dropped();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_threads_copy_goes_with_the_last_clone() {
+        let script = "fn setup() {} fn turn(seat) {} fn is_over() { true } fn score(seat) { 0 }";
+        let pack = Pack::from_files(
+            "test",
+            [("content/g/game.toml", "seats = [\"me\"]"), ("scripts/g/rules.rhai", script)],
+        );
+        let rules = Rules::load(&[pack], "g", &Options::default()).unwrap();
+        let (copy, game) = (Rc::downgrade(&ruleset_of(&rules)), rules.start(0).unwrap());
+        drop(rules);
+        assert_eq!(copy.strong_count(), 1);
+        drop(game);
+        assert_eq!(copy.strong_count(), 0);
+    }
+}

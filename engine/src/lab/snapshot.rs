@@ -1,0 +1,41 @@
+//! A scenario's pinned log. It is an insta snapshot: a header between two lines of `---`, then the text.
+
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::observe::narration::LOG_FORMAT;
+
+const FORMAT_KEY: &str = "log_format:";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    /// The log format that its header names. One that names none is in format 1.
+    pub format: Option<u32>,
+    pub log: String,
+}
+
+impl Snapshot {
+    /// Pins a log in today's format.
+    pub fn of(log: &str) -> Self {
+        Self { format: Some(LOG_FORMAT), log: log.trim_end().to_owned() }
+    }
+
+    pub fn parse(name: &str, file: &str) -> Result<Self, Diagnostic> {
+        let parts = file.strip_prefix("---").and_then(|rest| rest.split_once("\n---\n"));
+        let (header, log) = parts.unwrap_or(("", file));
+        let named = header.lines().find_map(|line| line.trim().strip_prefix(FORMAT_KEY)).map(str::trim);
+        let known = |named: &str| {
+            named.parse().ok().filter(|format| (1..=LOG_FORMAT).contains(format)).ok_or_else(|| {
+                Place::file(name)
+                    .error(format!(
+                        "this snapshot has log format {named}, and this version knows up to {LOG_FORMAT}"
+                    ))
+                    .hint("a newer cardwright wrote it; use that, or delete the file and pin the log again")
+            })
+        };
+        Ok(Self { format: named.map(known).transpose()?, log: log.trim_end().to_owned() })
+    }
+
+    pub fn to_file(&self) -> String {
+        let info = self.format.map(|format| format!("info:\n  {FORMAT_KEY} {format}\n")).unwrap_or_default();
+        format!("---\nsource: tests/scenarios.rs\nexpression: log\n{info}---\n{}\n", self.log)
+    }
+}

@@ -1,0 +1,118 @@
+//! A record's first line: all that is needed to start the same game again.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::lines::Lines;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::wording::inert;
+use crate::observe::view::Item;
+use crate::play::session::plain_item;
+use crate::rules::{Ruleset, Settings};
+
+/// Adding a field to a line needs no new format. Adding, dropping or reordering lines does.
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename = "start")]
+pub struct Start {
+    format: u64,
+    pub game: String,
+    pub seed: u64,
+    options: IndexMap<String, Item>,
+    seats: Vec<String>,
+    pub players: Vec<String>,
+    /// The options that were set, where the others took the game's defaults.
+    #[serde(default)]
+    set: Option<Vec<String>>,
+    #[serde(default)]
+    without: Vec<String>,
+    /// For files of a later pack, `File::layers`, on which overriding depends.
+    #[serde(default)]
+    pub layers: BTreeMap<String, (usize, usize)>,
+    pub files: BTreeMap<String, String>,
+}
+
+/// What every format's first line has.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u64,
+}
+
+impl Start {
+    pub fn new(rules: &Ruleset, seed: u64, players: Vec<String>) -> Self {
+        let (bundle, options) = (&rules.bundle, rules.definition.options.iter().zip(&rules.options));
+        let layers = bundle.files.iter().map(|(path, file)| (path.clone(), file.layers));
+        Self {
+            format: FORMAT,
+            game: bundle.game.clone(),
+            seed,
+            options: options
+                .map(|(option, &value)| (option.name.clone(), plain_item(rules, value)))
+                .collect(),
+            seats: rules.seat_names().to_vec(),
+            players,
+            set: Some(rules.settings.options.iter().map(|(name, _)| name.clone()).collect()),
+            without: rules.settings.without.clone(),
+            layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
+            files: bundle.texts(),
+        }
+    }
+
+    pub fn read(lines: &mut Lines) -> Result<Self, Diagnostic> {
+        if !lines.advance()? {
+            return Err(Place::file(&lines.name).error("this record is empty"));
+        }
+        let not_a_record = |error: serde_json::Error| {
+            lines
+                .fault(format!("this is not the start of a record: {error}"))
+                .hint("a record is the `.jsonl` file that `play` writes beside the text log")
+        };
+        let Versioned { format } = serde_json::from_slice(lines.current()).map_err(not_a_record)?;
+        if format != FORMAT {
+            let message = format!("this record has format {format}, and this version reads format {FORMAT}");
+            return Err(lines.fault(message).hint("a newer cardwright wrote it"));
+        }
+        let start: Self = serde_json::from_slice(lines.current()).map_err(not_a_record)?;
+        if start.players.len() != start.seats.len() {
+            return Err(lines.fault("this record does not have one player for each seat".to_owned()));
+        }
+        Ok(start)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn settings(&self) -> Settings {
+        let set =
+            self.options.iter().filter(|(name, _)| self.set.as_ref().is_none_or(|set| set.contains(name)));
+        let options = set.map(|(name, value)| (name.clone(), value.to_string())).collect();
+        Settings {
+            options,
+            without: self.without.clone(),
+            seats: Some(self.seats.len()),
+            ..Settings::default()
+        }
+    }
+
+    /// The top of the text log.
+    pub fn heading(&self) -> String {
+        let seats: Vec<String> =
+            self.seats.iter().zip(&self.players).map(|(seat, player)| format!("{seat} ({player})")).collect();
+        let options: Vec<String> =
+            self.options.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let lines = [
+            format!("{}, seed {}", self.game, self.seed),
+            format!("seats: {}", seats.join(", ")),
+            format!("options: {}", options.join(", ")),
+        ];
+        lines[..if options.is_empty() { 2 } else { 3 }]
+            .iter()
+            .map(|line| format!("{}\n", inert(line)))
+            .collect::<String>()
+            + "\n"
+    }
+}
