@@ -108,3 +108,25 @@ fn print_gives_the_deck_of_a_seed_and_keeps_markup_as_text() {
         dealt
     );
 }
+
+#[test]
+fn a_closed_pipe_changes_no_exit_status() {
+    let project = Project::frozen();
+    project.run("play card-g --seed 1 --players random,random --record game.jsonl").exits(0);
+    let status = |args: &str| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        project.command(args).stdout(writer).output().unwrap().status.code().unwrap()
+    };
+    let commands = [
+        "test card-g",
+        "test card-g --json",
+        "check card-g",
+        "check --games 1",
+        "replay game.jsonl --current",
+    ];
+    assert_eq!(commands.map(status), [0; 5]);
+    project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 1 / 0; }");
+    assert_eq!(commands.map(status), [1; 5]);
+    assert_eq!(status("play set"), 0, "a game stops asking, and is saved");
+}

@@ -1,5 +1,8 @@
 //! What the first release wrote and read, which every later one must too. Never edit tests/released/.
 
+#[path = "released/program.rs"]
+mod program;
+
 use serde_json::Value as Json;
 
 use crate::support::{Project, entries, repository};
@@ -53,4 +56,48 @@ fn a_record_of_a_later_format_is_refused_by_name() {
         .run("replay game.jsonl")
         .exits(1)
         .says("format 2");
+}
+
+#[test]
+fn a_program_written_for_the_first_release_gives_what_it_gave() {
+    let released = repository().join("tests/released");
+    assert_eq!(
+        program::run(&released.join("pack")).unwrap(),
+        std::fs::read_to_string(released.join("program.txt")).unwrap()
+    );
+}
+
+#[test]
+fn a_replay_compares_what_the_record_stored() {
+    let project = Project::new();
+    let stored =
+        std::fs::read_to_string(repository().join("tests/released/records/card-g-finished.jsonl")).unwrap();
+    let replay = |old: &str, new: &str| {
+        assert!(stored.contains(old));
+        project.write("game.jsonl", stored.replace(old, new)).run("replay game.jsonl")
+    };
+    replay("\"from\":\"deck\",", "").exits(0);
+    replay("{\"event\":\"turn\",", "{\"event\":\"turn\",\"mood\":1,").exits(0).says("no such field: `mood`");
+    replay("\"from\":\"deck\",", "\"from\":\"dock\",").exits(1).says("differs");
+}
+
+#[test]
+fn a_snapshot_names_its_log_format_once_it_is_updated() {
+    let (project, path) = (Project::frozen(), "content/ultraset/tests/two_pairs.snap");
+    let unnamed = project.read(path);
+    project.run("test ultraset").exits(0);
+    assert_eq!(project.read(path), unnamed);
+    project.run("test ultraset --update").exits(0).says("pinned ultraset/two_pairs");
+    let named = project.read(path);
+    assert_eq!(named, unnamed.replacen("\n---\n", "\ninfo:\n  log_format: 1\n---\n", 1));
+    project.run("test ultraset --update").exits(0).says("ok     ultraset/two_pairs");
+
+    let later = named.replace("log_format: 1", "log_format: 99");
+    project.write(path, &later).run("test ultraset --update").exits(1).says("log format 99").says(path);
+    assert_eq!(project.read(path), later);
+    project.write(path, b"caf\xe9").run("test ultraset").exits(1).says("not UTF-8");
+
+    let empty = Project::new();
+    empty.run("test ultraset --update").exits(0);
+    assert!(!empty.path("content").exists(), "the built-in snapshots are not copied out");
 }

@@ -1,5 +1,6 @@
 //! Every test of the binary and the shipped content, a module for each feature.
 
+mod architecture;
 mod authoring;
 mod bots;
 mod browser;
@@ -14,11 +15,14 @@ mod fuzz;
 mod generated;
 mod hooks;
 mod knowledge;
+mod library;
 mod limits;
 mod meaning;
 mod measuring;
 mod packs;
 mod playing;
+mod revisions;
+mod saving;
 mod scenarios;
 mod scripting;
 mod serving;

@@ -215,3 +215,18 @@ fn ctrl_c_reports_the_games_finished_so_far() {
     let result: Json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     assert!(result["interrupted"] == true && result["games"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn shards_from_packs_in_another_order_are_not_merged() {
+    let project = Project::frozen();
+    project.write("one/scripts/card-g/one.rhai", "fn score(seat) { seat.index }");
+    project.write("two/scripts/card-g/two.rhai", "fn score(seat) { -seat.index }");
+    for (file, shard, packs) in
+        [("a", 1, "one --pack two"), ("b", 2, "one --pack two"), ("c", 2, "two --pack one")]
+    {
+        let args = format!("simulate card-g --games 20 --seed 1 --json --shard {shard}/2 --pack {packs}");
+        project.write(file, project.run(&args).exits(0).out);
+    }
+    project.run("merge a b").exits(0);
+    project.run("merge a c").exits(2).says("packs in another order");
+}

@@ -187,14 +187,13 @@ fn what_cannot_work_is_refused_before_play_starts() {
 }
 
 #[test]
-fn an_unfinished_record_is_not_lost_to_a_new_game() {
+fn a_record_opens_as_windows_saves_it() {
     let project = Project::frozen();
-    project.type_in(DUEL, "1\n").exits(3);
-    let unfinished = project.read("game.jsonl");
-    project.type_in(DUEL, ones()).exits(0).says("held an unfinished game");
-    assert!(
-        crate::support::files_below(&project.path(".data"))
-            .iter()
-            .any(|(_, bytes)| bytes == unfinished.as_bytes())
-    );
+    project.type_in(DUEL, "1\n1\n").exits(3);
+    let windows = format!("\u{feff}{}", project.read("game.jsonl").replace('\n', "\r\n"));
+    for bytes in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        project.write("game.jsonl", bytes).run("replay game.jsonl").exits(0);
+        project.type_in("resume game.jsonl", ones()).exits(0);
+        assert_eq!(files(&project), undisturbed());
+    }
 }

@@ -2,20 +2,24 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 
 use serde_json::{Value as Json, json};
 
 use crate::support::Project;
 
-struct Server {
+pub struct Server {
     child: Child,
     address: String,
 }
 
 impl Server {
-    fn start(project: &Project) -> Self {
-        let mut child = project.command("serve --port 0").spawn().unwrap();
+    pub fn start(project: &Project) -> Self {
+        Self::from(project.command("serve --port 0"))
+    }
+
+    pub fn from(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { child, address: line.split('/').nth(2).unwrap().to_owned() }
@@ -28,7 +32,7 @@ impl Server {
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn call(&self, path: &str, body: Option<Json>) -> (u16, Json) {
+    pub fn call(&self, path: &str, body: Option<Json>) -> (u16, Json) {
         let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
         let (status, answer) = self.raw(
             &format!("{method} /api/{path}"),
@@ -38,7 +42,7 @@ impl Server {
         (status, serde_json::from_str(&answer).unwrap())
     }
 
-    fn table(&self, game: &str, seed: u64) -> Json {
+    pub fn table(&self, game: &str, seed: u64) -> Json {
         self.call(
             "tables",
             Some(json!({ "game": game, "seed": seed.to_string(), "players": ["human", "random"] })),
@@ -46,10 +50,10 @@ impl Server {
         .1
     }
 
-    fn act(&self, screen: &Json, deed: &str) -> (u16, Json) {
+    pub fn act(&self, screen: &Json, action: &str) -> (u16, Json) {
         self.call(
             &format!("tables/{}/moves", screen["id"].as_str().unwrap()),
-            Some(json!({ "step": screen["step"], "do": deed, "positions": [0] })),
+            Some(json!({ "step": screen["step"], "do": action, "positions": [0] })),
         )
     }
 
@@ -131,4 +135,31 @@ fn a_game_survives_a_restart_and_closing_and_can_be_finished_in_the_terminal() {
     assert_eq!(server.call(&format!("tables/{id}"), None).1, screen);
     project.type_in(&format!("resume .data/{id}.jsonl"), "1\n".repeat(20)).exits(0);
     assert!(server.call(&format!("tables/{id}"), None).1["winners"].is_array());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_saved_file_is_noticed_in_a_new_folder_and_through_a_link() {
+    let (project, elsewhere) = (Project::new(), Project::new());
+    let server = Server::start(&project);
+    let becomes = |label: &str| {
+        let has_it = || server.call("games/card-g/cards", None).1.to_string().contains(label);
+        // The system tells of a change a moment after it is made.
+        let mut tries = (0..500).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
+        assert!(tries.any(|_| has_it()), "{label}");
+    };
+    becomes("Steal");
+    project.write("content/card-g/cards/own.toml", "label = \"First\"");
+    becomes("First");
+    project.write("content/card-g/cards/own.toml", "label = \"Second\"");
+    becomes("Second");
+    elsewhere.write("linked.toml", "label = \"Third\"");
+    std::os::unix::fs::symlink(
+        elsewhere.path("linked.toml"),
+        project.path("content/card-g/cards/linked.toml"),
+    )
+    .unwrap();
+    becomes("Third");
+    elsewhere.write("linked.toml", "label = \"Fourth\"");
+    becomes("Fourth");
 }

@@ -1,0 +1,168 @@
+//! The invariants of docs/architecture.md that are about the code itself.
+
+use crate::support::{files_below, real_games, repository, shipped_games};
+
+/// Each Rust file below these folders, less its comments and unit tests.
+fn sources(folders: &[&str]) -> Vec<(String, String)> {
+    let mut sources = Vec::new();
+    for folder in folders {
+        for (path, bytes) in files_below(&repository().join(folder)) {
+            let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+            let lines = text.split("\n#[cfg(test)]\nmod tests {").next().unwrap().lines();
+            let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
+            if path.ends_with(".rs") && !path.ends_with("tests.rs") {
+                sources.push((format!("{folder}/{path}"), code.join("\n")));
+            }
+        }
+    }
+    assert!(!sources.is_empty());
+    sources
+}
+
+/// The files that have any of these words.
+fn naming(sources: &[(String, String)], words: &[&str]) -> Vec<String> {
+    let found = sources.iter().filter(|(_, code)| words.iter().any(|word| code.contains(word)));
+    found.map(|(path, _)| path.clone()).collect()
+}
+
+fn page() -> String {
+    std::fs::read_to_string(repository().join("docs/architecture.md")).unwrap().replace("\r\n", "\n")
+}
+
+fn section(heading: &str) -> String {
+    page().split(&format!("\n## {heading}\n")).nth(1).unwrap().split("\n## ").next().unwrap().to_owned()
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn each_layer_uses_only_those_above_it_in_the_map() {
+    let map = section("The engine");
+    let layers: Vec<&str> =
+        map.lines().filter_map(|row| row.strip_prefix("| `")?.split_once("/` |")).map(|row| row.0).collect();
+    let is_mapped =
+        |path: &str| path == "lib.rs" || layers.iter().any(|layer| path.starts_with(&format!("{layer}/")));
+    assert!(files_below(&repository().join("engine/src")).iter().all(|(path, _)| is_mapped(path)));
+    for (place, layer) in layers.iter().enumerate() {
+        let below: Vec<String> = layers[place + 1..].iter().map(|other| format!("crate::{other}")).collect();
+        let words: Vec<&str> = below.iter().map(String::as_str).chain(["crate::{"]).collect();
+        assert_eq!(naming(&sources(&[&format!("engine/src/{layer}")]), &words), NONE);
+    }
+}
+
+#[test]
+fn no_rust_names_a_game() {
+    let games = shipped_games().into_iter().chain(real_games().map(|(.., game)| game));
+    // `set` is also a flag.
+    let quoted: Vec<String> = games.filter(|game| game != "set").map(|game| format!("\"{game}\"")).collect();
+    let words: Vec<&str> =
+        quoted.iter().map(String::as_str).chain(["power_plus", "is_set\"", "\"hand\"", "\"deck\""]).collect();
+    assert_eq!(naming(&sources(&["engine/src", "cli"]), &words), NONE);
+}
+
+#[test]
+fn only_the_script_layer_names_rhai() {
+    let files = naming(&sources(&["engine/src", "cli"]), &["rhai::"]);
+    assert!(
+        !files.is_empty() && files.iter().all(|path| path.starts_with("engine/src/script/")),
+        "{files:?}"
+    );
+}
+
+#[test]
+fn no_operation_goes_round_the_bookkeeping() {
+    let mut sources = sources(&["engine/src/play"]);
+    sources.retain(|(path, _)| {
+        ["/ops/", "/vm/", "/call.rs", "/machine.rs"].iter().any(|part| path.contains(part))
+    });
+    assert!(naming(&sources, &[".look("]).len() > 3);
+    assert_eq!(naming(&sources, &["omniscient", "determinize", ".restore(", "stop_observing"]), NONE);
+}
+
+#[test]
+fn the_front_ends_use_only_the_public_interface() {
+    let mut sources = sources(&["cli"]);
+    let parts = ["/terminal/", "/serve/", "/storage/", "/art/", "/play.rs", "/replay.rs"];
+    sources.retain(|(path, _)| parts.iter().any(|part| path.contains(part)));
+    assert!(naming(&sources, &["Match"]).len() > 2);
+    assert_eq!(naming(&sources, &["internal"]), NONE);
+}
+
+#[test]
+fn the_engine_prints_nothing_writes_no_file_and_has_no_clock() {
+    let words = [
+        "println!",
+        "io::stdout",
+        "io::stderr",
+        "fs::write",
+        "File::create",
+        "OpenOptions",
+        "std::time",
+        "std::net",
+    ];
+    assert_eq!(naming(&sources(&["engine/src"]), &words), NONE);
+}
+
+#[test]
+fn only_storage_writes_files_and_only_encoding_decodes() {
+    let sources = sources(&["engine/src", "cli"]);
+    let writers = naming(&sources, &["fs::write", "File::create", "OpenOptions"]);
+    assert!(
+        !writers.is_empty() && writers.iter().all(|path| path.starts_with("cli/storage/")),
+        "{writers:?}"
+    );
+    assert_eq!(
+        naming(&sources, &["encoding_rs", "from_utf16", "read_to_string"]),
+        ["engine/src/base/encoding.rs"]
+    );
+}
+
+#[test]
+fn public_structs_and_enums_can_grow() {
+    let lib = std::fs::read_to_string(repository().join("engine/src/lib.rs")).unwrap();
+    let exports =
+        lib.split("pub mod internal").next().unwrap().lines().filter(|line| line.starts_with("pub use"));
+    let names: Vec<&str> = exports
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric()))
+        .filter(|word| word.starts_with(char::is_uppercase))
+        .collect();
+    let sources = sources(&["engine/src"]);
+    assert!(names.len() > 20);
+    for name in names {
+        let declarations = [" ", "(", "<"]
+            .map(|end| ["struct", "enum"].map(|kind| format!("#[non_exhaustive]\npub {kind} {name}{end}")));
+        let is_trait = format!("pub trait {name}");
+        let words: Vec<&str> =
+            declarations.as_flattened().iter().chain([&is_trait]).map(String::as_str).collect();
+        assert!(!naming(&sources, &words).is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn the_page_names_each_feature_of_rhai_that_a_host_gets() {
+    let manifest = std::fs::read_to_string(repository().join("engine/Cargo.toml")).unwrap();
+    let manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
+    for feature in manifest["dependencies"]["rhai"]["features"].as_array().unwrap() {
+        assert!(section("The library").contains(&format!("`{}`", feature.as_str().unwrap())), "{feature}");
+    }
+}
+
+#[test]
+fn each_invariant_names_a_test_that_exists() {
+    let table = section("Invariants");
+    let rows: Vec<&str> = table.lines().filter(|row| row.starts_with("| **")).collect();
+    assert!(rows.len() > 10);
+    for row in rows {
+        let tests: Vec<&str> = row.rsplit('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect();
+        assert!(!tests.is_empty(), "{row}");
+        for test in tests {
+            let function = format!("fn {}(", test.rsplit("::").next().unwrap());
+            let is_there = |folder: &str| {
+                files_below(&repository().join(folder)).iter().any(|(path, bytes)| {
+                    path.ends_with(".rs") && String::from_utf8_lossy(bytes).contains(&function)
+                })
+            };
+            assert!(is_there("engine") || is_there("tests"), "{test}");
+        }
+    }
+}
