@@ -185,7 +185,8 @@ fn a_move_that_cannot_be_saved_is_not_made() {
     let (mut played, store) = (started(&rules("card-g"), "human,random"), Memory::default());
     played.set_store(store.clone());
     assert_eq!(store.0.lock().unwrap().0, "");
-    let moves: [fn(&mut Match) -> Result<(), Error>; 3] = [
+    type Move = fn(&mut Match) -> Result<(), Error>;
+    let moves: [Move; 3] = [
         |played| played.answer(0, &[0]),
         |played| played.answer(0, &[1]),
         |played| played.undo(&[0]).map(drop),

@@ -160,14 +160,14 @@ mod failing_writes {
 
     #[test]
     fn in_a_new_game() {
-        fail_each_write(Project::new, DUEL, &[], &inputs(1, 10));
+        fail_each_write(Project::frozen, DUEL, &[], &inputs(1, 10));
     }
 
     #[test]
     fn in_a_resume_that_must_write_the_whole_record_again() {
         let inputs = inputs(2, 10);
         let prepare = || {
-            let project = Project::new();
+            let project = Project::frozen();
             project.type_in(DUEL, typed(&inputs[..8])).exits(3);
             project.write("scripts/card-g/more.rhai", "// A file that the record does not have yet.");
             project
@@ -181,7 +181,7 @@ mod failing_writes {
         for how in WAYS {
             for at in 1.. {
                 println!("write {at} fails {how}");
-                let project = Project::new();
+                let project = Project::frozen();
                 let mut server = Server::from(failing(&project, "serve --port 0", at, how));
                 let (mut screen, mut taken, mut failures) = (server.table("card-g", 1), 0, 0);
                 if screen["id"].is_null() {
@@ -225,7 +225,7 @@ mod failing_writes {
 
     #[test]
     fn a_record_that_cannot_be_copied_is_not_written_over() {
-        let project = Project::new();
+        let project = Project::frozen();
         project.type_in(DUEL, "1\n").exits(3);
         let record = project.read("game.jsonl");
         let print = failing(&project, "print set-junior --out game.jsonl", 1, "for-good").spawn().unwrap();
@@ -237,7 +237,7 @@ mod failing_writes {
 #[test]
 fn two_terminals_and_two_servers_race_for_one_record() {
     for seed in 0..3 {
-        let project = Project::new();
+        let project = Project::frozen();
         let servers = [Server::start(&project), Server::start(&project)];
         let order = json!({ "game": "card-g", "players": ["human", "random"], "seed": seed.to_string(),
             "options": { "deck_size": "400", "hand_size": "190" } });
@@ -276,7 +276,7 @@ fn two_terminals_and_two_servers_race_for_one_record() {
 
 #[test]
 fn a_terminal_keeps_its_record_from_every_other_writer_and_a_tab_only_looks_on() {
-    let project = Project::new();
+    let project = Project::frozen();
     let server = Server::start(&project);
     let first = server.table("card-g", 1);
     let record = record_of(&first);
@@ -299,7 +299,7 @@ fn a_change_by_a_program_that_takes_no_lock_is_kept() {
     let as_long = |record: &str| record.replacen("\"random\"", "\"strong\"", 1);
     for change in [&longer as &dyn Fn(&str) -> String, &as_long] {
         for input in [Some(1), None] {
-            let project = Project::new();
+            let project = Project::frozen();
             let mut terminal = Terminal::start(&project, DUEL);
             assert!(terminal.enter(Some(1)));
             let path = project.path("game.jsonl");
@@ -316,7 +316,7 @@ fn a_change_by_a_program_that_takes_no_lock_is_kept() {
 
 #[test]
 fn a_record_that_is_saved_again_unchanged_goes_on() {
-    let project = Project::new();
+    let project = Project::frozen();
     let mut terminal = Terminal::start(&project, DUEL);
     project.write("copy", project.read("game.jsonl"));
     std::fs::rename(project.path("copy"), project.path("game.jsonl")).unwrap();
@@ -327,7 +327,7 @@ fn a_record_that_is_saved_again_unchanged_goes_on() {
 
 #[test]
 fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
-    let source = Project::new();
+    let source = Project::frozen();
     source.type_in(DUEL, "1\n").exits(3);
     let unfinished = source.read("game.jsonl");
     source.type_in("resume", "1\n".repeat(20)).exits(0);
@@ -346,7 +346,7 @@ fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
         (report.clone(), &finished, true),
         (report, &notes, false),
     ] {
-        let project = Project::new();
+        let project = Project::frozen();
         let ran = project.write("file", old).write(".data/other", "").run(&format!("{flag} file")).exits(0);
         let has_copy = files_below(&project.path(".data")).iter().any(|(_, bytes)| bytes == old.as_bytes());
         assert_eq!((has_copy, ran.err.contains("which is now in")), (is_kept, is_kept), "{flag}");
@@ -357,7 +357,7 @@ fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
 #[test]
 fn an_unfinished_game_is_found_behind_any_number_of_finished_ones() {
     for flags in ["", "--record old.jsonl"] {
-        let project = Project::new();
+        let project = Project::frozen();
         project.type_in(&format!("play card-g --seed 77 --players human,random {flags}"), "1\n").exits(3);
         let quick = "play card-g --players random,random --set hand_size=1";
         for number in 0..205 {
@@ -374,7 +374,7 @@ fn an_unfinished_game_is_found_behind_any_number_of_finished_ones() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_large_record_opens_in_little_memory() {
-    let project = Project::new();
+    let project = Project::frozen();
     let large = "--set deck_size=1000 --set hand_size=250 --players random,random --seed 1";
     project.run(&format!("play card-g {large} --record whole.jsonl")).exits(0);
     let whole = project.read("whole.jsonl").replacen("[\"random\",", "[\"human\",", 1);
