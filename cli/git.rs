@@ -57,8 +57,10 @@ fn git_line(folder: &Path, args: &[&str]) -> Done<String> {
 
 /// Whether git could know an earlier version of this folder.
 pub fn has_history(folder: &Path) -> bool {
-    git(folder, &["rev-parse", "--show-toplevel"]).is_ok()
-        && git(folder, &["check-ignore", "--quiet", "."]).is_err()
+    // Not whether git works there: a repository that it refuses must be an error, and not pass for none.
+    let is_in_repository =
+        fs::canonicalize(folder).is_ok_and(|real| real.ancestors().any(|above| above.join(".git").exists()));
+    is_in_repository && git(folder, &["check-ignore", "--quiet", "."]).is_err()
 }
 
 /// The revision is the current folder's repository's if that has the pack, even as a submodule; else the pack's own.
@@ -66,14 +68,16 @@ pub fn pack_at(folder: &Path, revision: &str) -> Done<Pack> {
     if revision.starts_with('-') {
         return Err(Failure::Usage(format!("`{revision}` is not a git revision")));
     }
-    let real = fs::canonicalize(folder).map_err(|error| Failure::file("read", folder, &error))?;
-    let mut ours = Checkout::open(Path::new("."), revision).ok().filter(|ours| real.starts_with(&ours.root));
-    if let Some(checkout) = &mut ours
-        && checkout.resolve(&real)?.is_none()
-    {
-        ours = None;
+    let cannot_read = |error| Failure::file("read", folder, &error);
+    let mut in_ours = None;
+    if let Ok(mut ours) = Checkout::open(Path::new("."), revision) {
+        let then = ours.resolve(&std::path::absolute(folder).map_err(cannot_read)?)?;
+        in_ours = then.filter(|(_, entry)| entry.object.is_some()).map(|(real, _)| (ours, real));
     }
-    let mut checkout = ours.map_or_else(|| Checkout::open(&real, revision), Ok)?;
+    let (mut checkout, real) = match in_ours {
+        Some(found) => found,
+        None => (Checkout::open(folder, revision)?, fs::canonicalize(folder).map_err(cannot_read)?),
+    };
     let mut files = Vec::new();
     for root in ["content", "scripts"] {
         checkout.gather(&real.join(root), root.to_owned(), &mut files)?;

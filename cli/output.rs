@@ -71,6 +71,10 @@ pub fn aside(line: impl AsRef<str>) {
     to_stderr(&paint(DIM, line.as_ref()));
 }
 
+pub fn warning(message: &str) {
+    to_stderr(&format!("{}: {}", paint(NOTICE.bold(), "warning"), plain(message)));
+}
+
 pub fn error(message: &str) {
     to_stderr(&format!("{}: {}", paint(BAD.bold(), "error"), plain(message)));
 }

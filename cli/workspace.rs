@@ -62,7 +62,7 @@ impl Sources {
         let named = self.packs.iter().map(|folder| match (folder_pack(folder)?, &self.pack_rev) {
             (_, Some(revision)) if git::has_history(folder) => git::pack_at(folder, revision),
             (pack, Some(_)) => {
-                output::aside(format!(
+                output::warning(&format!(
                     "git has no history of {}, so it is taken as it is now",
                     folder.display()
                 ));

@@ -128,5 +128,6 @@ fn a_closed_pipe_changes_no_exit_status() {
     assert_eq!(commands.map(status), [0; 5]);
     project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 1 / 0; }");
     assert_eq!(commands.map(status), [1; 5]);
+    assert_eq!(status("play card-g --seed 1 --players easy,easy"), 1);
     assert_eq!(status("play set"), 0, "a game stops asking, and is saved");
 }

@@ -131,6 +131,19 @@ fn since_takes_each_pack_back_and_says_how_to_play_that() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pack_that_is_a_link_is_the_one_that_it_led_to_then() {
+    let project = Project::new();
+    write_boon(&project, "one", 1);
+    write_boon(&project, "two", 9);
+    std::os::unix::fs::symlink("one", project.path("extra")).unwrap();
+    commit(&project, ".");
+    std::fs::remove_file(project.path("extra")).unwrap();
+    std::os::unix::fs::symlink("two", project.path("extra")).unwrap();
+    assert_eq!(since(&project, "--pack extra"), only_the_script());
+}
+
 #[test]
 fn a_pack_with_no_history_is_said_to_have_none() {
     let project = Project::new();
@@ -141,4 +154,9 @@ fn a_pack_with_no_history_is_said_to_have_none() {
         .run("diff card-g --since HEAD --pack extra --games 5")
         .exits(0)
         .says("git has no history of extra");
+    project.write("extra/.git", "not what git expects");
+    project
+        .run("diff card-g --since HEAD --pack extra")
+        .exits(2)
+        .says("git cannot read that revision in extra");
 }

@@ -326,6 +326,49 @@ fn a_record_that_is_saved_again_unchanged_goes_on() {
 }
 
 #[test]
+fn a_record_that_is_moved_away_is_not_started_again() {
+    let project = Project::frozen();
+    let mut terminal = Terminal::start(&project, DUEL);
+    std::fs::rename(project.path("game.jsonl"), project.path("moved.jsonl")).unwrap();
+    assert!(!terminal.enter(Some(1)));
+    terminal.end().exits(2).says("was moved or deleted");
+    assert!(!project.path("game.jsonl").exists());
+}
+
+#[test]
+fn a_record_with_a_later_versions_fields_is_copied_before_it_is_resumed() {
+    let project = Project::frozen();
+    project.type_in(DUEL, "1\n").exits(3);
+    let later =
+        project.read("game.jsonl").replace("{\"event\":\"choice\",", "{\"event\":\"choice\",\"mood\":1,");
+    project.write("game.jsonl", &later).run("resume").exits(3).says("which is now in");
+    assert!(files_below(&project.path(".data")).iter().any(|(_, bytes)| bytes == later.as_bytes()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_log_and_the_record_can_go_to_a_pipe_or_to_the_programs_own_output() {
+    let (project, play) = (Project::frozen(), "play card-g --seed 1 --players random,random");
+    assert!(project.program("mkfifo").arg("pipe").status().unwrap().success());
+    for (flag, last) in [("--log", "Game over"), ("--record", "{\"event\":\"end\"")] {
+        let game = project.command(&format!("{play} {flag} pipe")).spawn().unwrap();
+        assert!(project.read("pipe").contains(last));
+        feed(game, Vec::new()).exits(0);
+        let file = std::fs::File::options().create(true).append(true).open(project.path(&flag[2..])).unwrap();
+        assert!(
+            project
+                .command(&format!("{play} {flag} /dev/stderr"))
+                .stderr(file)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        assert!(project.read(&flag[2..]).contains(last));
+    }
+}
+
+#[test]
 fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
     let source = Project::frozen();
     source.type_in(DUEL, "1\n").exits(3);

@@ -35,9 +35,11 @@ pub fn resume(args: Resume) -> Done {
     let path = args.record.clone().or_else(latest).ok_or_else(|| {
         Failure::Usage("there is no unfinished game; start one with `cardwright play`".to_owned())
     })?;
-    let (mut files, record) = GameFiles::open(path, Lock::Throughout)?;
-    let players = record.players().to_vec();
-    let replay = replayed(record, &args)?;
+    let rules_for = |record: &Record| {
+        if args.current { current_rules(record, &args.sources) } else { Ok(record.rules()?) }
+    };
+    let (mut files, players, replay) = GameFiles::open(path, Lock::Throughout, rules_for)?;
+    let replay = ready_to_go_on(replay, &args)?;
     let agents = agents(replay.game.rules(), &players)
         .map_err(|error| Failure::Usage(format!("{}: {error}", files.record().display())))?;
     let mut table = Match::resume(replay, agents)?;
@@ -62,9 +64,8 @@ fn save_to(mut files: GameFiles, table: &mut Match) -> Done<(PathBuf, PathBuf)> 
     Ok(paths)
 }
 
-fn replayed(record: Record, args: &Resume) -> Done<Replay> {
-    let rules = if args.current { current_rules(&record, &args.sources)? } else { record.rules()? };
-    let mut replay = record.replay(&rules)?;
+fn ready_to_go_on(mut replay: Replay, args: &Resume) -> Done<Replay> {
+    let rules = replay.game.rules().clone();
     if let Some(difference) = &replay.difference {
         output::faults(replay.game.fault().as_slice());
         output::error(&difference.to_string());

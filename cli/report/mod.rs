@@ -76,6 +76,7 @@ impl Conditions {
         let [own_after, other_after] =
             [self, other].map(|run| run.change.as_ref().map(|change| &change.after));
         let checks = [
+            (self.engine == other.engine, "versions of cardwright"),
             (self.game == other.game, "games"),
             (self.version.content == other.version.content, "content, or from packs in another order"),
             (self.version.options == other.version.options && self.without == other.without, "options"),
@@ -83,7 +84,6 @@ impl Conditions {
             (self.players == other.players && self.seats == other.seats, "players"),
             (self.seed == other.seed, "seeds"),
             (self.games == other.games, "numbers of games"),
-            (self.engine == other.engine, "versions of cardwright"),
         ];
         checks.into_iter().find(|(is_same, _)| !is_same).map(|(_, what)| what)
     }

@@ -37,10 +37,9 @@ impl Table {
 
     /// It writes nothing until a move is made, since a terminal may be playing this game.
     pub fn reopen(path: PathBuf) -> Result<Self, ApiError> {
-        let (files, record) = GameFiles::open(path, Lock::WhileWriting)?;
-        let rules = record.rules()?;
-        let agents = agents(&rules, record.players())?;
-        let replay = record.replay(&rules)?;
+        let (files, players, replay) =
+            GameFiles::open(path, Lock::WhileWriting, |record| Ok(record.rules()?))?;
+        let agents = agents(replay.game.rules(), &players)?;
         if replay.difference.is_some() {
             return Err(ApiError::unfit(
                 "this game's record does not replay; `cardwright replay` says where",

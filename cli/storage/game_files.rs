@@ -9,12 +9,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use cardwright_engine::{Record, Store};
+use cardwright_engine::{Record, Replay, Rules, Store};
 
 use super::folder::{add_to_index, data_folder, index, new_file};
-use super::line_file::LineFile;
-use super::overwrite::{Contents, emptied, is_pipe_or_device, require_writable};
-use super::read_record;
+use super::line_file::{LineFile, is_stream};
+use super::overwrite::{Contents, emptied, keep_copy, require_writable};
 use crate::failure::{Done, Failure};
 
 /// A file's time is coarse and can be set, so a record of up to this size is read again whatever its time says.
@@ -36,6 +35,21 @@ pub struct GameFiles {
     lock: Lock,
     held: Option<LineFile>,
     seen: Seen,
+    /// Kept open, since closing it would end its reader's input.
+    log_stream: Option<LineFile>,
+    /// Whether the record has something that writing it again would drop.
+    needs_copy: bool,
+}
+
+/// Hashes what is read through it.
+struct Tee<'a>(File, &'a mut blake3::Hasher);
+
+impl Read for Tee<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.update(&buffer[..count]);
+        Ok(count)
+    }
 }
 
 /// The record as it last was.
@@ -45,11 +59,14 @@ struct Seen {
     hash: blake3::Hasher,
 }
 
-/// A file's length and time; `None` for a missing file, a pipe or a device.
+/// A file's length and time; `None` for a missing file or a stream.
 type Stamp = Option<(u64, Option<SystemTime>)>;
 
 fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| (file.len(), file.modified().ok()))
+    fs::metadata(path)
+        .ok()
+        .filter(|file| file.is_file() && !is_stream(path))
+        .map(|file| (file.len(), file.modified().ok()))
 }
 
 impl Seen {
@@ -75,14 +92,19 @@ impl GameFiles {
         };
         require_two_files(&record, &log)?;
         let held = Some(emptied(&record, Contents::Record)?);
+        let (seen, game) = (Seen::of(&record), game.to_owned());
         let mut files =
-            Self { seen: Seen::of(&record), record, log: None, game: game.to_owned(), lock, held };
+            Self { record, log: None, game, lock, held, seen, log_stream: None, needs_copy: false };
         files.move_log(log)?;
         Ok(files)
     }
 
-    /// The files of a saved game, and its record to replay. Nothing is written.
-    pub fn open(record: PathBuf, lock: Lock) -> Done<(Self, Record<'static>)> {
+    /// The files of a saved game, its players, and its replay by the rules that `rules_for` gives. Nothing is written.
+    pub fn open(
+        record: PathBuf,
+        lock: Lock,
+        rules_for: impl FnOnce(&Record) -> Done<Rules>,
+    ) -> Done<(Self, Vec<String>, Replay)> {
         if !fs::metadata(&record).map_err(|error| Failure::file("read", &record, &error))?.is_file() {
             return Err(Failure::Usage(format!(
                 "cannot go on writing {}: it is not an ordinary file",
@@ -91,10 +113,15 @@ impl GameFiles {
         }
         let held = (lock == Lock::Throughout).then(|| LineFile::lock(&record)).transpose();
         let held = held.map_err(|error| Failure::file("write", &record, &error))?;
-        // Seen before it is read, so that a change in between is noticed.
-        let (seen, opened) = (Seen::of(&record), read_record(&record)?);
+        // The very bytes that are replayed count as seen. Another writer may change the file and change it back.
+        let mut seen = Seen { stamp: stamp(&record), hash: blake3::Hasher::new() };
+        let file = File::open(&record).map_err(|error| Failure::file("read", &record, &error))?;
+        let opened = Record::read(&record.display().to_string(), Tee(file, &mut seen.hash))?;
         let (log, game) = (find_log(&record, &opened.heading()), opened.game().to_owned());
-        Ok((Self { record, log, game, lock, held, seen }, opened))
+        let (rules, players) = (rules_for(&opened)?, opened.players().to_vec());
+        let replay = opened.replay(&rules)?;
+        let needs_copy = !replay.unknown_fields.is_empty();
+        Ok((Self { record, log, game, lock, held, seen, log_stream: None, needs_copy }, players, replay))
     }
 
     pub fn record(&self) -> &Path {
@@ -112,7 +139,7 @@ impl GameFiles {
 
     pub fn move_log(&mut self, log: PathBuf) -> Done {
         require_two_files(&self.record, &log)?;
-        if !is_pipe_or_device(&log) {
+        if !is_stream(&log) {
             emptied(&log, Contents::Other)?;
         }
         self.log = Some(log);
@@ -136,6 +163,12 @@ impl GameFiles {
         to_record: impl FnOnce(&mut LineFile) -> io::Result<()>,
         appended: Option<&str>,
     ) -> io::Result<()> {
+        if self.seen.stamp.is_some() && !self.record.exists() {
+            return Err(io::Error::other(format!(
+                "{} was moved or deleted, so nothing more was saved",
+                self.record.display()
+            )));
+        }
         let held = self.held.take().filter(LineFile::is_in_place);
         let mut record =
             held.map_or_else(|| LineFile::lock(&self.record), Ok).map_err(cannot_write(&self.record))?;
@@ -145,14 +178,21 @@ impl GameFiles {
                 "{record} was changed by another program, so nothing more was saved"
             )));
         }
+        if self.needs_copy {
+            keep_copy(&self.record, "fields that only a later version writes", "bak")
+                .map_err(io::Error::other)?;
+            self.needs_copy = false;
+        }
         let log_path = self.log().map_err(io::Error::other)?;
-        let result = LineFile::open(&log_path).map_err(cannot_write(&log_path)).and_then(|mut log| {
-            let log_len = log.len()?;
-            to_log(&mut log).map_err(cannot_write(&log_path))?;
+        let log = self.log_stream.take().map_or_else(|| LineFile::open(&log_path), Ok);
+        let mut log = log.map_err(cannot_write(&log_path))?;
+        let log_len = log.len()?;
+        let result = to_log(&mut log).map_err(cannot_write(&log_path)).and_then(|()| {
             to_record(&mut record).map_err(cannot_write(&self.record)).inspect_err(|_| {
                 let _best_effort = log.truncate(log_len);
             })
         });
+        self.log_stream = Some(log).filter(|_| is_stream(&log_path));
         match appended.filter(|_| result.is_ok() && self.seen.stamp.is_some()) {
             Some(lines) => {
                 self.seen.hash.update(lines.as_bytes());
@@ -171,7 +211,7 @@ impl Store for GameFiles {
     }
 
     fn replace(&mut self, record: &mut dyn Iterator<Item = String>, log: &str) -> io::Result<()> {
-        self.write(|file| file.replace(log.split_inclusive('\n')), |file| file.replace(record), None)
+        self.write(|file| file.replace_in_place(log.split_inclusive('\n')), |file| file.replace(record), None)
     }
 
     fn is_outdated(&mut self) -> bool {
@@ -193,7 +233,7 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
 }
 
 fn require_two_files(record: &Path, log: &Path) -> Done {
-    if record.is_file() && log.is_file() && same_file::is_same_file(record, log).unwrap_or(false) {
+    if !is_stream(record) && !is_stream(log) && same_file::is_same_file(record, log).unwrap_or(false) {
         return Err(Failure::Usage("the log and the record must be two files".to_owned()));
     }
     Ok(())

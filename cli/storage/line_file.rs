@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::iter::Peekable;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -13,14 +14,23 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct LineFile {
     path: PathBuf,
     file: File,
-    /// A pipe or a device is only ever written to.
+    /// A stream is only ever written to.
     is_ordinary: bool,
+}
+
+/// Whether it is a pipe, a device or this program's own output, none of which can be read back.
+pub fn is_stream(path: &Path) -> bool {
+    let is_output = || {
+        let file = Handle::from_path(path).ok();
+        file.is_some() && [Handle::stdout().ok(), Handle::stderr().ok()].contains(&file)
+    };
+    fs::metadata(path).is_ok_and(|found| if found.is_file() { is_output() } else { !found.is_dir() })
 }
 
 impl LineFile {
     /// Makes the file if it is not there.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let is_ordinary = fs::metadata(path).map_or(true, |found| found.is_file());
+        let is_ordinary = !is_stream(path);
         let file = OpenOptions::new().create(true).append(true).read(is_ordinary).open(path)?;
         Ok(Self { path: path.to_owned(), file, is_ordinary })
     }
@@ -73,25 +83,43 @@ impl LineFile {
     /// the right to write in its folder. Anything else goes to a new file, which takes the old one's place in one move.
     pub fn replace(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         let mut lines = lines.into_iter().peekable();
+        let (kept, has_other_lines) = self.skip_common(&mut lines)?;
+        if has_other_lines {
+            let in_folder = |error: io::Error| {
+                io::Error::new(error.kind(), format!("a new file beside it is needed: {error}"))
+            };
+            return self.swap(kept, lines).map_err(in_folder);
+        }
+        self.truncate(kept).and_then(|()| self.append(lines))
+    }
+
+    /// The same for a file that can be made again, and so is always changed where it is.
+    pub fn replace_in_place(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        let mut lines = lines.into_iter().peekable();
+        let (kept, _) = self.skip_common(&mut lines)?;
+        self.truncate(kept).and_then(|()| self.append(lines))
+    }
+
+    /// Takes the lines that the file starts with. Gives their length, and whether it goes on in another way.
+    fn skip_common(
+        &self,
+        lines: &mut Peekable<impl Iterator<Item = impl AsRef<str>>>,
+    ) -> io::Result<(u64, bool)> {
         if !self.is_ordinary {
-            return self.append(lines);
+            return Ok((0, false));
         }
         (&self.file).rewind()?;
         let (mut old, mut old_line, mut kept) = (BufReader::new(&self.file), Vec::new(), 0);
         while let Some(line) = lines.peek().map(|line| line.as_ref().as_bytes()) {
             old_line.clear();
             old.by_ref().take(line.len() as u64).read_until(b'\n', &mut old_line)?;
-            if old_line == line {
-                kept += line.len() as u64;
-                lines.next();
-            } else if line.starts_with(&old_line) {
-                break;
-            } else {
-                return self.swap(kept, lines);
+            if old_line != line {
+                return Ok((kept, !line.starts_with(&old_line)));
             }
+            kept += line.len() as u64;
+            lines.next();
         }
-        self.truncate(kept)?;
-        self.append(lines)
+        Ok((kept, false))
     }
 
     /// Puts a file with the first `kept` bytes, then `lines`, in this one's place.

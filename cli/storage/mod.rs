@@ -1,7 +1,7 @@
 //! Every file that the binary writes, and the data folder that holds games by default.
 //!
-//! No saved move is lost. A record has one writer at a time, a write that fails leaves it as it was, and nothing
-//! replaces a record without keeping a copy.
+//! No saved move is lost. A record has one writer at a time, a write that fails leaves it as it was, and an
+//! unfinished game is copied before anything writes over it.
 
 mod folder;
 mod game_files;

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::folder::{is_finished, new_file};
-use super::line_file::LineFile;
+use super::line_file::{LineFile, is_stream};
 use super::read_record;
 use crate::failure::{Done, Failure};
 use crate::output;
@@ -26,14 +26,10 @@ pub fn save(path: &Path, text: &str) -> Done {
 
 /// Fails now if writing the file would fail later. Opening a pipe only to try it would end its reader's input.
 pub fn require_writable(path: &Path) -> Done {
-    if is_pipe_or_device(path) {
+    if is_stream(path) {
         return Ok(());
     }
     LineFile::lock(path).map(drop).map_err(|error| Failure::file("write", path, &error))
-}
-
-pub fn is_pipe_or_device(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// The file, locked and empty, ready for its new contents.
@@ -60,7 +56,7 @@ fn is_record(path: &Path) -> bool {
         || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == wanted
 }
 
-fn keep_copy(path: &Path, what: &str, ending: &str) -> Done {
+pub fn keep_copy(path: &Path, what: &str, ending: &str) -> Done {
     let kept = new_file("replaced", ending)?;
     if let Err(error) = fs::copy(path, &kept) {
         // Half a record would pass for an unfinished game.

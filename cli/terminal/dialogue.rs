@@ -63,7 +63,7 @@ impl<'a> Dialogue<'a> {
         let result = self.play();
         output::faults(self.table.take_warning().as_slice());
         match result {
-            Err(Failure::Unsaved(reason)) => Err(Failure::Unsaved(format!(
+            Err(Failure::Unsaved(reason)) if record.exists() => Err(Failure::Unsaved(format!(
                 "{reason}\nThat last move was not made. To go on from the record: {}",
                 resume_command(record)
             ))),
@@ -76,7 +76,8 @@ impl<'a> Dialogue<'a> {
     }
 
     fn play(&mut self) -> Done {
-        while !output::is_closed() {
+        // With nobody reading, a person cannot be asked; but bots play on, so that the exit status is true.
+        loop {
             self.table.take_prints().iter().for_each(output::aside);
             let asked = self.table.game().seat_to_answer();
             let person = asked.filter(|seat| self.table.people().contains(seat));
