@@ -107,6 +107,9 @@ pub struct Tweaks {
     /// One for each seat: human, random, easy, strong or search:ITERATIONS
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub players: Vec<Player>,
+    /// The deck list of each seat, or one for all
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub decks: Vec<String>,
 }
 
 /// One game, as a run wants it.

@@ -105,6 +105,7 @@ impl Tweaks {
         Settings {
             options: self.options.clone(),
             without: self.without.clone(),
+            decks: self.decks.clone(),
             seats,
             ..Settings::default()
         }
@@ -126,9 +127,9 @@ impl Setup {
 
     /// Loads the game and shows its warnings.
     pub fn load(&self) -> Done<Rules> {
-        let Tweaks { options, without, players } = &self.tweaks;
+        let Tweaks { options, without, players, decks } = &self.tweaks;
         let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
-        let options = without.iter().fold(options, |options, id| options.without(id));
+        let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
         let rules = Rules::load(&self.sources.packs()?, &self.game, &options)?;
         output::faults(rules.warnings());
         Ok(rules)
@@ -165,6 +166,9 @@ impl Setup {
             .iter()
             .for_each(|(name, value)| flag("set", format!("{}={}", quoted(name), quoted(value))));
         tweaks.without.iter().for_each(|id| flag("without", quoted(id)));
+        if !tweaks.decks.is_empty() {
+            flag("decks", tweaks.decks.iter().map(|deck| quoted(deck)).collect::<Vec<_>>().join(","));
+        }
         flag(
             "players",
             players.iter().map(|player| quoted(&player.to_string())).collect::<Vec<_>>().join(","),

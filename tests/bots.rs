@@ -220,7 +220,7 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
         }
         positions += 1;
         won +=
-            u64::from(matches!(&session.status, Status::Over(ending) if ending.winner() == Some(0.into())));
+            u64::from(matches!(&session.status, Status::Over(ending) if ending.outright.contains(0.into())));
     }
     println!("won {won} of {positions}");
     assert!(won * 100 >= positions * 95, "won {won} of {positions}");

@@ -76,8 +76,9 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     };
     let (mut played, mut faults) = (0, Vec::new());
     // The usual table first; then the other sizes, for errors only.
-    let others = (rules.definition.min_seats..=rules.definition.seats.len())
-        .filter(|&seats| seats != rules.seats && args.tweaks.players.is_empty());
+    let others = (rules.definition.min_seats..=rules.definition.seats.len()).filter(|&seats| {
+        seats != rules.seats && args.tweaks.players.is_empty() && args.tweaks.decks.len() < 2
+    });
     for seats in [rules.seats].into_iter().chain(others) {
         let mut setup = setup.clone();
         let bot =

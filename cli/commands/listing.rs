@@ -39,6 +39,13 @@ fn game_text(info: &GameInfo) -> String {
         if least == most { internal::plural(most, "seat") } else { format!("{least} to {most} seats") };
     let mut text = format!("{}  {}\n", paint(BOLD, &info.id), paint(DIM, &format!("{}, {seats}", info.name)));
     text.extend((!info.about.is_empty()).then(|| format!("  {}\n", internal::inert(&info.about))));
+    if !info.decks.is_empty() {
+        let setting = internal::inert(&format!("--decks {}", info.usual_decks.join(","))).into_owned();
+        text += &format!(
+            "    {setting:24} {}\n",
+            paint(DIM, &format!("A deck for each seat ({})", info.decks.join(", ")))
+        );
+    }
     for option in &info.options {
         let allowed = match (option.min, option.max) {
             _ if !option.one_of.is_empty() => {
@@ -60,7 +67,7 @@ pub fn cards(args: &Cards) -> Done {
     output::faults(&rules.warnings);
     let (texts, roles) = (
         &rules.definition.texts,
-        [Role::Card, Role::CardScript, Role::Art].map(|role| rules.bundle.parts(role)),
+        [Role::Card, Role::Sheet, Role::CardScript, Role::Art].map(|role| rules.bundle.parts(role)),
     );
     let file = |part: &internal::Part| {
         let hidden = part
@@ -86,9 +93,11 @@ pub fn cards(args: &Cards) -> Done {
     };
     let (mut described, mut text) = (Vec::new(), String::new());
     for card_type in &rules.definition.types {
-        let own = roles.iter().filter_map(|parts| {
-            parts.binary_search_by(|part| part.name.cmp(&card_type.id)).ok().map(|at| &parts[at])
-        });
+        let script = card_type.script.as_ref().map_or(&card_type.id, |(name, _)| name);
+        let sheet = card_type.path.rsplit('/').next().unwrap_or_default();
+        let own = roles.iter().zip([card_type.id.as_str(), sheet, script, &card_type.id]).filter_map(
+            |(parts, name)| parts.binary_search_by(|part| part.name.cmp(name)).ok().map(|at| &parts[at]),
+        );
         let (files, lines): (Vec<Json>, String) = own.map(file).unzip();
         let [label, about] =
             [&card_type.label, &card_type.about].map(|template| template.fill(|name| format!("{{{name}}}")));
@@ -114,7 +123,7 @@ pub fn cards(args: &Cards) -> Done {
         let pack = files[0]["pack"].clone();
         described.push(json!({ "type": card_type.id, "label": label, "about": about, "weight": card_type.weight, "params": params, "pack": pack, "files": files }));
     }
-    let (rules_files, lines): (Vec<Json>, String) = [Role::Game, Role::Rules]
+    let (rules_files, lines): (Vec<Json>, String) = [Role::Game, Role::Rules, Role::Deck]
         .iter()
         .flat_map(|&role| rules.bundle.parts(role))
         .map(|part| file(&part))

@@ -197,6 +197,12 @@ impl Job {
             games: self.plan.games,
             seats: rules.seat_names().to_vec(),
             players: self.players.iter().map(Player::to_string).collect(),
+            teams: rules
+                .sides()
+                .filter(|_| !rules.definition.teams.is_empty())
+                .map(|team| rules.names_of(team))
+                .collect(),
+            decks: rules.decks.raw.clone(),
             without: rules.settings.without.clone(),
             version: version(rules),
             change,

@@ -92,6 +92,8 @@ fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
         if rest == "game.toml" && name != model {
             text = renamed(&text, &title(name)).unwrap_or(text);
         }
+        // A workbook is kept as the CSV of its first sheet.
+        let rest = rest.strip_suffix(".xlsx").map_or(rest.to_owned(), |stem| format!("{stem}.csv"));
         files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text)));
     }
     for found in scenario::find(packs, model) {

@@ -2,7 +2,7 @@
 
 use cardwright_engine::internal::diff::Changes;
 use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::Interval;
+use cardwright_engine::internal::statistics::{Interval, ratio};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -46,12 +46,10 @@ pub fn figure_changes(summaries: &[Summary; 2]) -> Vec<FigureChange> {
     };
     let mut figures = vec![
         figure("draws in 100 games".to_owned(), &|summary| {
-            Some(100.0 * summary.draws as f64 / summary.games.max(1) as f64)
+            Some(ratio(100.0 * summary.draws as f64, summary.games))
         }),
         figure("turns".to_owned(), &|summary| Some(summary.mean_turns)),
-        figure("decisions".to_owned(), &|summary| {
-            Some(summary.decisions as f64 / summary.games.max(1) as f64)
-        }),
+        figure("decisions".to_owned(), &|summary| Some(ratio(summary.decisions as f64, summary.games))),
     ];
     let seats = summaries[0].seats.iter().enumerate();
     figures.extend(seats.map(|(index, seat)| {
@@ -99,9 +97,17 @@ pub fn json(measured: &Measured) -> Json {
             })]
         }
     };
+    let team = |seats: &Vec<String>| {
+        let first =
+            tally.outcomes().summary(&run.seats).seats.into_iter().find(|seat| seats.contains(&seat.name))?;
+        Some(json!({ "seats": seats, "wins": first.wins, "win_rate": first.win_rate, "ci95": first.ci95 }))
+    };
+    let has_teams = !run.teams.is_empty() && run.change.is_none();
+    let teams = has_teams.then(|| json!({ "teams": run.teams.iter().filter_map(team).collect::<Vec<_>>() }));
     let heading = json!({ "game": run.game, "seed": run.seed, "interrupted": measured.is_interrupted() });
     let for_merge = shard.map(|shard| json!({ "shard": shard, "tally": tally }));
-    let parts = [heading].into_iter().chain(results).chain([json!({ "run": run })]).chain(for_merge);
+    let parts =
+        [heading].into_iter().chain(results).chain(teams).chain([json!({ "run": run })]).chain(for_merge);
     Json::Object(
         parts
             .filter_map(|part| if let Json::Object(fields) = part { Some(fields) } else { None })

@@ -74,6 +74,7 @@ impl Report {
             run.players.join(" against "),
             run.seed
         );
+        conditions.extend((!run.decks.is_empty()).then(|| format!(", decks {}", series(&run.decks, "and"))));
         conditions.extend(shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count)));
         conditions.extend(
             measured.is_interrupted().then(|| format!("; interrupted, of {} planned", grouped(run.games))),
@@ -81,7 +82,7 @@ impl Report {
         let (title, lead, parts) = match (tally, &run.change) {
             (Tally::Balance(findings), _) => {
                 let cards = findings.cards();
-                let lead = format!("{} {}", cards_finding(&cards), seats_finding(&summary));
+                let lead = format!("{} {}", cards_finding(&cards), seats_finding(run, &summary));
                 (
                     "Balance",
                     lead,
@@ -97,33 +98,37 @@ impl Report {
                 let mut parts = seat_parts(run, &summary);
                 parts
                     .extend(profile.iter().flat_map(|profile| super::profile::parts(profile, summary.games)));
-                ("Simulation", seats_finding(&summary), parts)
+                ("Simulation", seats_finding(run, &summary), parts)
             }
         };
         Self { title: format!("{title}: {}", run.game), lead, conditions, parts }
     }
 }
 
-fn seats_finding(summary: &Summary) -> String {
+fn seats_finding(run: &Conditions, summary: &Summary) -> String {
     let Some(best) = summary.seats.iter().max_by_key(|seat| seat.wins).filter(|_| summary.games > 0) else {
         return "No game was finished.".to_owned();
     };
     let decided = summary.games.saturating_sub(summary.draws).max(best.wins);
-    if summary.seats.len() == 1 {
+    let team = run.teams.iter().find(|team| team.contains(&best.name));
+    let sides = if run.teams.is_empty() { summary.seats.len() } else { run.teams.len() };
+    if sides == 1 && summary.seats.len() > 1 {
+        format!("The team wins {} of games.", percent(best.win_rate))
+    } else if summary.seats.len() == 1 {
         let won = if best.wins < summary.games {
             format!(" and wins {} of games", percent(best.win_rate))
         } else {
             String::new()
         };
         format!("Seat {} scores {:.2} on average{won}.", best.name, best.mean_score)
-    } else if is_ahead(best.wins, decided, summary.seats.len()) {
-        format!(
-            "Seat {} is ahead: it wins {} of decided games.",
-            best.name,
-            percent(ratio(best.wins as f64, decided))
-        )
+    } else if is_ahead(best.wins, decided, sides) {
+        let leader = match team.filter(|team| team.len() > 1) {
+            Some(team) => format!("The team of {}", series(team, "and")),
+            None => format!("Seat {}", best.name),
+        };
+        format!("{leader} is ahead: it wins {} of decided games.", percent(ratio(best.wins as f64, decided)))
     } else {
-        "No seat is clearly ahead.".to_owned()
+        format!("No {} is clearly ahead.", if run.teams.is_empty() { "seat" } else { "team" })
     }
 }
 

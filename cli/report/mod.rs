@@ -38,6 +38,11 @@ pub struct Conditions {
     pub games: u64,
     pub seats: Vec<String>,
     pub players: Vec<String>,
+    /// In a game with teams, each of those, and each seat that has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub teams: Vec<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decks: Vec<String>,
     pub without: Vec<String>,
     #[serde(flatten)]
     pub version: Version,
@@ -82,6 +87,7 @@ impl Conditions {
             (self.version.options == other.version.options && self.without == other.without, "options"),
             (own_after == other_after, "changes of content or options"),
             (self.players == other.players && self.seats == other.seats, "players"),
+            (self.decks == other.decks, "decks"),
             (self.seed == other.seed, "seeds"),
             (self.games == other.games, "numbers of games"),
         ];

@@ -40,6 +40,8 @@ pub struct Order {
     options: BTreeMap<String, String>,
     #[serde(default)]
     players: Vec<String>,
+    #[serde(default)]
+    decks: Vec<String>,
     seed: Option<String>,
 }
 
@@ -83,9 +85,9 @@ impl Host {
             Call::Games => json!(self.catalogue.games()),
             Call::Cards(game) => json!(self.catalogue.cards(&game)?),
             Call::Unfinished => json!(unfinished()),
-            Call::Start(Order { game, options, players, seed }) => {
+            Call::Start(Order { game, options, players, decks, seed }) => {
                 let seed = seed.filter(|seed| !seed.trim().is_empty()).map(|seed| crate::args::seed(&seed));
-                let options = game_options(&options, players.len());
+                let options = game_options(&options, players.len()).decks(decks);
                 json!(self.start(&game, &options, players, seed.transpose().map_err(ApiError::unfit)?)?)
             }
             Call::Look(id) => json!(self.table(&id)?.screen()?),

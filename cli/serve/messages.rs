@@ -73,6 +73,7 @@ messages! {
         pub is_waiting: bool,
         pub can_undo: bool,
         pub winners: Option<Vec<String>>,
+        pub is_draw: bool,
         pub fault: Option<Fault>,
         pub log: Vec<Line>,
         pub log_length: usize,
@@ -103,6 +104,9 @@ messages! {
         min_seats: usize,
         players: Vec<String>,
         options: Vec<GameOption>,
+        teams: Vec<Vec<String>>,
+        decks: Vec<String>,
+        usual_decks: Vec<String>,
     }
 
     pub struct Listing { pub id: String, pub version: Option<String>, pub faults: Vec<Fault>, pub game: Option<Game> }
@@ -151,6 +155,9 @@ impl Game {
             min_seats: info.min_seats,
             players: info.players.clone(),
             options: options.collect(),
+            teams: info.teams.clone(),
+            decks: info.decks.clone(),
+            usual_decks: info.usual_decks.clone(),
         }
     }
 }

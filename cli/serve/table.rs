@@ -135,6 +135,7 @@ impl Table {
             is_waiting: self.is_waiting(),
             can_undo: self.played.can_undo(&[self.seat]),
             winners: view.winners,
+            is_draw: view.is_draw,
             fault: game.fault().map(|diagnostic| Fault { diagnostic }),
             log,
             log_length,

@@ -112,8 +112,8 @@ impl<'a> Dialogue<'a> {
         let verdict = match view.winners {
             None => return Ok(()),
             Some(winners) if !winners.contains(&view.seat) => "You lose.",
-            Some(winners) if winners.len() == 1 => "You win!",
-            Some(_) => "You draw.",
+            Some(_) if view.is_draw => "You draw.",
+            Some(_) => "You win!",
         };
         output::say(self.screen.paint(BOLD, verdict))
     }

@@ -123,6 +123,17 @@ function startForm(game) {
       menu("player", choices, game.seats.length === 1 ? "human" : usual),
     );
   });
+  const lists = Object.fromEntries(game.decks.map((name) => [name, name]));
+  const decks = game.seats
+    .filter(() => game.decks.length > 1)
+    .map((seat, index) =>
+      make(
+        "label",
+        {},
+        `${seat}'s deck`,
+        menu("deck", lists, game.usual_decks[index] ?? game.usual_decks[0] ?? ""),
+      ),
+    );
   const seed = make(
     "label",
     {},
@@ -134,7 +145,7 @@ function startForm(game) {
   const form = make(
     "form",
     {},
-    make("div", { class: "fields" }, seats, game.options.map(optionField), seed),
+    make("div", { class: "fields" }, seats, decks, game.options.map(optionField), seed),
     play,
     problems,
   );
@@ -152,6 +163,7 @@ function startForm(game) {
         game: game.id,
         options,
         players: typed.getAll("player").filter(Boolean),
+        decks: typed.getAll("deck").filter((_, index) => typed.getAll("player")[index]),
         seed: typed.get("seed"),
       });
       location.hash = `#/table/${screen.id}`;

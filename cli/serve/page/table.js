@@ -329,6 +329,10 @@ function ending(screen, winners) {
   if (screen.seats.length === 1)
     return `${winners.length > 0 ? "Finished" : "Lost"}, with a score of ${screen.seats[0]?.score}.`;
   if (winners.length === 0) return `Nobody wins: ${scores}.`;
-  if (winners.length > 1) return `A draw between ${winners.join(" and ")}: ${scores}.`;
-  return `${winners[0] === screen.seat ? "You win" : `${winners[0]} wins`}: ${scores}.`;
+  if (screen.is_draw) return `A draw between ${winners.join(" and ")}: ${scores}.`;
+  const names = [
+    ...(winners.includes(screen.seat) ? ["You"] : []),
+    ...winners.filter((name) => name !== screen.seat),
+  ];
+  return `${names.join(" and ")} ${names.length > 1 || names[0] === "You" ? "win" : "wins"}: ${scores}.`;
 }

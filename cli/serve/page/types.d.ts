@@ -18,13 +18,13 @@ export type Line = { kind: string, text: string, };
 
 export type Title = { id: string, name: string, about: string, help: string, };
 
-export type Screen = { id: string, game: Title, seed: number, step: string, seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, can_undo: boolean, winners: Array<string> | null, fault: Fault | null, log: Array<Line>, log_length: number, refusal?: string, hint?: Array<number>, };
+export type Screen = { id: string, game: Title, seed: number, step: string, seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, can_undo: boolean, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, refusal?: string, hint?: Array<number>, };
 
 export type Status = { step: string, has_new_content: boolean, faults: Array<Fault>, };
 
 export type GameOption = { name: string, about: string, default: Scalar, min: number | null, max: number | null, one_of: Array<Scalar>, };
 
-export type Game = { seats: Array<string>, min_seats: number, players: Array<string>, options: Array<GameOption>, id: string, name: string, about: string, help: string, };
+export type Game = { seats: Array<string>, min_seats: number, players: Array<string>, options: Array<GameOption>, teams: Array<Array<string>>, decks: Array<string>, usual_decks: Array<string>, id: string, name: string, about: string, help: string, };
 
 export type Listing = { id: string, version: string | null, faults: Array<Fault>, game: Game | null, };
 

@@ -23,6 +23,12 @@ pub struct GameInfo {
     pub min_seats: usize,
     /// Who usually plays, by the names that [`Rules::agent`](crate::Rules::agent) takes.
     pub players: Vec<String>,
+    /// The seats of each team that it declares.
+    pub teams: Vec<Vec<String>>,
+    /// The names of its deck lists.
+    pub decks: Vec<String>,
+    /// The deck of each seat, or one for all, unless others are chosen.
+    pub usual_decks: Vec<String>,
     /// What can be set before it is loaded.
     pub options: Vec<OptionInfo>,
     /// Its kinds of zone.
@@ -86,6 +92,9 @@ impl GameInfo {
             seats: definition.seats.clone(),
             min_seats: definition.min_seats,
             players: definition.players.clone(),
+            teams: definition.teams.iter().map(|&team| rules.names_of(team)).collect(),
+            decks: definition.decks.iter().map(|deck| deck.name.clone()).collect(),
+            usual_decks: definition.usual_decks.clone(),
             options: options.collect(),
             zones: zones.collect(),
         }

@@ -38,6 +38,13 @@ impl Options {
         self
     }
 
+    /// Gives the seats these deck lists, as `--decks A,B` does: one for each, or one for all.
+    #[must_use]
+    pub fn decks(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.decks = names.into_iter().map(Into::into).collect();
+        self
+    }
+
     /// Leaves a card type out of the decks, as `--without TYPE` does.
     #[must_use]
     pub fn without(mut self, card_type: &str) -> Self {

@@ -16,11 +16,13 @@ pub struct Source {
     pub text: String,
     /// The number of its first line, which is 1 unless it is an excerpt.
     pub first_line: usize,
+    /// For a script that is written in a sheet, its row and column.
+    pub cell: Option<String>,
 }
 
 impl Source {
     pub fn new(name: &str, text: String) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), text, first_line: 1 })
+        Arc::new(Self { name: name.to_owned(), text, first_line: 1, cell: None })
     }
 }
 
@@ -45,7 +47,7 @@ impl Place {
     /// One line of a file that is too large to keep.
     pub fn excerpt(name: &str, line: usize, text: &str) -> Self {
         Self::new(
-            &Arc::new(Source { name: name.to_owned(), text: text.to_owned(), first_line: line }),
+            &Arc::new(Source { name: name.to_owned(), text: text.to_owned(), first_line: line, cell: None }),
             0..text.len(),
         )
     }
@@ -167,7 +169,10 @@ impl Diagnostic {
 
     /// Gives it a place, unless it already has a more exact one.
     pub(crate) fn at(mut self, place: Place) -> Self {
-        self.0.place.get_or_insert(place);
+        if self.0.place.is_none() {
+            self.0.notes.extend(place.source.cell.clone());
+            self.0.place = Some(place);
+        }
         self
     }
 
@@ -274,7 +279,11 @@ pub fn has_errors(faults: &[Diagnostic]) -> bool {
 /// Orders faults as a person reads them, and drops repeats.
 pub fn tidy(faults: &mut Vec<Diagnostic>) {
     let key = |fault: &Diagnostic| {
-        let place = fault.0.place.as_ref().map(|place| (place.source.name.clone(), place.span.start));
+        let place = fault
+            .0
+            .place
+            .as_ref()
+            .map(|place| (place.source.name.clone(), place.source.first_line, place.span.start));
         (fault.is_warning(), place, fault.0.message.clone())
     };
     faults.sort_by_cached_key(key);

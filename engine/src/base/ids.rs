@@ -96,11 +96,6 @@ impl SeatSet {
         self.0.count_ones() as usize
     }
 
-    /// Its seat, if it has just one.
-    pub fn single(self) -> Option<Seat> {
-        (self.len() == 1).then(|| Seat(self.0.trailing_zeros() as usize))
-    }
-
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         Seat::up_to(u16::BITS as usize).filter(move |&seat| self.contains(seat))
     }
@@ -153,7 +148,7 @@ mod tests {
     #[test]
     fn a_set_holds_the_last_seat_of_a_full_table() {
         let (all, last) = (SeatSet::from_iter(Seat::up_to(16)), Seat::new(15));
-        assert_eq!((all.len(), all.single(), all.iter().last()), (16, None, Some(last)));
-        assert_eq!((all - Seat::up_to(15).collect()).single(), Some(last));
+        assert_eq!((all.len(), all.iter().last()), (16, Some(last)));
+        assert_eq!(all - Seat::up_to(15).collect(), SeatSet::only(last));
     }
 }

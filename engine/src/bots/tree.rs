@@ -111,7 +111,7 @@ impl<'a> Tree<'a> {
             habits: vec![Tally::default(); HABITS],
             usual: Default::default(),
             margins: Tally::default(),
-            direction: 0,
+            direction: -i32::from(rules.definition.lowest_wins),
             chance: Chance::new(seed),
             is_final: false,
             path: Vec::new(),
@@ -308,29 +308,27 @@ impl<'a> Tree<'a> {
 
     /// What an ending is worth to a seat: for the tree, and for habits.
     fn rewards(&mut self, ending: &Ending, seat: Seat) -> (f32, f32) {
-        let score = ending.scores[seat.index()] as f32;
-        if self.rules.definition.goal == Goal::Score {
+        let (rules, team) = (self.rules, self.rules.teams[seat]);
+        let scores = |seats: SeatSet| seats.iter().map(|seat| ending.scores[seat.index()] as f32);
+        if rules.definition.goal == Goal::Score {
+            let mean = scores(team).sum::<f32>() / team.len() as f32;
+            let score = if rules.definition.lowest_wins { -mean } else { mean };
             self.margins.add((score - self.usual[seat.index()].mean(score, 1.0)).abs());
             return (score, score);
         }
-        let others = || {
-            ending
-                .scores
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != seat.index())
-                .map(|(_, &score)| score as f32)
-        };
+        // A team does as well as its best seat.
+        let best = if self.direction >= 0 { f32::max } else { f32::min };
+        let (score, others) = (scores(team).reduce(best).unwrap_or(0.0), rules.everyone - team);
         let (highest, lowest) =
-            (others().reduce(f32::max).unwrap_or(0.0), others().reduce(f32::min).unwrap_or(0.0));
-        if ending.winner() == Some(seat) {
+            (scores(others).reduce(f32::max).unwrap_or(0.0), scores(others).reduce(f32::min).unwrap_or(0.0));
+        if ending.outright == team {
             self.direction += i32::from(score > highest) - i32::from(score < lowest);
         }
         let margin = if self.direction >= 0 { score - highest } else { lowest - score };
         self.margins.add(margin.abs());
         let margin = 0.5 + 0.5 * margin / (margin.abs() + self.margins.mean(1.0, 1.0));
-        let result = match ending.winners.len() {
-            0 => 0.5 * f32::from(self.rules.seats > 1),
+        let result = match rules.sides().filter(|side| side.overlaps(ending.winners)).count() {
+            0 => 0.5 * f32::from(!others.is_empty()),
             winners => f32::from(ending.winners.contains(seat)) / winners as f32,
         };
         (result + MARGIN_SHARE * (margin - result), result + HABIT_MARGIN_SHARE * (margin - result))

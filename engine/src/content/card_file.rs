@@ -1,13 +1,17 @@
-//! Reads the TOML of each card type.
+//! Reads each card type from its tree.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::bundle::{Bundle, Role};
+use super::card_source::{CardSource, Defaults};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
 use super::game_file::read_fields;
 use super::look::Look;
 use super::names;
-use super::node::{self, Data, Entry, Node, Reader};
+use super::node::{Data, Entry, Node, Reader};
 use super::template::Template;
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::ids::{IdVec, ZoneKindId};
 use crate::base::limits;
 use crate::base::value::Value;
@@ -26,16 +30,27 @@ const KEYS: &[&str] = &[
     "look",
 ];
 
-pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<Diagnostic>) {
-    for part in bundle.parts(Role::Card) {
-        match node::parse(&part.file.source, faults) {
-            Some(root) => {
-                let card_type =
-                    read(&mut Reader { faults, texts: &definition.texts }, part.name, &root, definition);
-                definition.types.push(card_type);
-            }
-            None => definition.unreadable_types.push(part.name.to_owned()),
-        }
+/// Keys that came later, and so may also be the names of released params.
+const LATER_KEYS: &[&str] = &["on_play", "script", "never_played", "reads_current"];
+
+pub fn read_all(
+    bundle: &Bundle,
+    sources: &[CardSource],
+    defaults: &Defaults,
+    definition: &mut Definition,
+    faults: &mut Vec<Diagnostic>,
+) {
+    let tables =
+        sources.iter().flat_map(|source| ["params", "values"].map(|key| source.root.get(key))).flatten();
+    let entries = tables
+        .flat_map(|table| if let Data::Table(entries) = &table.data { entries.as_slice() } else { &[] });
+    let anybodys: BTreeSet<&str> = entries.map(|entry| entry.key.as_str()).collect();
+    for source in sources {
+        let mut own_faults = source.faults.clone();
+        let reader = &mut Reader { faults: &mut own_faults, texts: &definition.texts };
+        let card_type = read(reader, source, defaults, &anybodys, definition);
+        definition.types.push(card_type);
+        faults.extend(own_faults.into_iter().map(|fault| source.locate(fault)));
     }
     for art in bundle.parts(Role::Art) {
         let place = Place::file(&art.file.source.name);
@@ -53,14 +68,26 @@ pub fn read_all(bundle: &Bundle, definition: &mut Definition, faults: &mut Vec<D
     }
 }
 
-/// `root` may come from any source whose nodes know their places.
-fn read(reader: &mut Reader, id: &str, root: &Node, game: &Definition) -> CardType {
-    reader.allow_only(root, KEYS);
+/// `anybodys` has the params and values of every type.
+fn read(
+    reader: &mut Reader,
+    source: &CardSource,
+    defaults: &Defaults,
+    anybodys: &BTreeSet<&str>,
+    game: &Definition,
+) -> CardType {
+    let (id, root) = (source.id.as_str(), &defaults.under(&source.root));
+    reader.allow_only(root, &[KEYS, LATER_KEYS].concat());
     let params = read_params(reader, root.get("params"), game);
     let values = read_values(reader, root.get("values"), &params, game);
     let slots: Vec<_> =
         params.iter().map(|param| param.name).chain(values.iter().map(|value| value.name)).collect();
-    let fields: Vec<String> = slots.iter().map(|&name| game.texts.string(name)).collect();
+    // A default may name what only some types have, and is empty there on the others.
+    let fields = |key: &str| -> Vec<String> {
+        let own = slots.iter().chain(&game.columns).map(|&name| game.texts.string(name));
+        let is_default = defaults.has(key) && (key == "look" || source.root.get(key).is_none());
+        own.chain(anybodys.iter().filter(|_| is_default).map(|&name| name.to_owned())).collect()
+    };
     match root.get("label") {
         None => {
             let fault = root.place.error(format!("card `{id}` has no `label`"));
@@ -76,22 +103,47 @@ fn read(reader: &mut Reader, id: &str, root: &Node, game: &Definition) -> CardTy
     CardType {
         id: id.to_owned(),
         name: game.texts.intern(id),
-        label: Template::read(reader, root.get("label"), &fields).unwrap_or_else(|| Template::literal(id)),
-        about: Template::read(reader, root.get("about"), &fields).unwrap_or_default(),
+        label: Template::read(reader, root.get("label"), &fields("label"))
+            .unwrap_or_else(|| Template::literal(id)),
+        about: Template::read(reader, root.get("about"), &fields("about")).unwrap_or_default(),
         weight,
         at_least: reader.count(root.get("at_least"), 0..=limits::CARDS).unwrap_or(weight.min(1)),
         copies: reader.count(root.get("copies"), 0..=limits::CARDS).unwrap_or(1),
         priority: reader.int(root.get("priority")).unwrap_or(0),
         tags: tags.iter().map(|(tag, _)| game.texts.intern(tag)).collect(),
         active_in: read_active_in(reader, root.get("active_in"), game),
-        look: Look::read(reader, root.get("look"), game, &fields, &params),
+        look: Look::read(reader, root.get("look"), game, &fields("look"), &params),
         art: None,
-        place: root.get("label").map_or(&root.place, |label| &label.place).clone(),
+        script: root
+            .get("script")
+            .zip(reader.text(root.get("script")))
+            .map(|(node, name)| (name.trim_end_matches(".rhai").to_owned(), node.place.clone())),
+        on_play: root
+            .get("on_play")
+            .zip(reader.text(root.get("on_play")))
+            .map(|(node, body)| as_script(source, &node.place, body)),
+        never_played: reader.flag(root.get("never_played")).unwrap_or(false),
+        reads_current: reader.flag(root.get("reads_current")),
+        path: source.path.clone(),
+        place: source.root.get("label").map_or(&source.root.place, |label| &label.place).clone(),
         params,
         values,
         slot_index: SlotIndex::of(&slots),
         slots,
     }
+}
+
+/// The body of `on_play` as a script whose lines are numbered as in the file that it is written in.
+fn as_script(source: &CardSource, place: &Place, body: &str) -> Arc<Source> {
+    let written = &place.source.text[place.span.clone()];
+    // TOML drops a line break that follows the opening quotes.
+    let starts_below = written.starts_with("\"\"\"\n") || written.starts_with("'''\n");
+    Arc::new(Source {
+        name: place.source.name.clone(),
+        text: format!("fn on_play(card, target) {{ {body}\n}}"),
+        first_line: place.line_and_column().0 + usize::from(starts_below),
+        cell: source.cell_at(place).map(str::to_owned),
+    })
 }
 
 fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> Vec<Param> {

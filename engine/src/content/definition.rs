@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::deck_list::DeckList;
 use super::look::{Look, Symbol};
 use super::template::Template;
 use crate::base::chance::{Chance, scale};
 use crate::base::diagnostic::{Diagnostic, Place, Source};
-use crate::base::ids::{IdVec, TypeId, ZoneKindId};
+use crate::base::ids::{IdVec, SeatSet, TypeId, ZoneKindId};
 use crate::base::value::{Stored, Text, Texts, Value};
 use crate::base::wording::suggestion;
 
@@ -22,7 +23,23 @@ pub struct Definition {
     pub seats: Vec<String>,
     pub min_seats: usize,
     pub players: Vec<String>,
+    /// Empty if none is declared.
+    pub teams: Vec<SeatSet>,
     pub goal: Goal,
+    pub lowest_wins: bool,
+    /// For each seat, or one for all, the deck that it has unless a run chooses.
+    pub usual_decks: Vec<String>,
+    pub decks: Vec<DeckList>,
+    /// They count only in a game that uses deck lists.
+    pub deck_faults: Vec<Diagnostic>,
+    /// The params of the game's sheets. A card that has none of one reads it as `()`.
+    pub columns: Vec<Text>,
+    /// What looks wrong in its files. Only `check` shows these.
+    pub lints: Vec<Diagnostic>,
+    /// Whether the rules' `modify_` hooks see modified values, if it says.
+    pub reads_current: Option<bool>,
+    /// The tags that a silenced card loses.
+    pub keywords: Vec<Text>,
     pub options: Vec<GameOption>,
     pub zones: IdVec<ZoneKindId, ZoneKind>,
     pub card_values: Vec<Field>,
@@ -114,6 +131,15 @@ pub struct CardType {
     pub active_in: IdVec<ZoneKindId, bool>,
     pub look: Look,
     pub art: Option<Arc<Source>>,
+    /// The file in `scripts/<game>/cards/` that it names, in place of the one of its id.
+    pub script: Option<(String, Place)>,
+    /// Its `on_play` key, as a script.
+    pub on_play: Option<Arc<Source>>,
+    pub never_played: bool,
+    /// Whether its `modify_` hooks see modified values, if it says.
+    pub reads_current: Option<bool>,
+    /// The path in the bundle of its TOML or its sheet.
+    pub path: String,
     pub place: Place,
 }
 
@@ -296,6 +322,12 @@ impl Definition {
         Diagnostic::error(format!("there is no card type `{id}`")).suggest(id, self.type_ids())
     }
 
+    pub fn deck_named(&self, name: &str) -> Result<&DeckList, Diagnostic> {
+        let names = || self.decks.iter().map(|deck| &deck.name);
+        let unknown = || Diagnostic::error(format!("there is no deck `{name}`")).suggest(name, names());
+        self.decks.iter().find(|deck| deck.name == name).ok_or_else(unknown)
+    }
+
     pub fn option_names(&self) -> Vec<&str> {
         self.options.iter().map(|option| option.name.as_str()).collect()
     }
@@ -311,6 +343,7 @@ impl Definition {
     /// Every param and value that some card has.
     pub fn card_field_names(&self) -> std::collections::BTreeSet<String> {
         let own = self.types.iter().flat_map(|card_type| card_type.slot_names(&self.texts));
-        own.chain(self.field_names(&self.card_values)).collect()
+        let columns = self.columns.iter().map(|&name| self.texts.string(name));
+        own.chain(self.field_names(&self.card_values)).chain(columns).collect()
     }
 }

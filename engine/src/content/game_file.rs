@@ -1,13 +1,17 @@
 //! Reads `game.toml`, merged over its ancestors'.
 
+use semver::{Version, VersionReq};
+
 use super::bundle::Bundle;
+use super::card_source::Defaults;
 use super::definition::{Definition, Field, GameOption, Goal, Visibility, ZoneKind, same_kind};
-use super::node::{self, Entry, Node, Reader};
+use super::node::{self, Data, Entry, Node, Reader};
+use super::seating::{read_decks, read_players, read_seats, read_teams};
+use super::sheet::Renames;
 use super::{look, names};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
-use crate::base::player::Player;
 use crate::base::value::{Texts, Value};
 
 const KEYS: &[&str] = &[
@@ -23,12 +27,24 @@ const KEYS: &[&str] = &[
     "zones",
     "values",
     "symbols",
+    "teams",
+    "lowest_wins",
+    "decks",
+    "columns",
+    "defaults",
+    "keywords",
+    "reads_current",
+    "requires",
 ];
 
-pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition> {
+pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition, Renames, Defaults)> {
     let parse = |game| node::parse(&bundle.files.get(&format!("content/{game}/game.toml"))?.source, faults);
     let parsed: Vec<Option<Node>> = bundle.lineage.iter().map(parse).collect();
     let has_own_name = parsed.last()?.as_ref()?.get("name").is_some();
+    if let Some(fault) = parsed.iter().flatten().find_map(|file| version_fault(file.get("requires")?)) {
+        faults.push(fault);
+        return None;
+    }
     let root = parsed.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|mut parent, child| {
         parent.merge(child);
         parent
@@ -70,64 +86,44 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<Definition>
         seat_values: read_fields(reader, values_of("seat"), names::SEAT_PROPERTIES),
         game_values: read_fields(reader, values_of("game"), names::GAME_PROPERTIES),
         symbols: look::read_symbols(reader, root.get("symbols")),
+        teams: read_teams(reader, root.get("teams"), &seats),
+        lowest_wins: reader.flag(root.get("lowest_wins")).unwrap_or(false),
+        usual_decks: read_decks(reader, root.get("decks"), bundle, seats.len()),
+        reads_current: reader.flag(root.get("reads_current")),
+        keywords: reader
+            .texts(root.get("keywords"))
+            .into_iter()
+            .flatten()
+            .map(|(tag, _)| texts.intern(tag))
+            .collect(),
         seats,
         min_seats,
         ..Definition::default()
     };
-    Some(Definition { texts, ..definition })
+    let (renames, defaults) =
+        (Renames::read(reader, root.get("columns")), Defaults::read(reader, root.get("defaults")));
+    Some((Definition { texts, ..definition }, renames, defaults))
 }
 
-fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
-    let mut seats = Vec::<String>::new();
-    let listed = match root.get("seats") {
-        Some(Node { data: node::Data::Int(_), .. }) => reader.reject(
-            root.get("seats").unwrap_or(root).mismatch("a list of names, such as `[\"north\", \"south\"]`"),
+/// A game for a later version will have keys that this one does not know, so this fault stands alone.
+fn version_fault(node: &Node) -> Option<Diagnostic> {
+    let own = env!("CARGO_PKG_VERSION");
+    let Data::Text(wanted) = &node.data else {
+        return Some(node.mismatch("a version in quotes, such as \"0.2\""));
+    };
+    match VersionReq::parse(&format!(">={}", wanted.trim())) {
+        Ok(least) if Version::parse(own).is_ok_and(|own| least.matches(&own)) => None,
+        Ok(_) => Some(
+            node.place
+                .error(format!("this game needs Cardwright {wanted} or later, and this is {own}"))
+                .hint("install a newer one"),
         ),
-        node => reader.texts(node),
-    };
-    for &(seat, place) in listed.iter().flatten().take(limits::SEATS + 1) {
-        reader.faults.extend(names::id_fault(seat, "a seat", place));
-        if seats.iter().any(|earlier| earlier == seat) {
-            reader.faults.push(place.error(format!("seat `{seat}` is listed twice")));
-        } else if seats.len() == limits::SEATS {
-            reader.faults.push(place.error(format!("a game may have at most {} seats", limits::SEATS)));
-        } else {
-            seats.push(seat.to_owned());
-        }
+        Err(_) => Some(
+            node.place
+                .error(format!("`{wanted}` is not a version"))
+                .hint("write the oldest that will do, such as \"0.2\""),
+        ),
     }
-    if seats.is_empty() {
-        if listed.is_some() || root.get("seats").is_none() {
-            let fault = root.get("seats").unwrap_or(root).place.error("this game has no seats");
-            reader.faults.push(fault.hint("list them at the top: `seats = [\"player\", \"rival\"]`"));
-        }
-        seats.push("player".to_owned());
-    }
-    seats
-}
-
-fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: usize) -> Vec<String> {
-    // A game that changes the number of its parent's seats does not inherit the players.
-    let is_in_force = |node: &&Node| match (&node.data, root.get("seats")) {
-        (node::Data::List(players), Some(listed))
-            if listed.place.source != node.place.source && listed.place.source == root.place.source =>
-        {
-            (min_seats..=seats).contains(&players.len())
-        }
-        _ => true,
-    };
-    let node = root.get("players").filter(is_in_force);
-    let (Some(node), Some(listed)) = (node, reader.texts(node)) else {
-        return (0..seats).map(|seat| if seat == 0 { "human" } else { "strong" }.to_owned()).collect();
-    };
-    for (player, place) in &listed {
-        reader.faults.extend(player.parse::<Player>().err().map(|reason| place.error(reason)));
-    }
-    if !(min_seats..=seats).contains(&listed.len()) {
-        let allowed = if min_seats == seats { seats.to_string() } else { format!("{min_seats} to {seats}") };
-        let message = format!("`players` lists {}, but the game seats {allowed}", listed.len());
-        reader.faults.push(node.place.error(message).hint("name one player for each seat"));
-    }
-    listed.into_iter().map(|(player, _)| player.to_owned()).collect()
 }
 
 fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {

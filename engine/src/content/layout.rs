@@ -10,24 +10,36 @@ use crate::base::wording::nearest;
 pub enum Role {
     Game,
     Card,
+    Sheet,
+    Deck,
     Art,
     Rules,
     CardScript,
     Scenario,
 }
 
-/// The game, role and name (without its ending) of the file at `path`.
+/// The game, role and name of the file at `path`. Only a sheet's name has its ending.
 pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
     let (stem, ending) = path.rsplit_once('.')?;
     match (stem.split('/').collect::<Vec<_>>().as_slice(), ending) {
         (&["content", game, name @ "game"], "toml") => Some((game, Role::Game, name)),
         (&["content", game, "cards", name], "toml") => Some((game, Role::Card, name)),
         (&["content", game, "cards", name], "svg") => Some((game, Role::Art, name)),
+        (&["content", game, "cards", _], _) if is_sheet_ending(ending) => {
+            Some((game, Role::Sheet, path.rsplit('/').next()?))
+        }
+        (&["content", game, "decks", name], "txt") if !name.eq_ignore_ascii_case("readme") => {
+            Some((game, Role::Deck, name))
+        }
         (&["content", game, "tests", name], "toml") => Some((game, Role::Scenario, name)),
         (&["scripts", game, name], "rhai") => Some((game, Role::Rules, name)),
         (&["scripts", game, "cards", name], "rhai") => Some((game, Role::CardScript, name)),
         _ => None,
     }
+}
+
+fn is_sheet_ending(ending: &str) -> bool {
+    ["csv", "tsv", "xlsx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// The paths of `game`'s files in `pack`. A file that was meant to count, and would not, is a fault.
@@ -93,6 +105,16 @@ fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
             return Some(
                 place.warning("this file has no ending, so it is ignored").hint("add `.toml` or `.rhai`"),
             );
+        }
+        None if matches!(endings, "xls" | "ods" | "numbers" | "xlsm") && folder.ends_with("/cards") => {
+            return Some(place.warning("this spreadsheet is ignored").hint("save it as .xlsx or .csv"));
+        }
+        None if endings.split('.').any(is_sheet_ending)
+            && (folder.ends_with("/cards") || folder == format!("content/{game}")) =>
+        {
+            let hint =
+                format!("a sheet of cards goes in content/{game}/cards/, and ends in .csv, .tsv or .xlsx");
+            return Some(place.warning("this sheet is ignored").hint(hint));
         }
         None if matches!(endings, "png" | "jpg" | "jpeg") && folder.ends_with("/cards") => {
             return Some(place.warning("this picture is ignored").hint("a card's art is an `.svg` file"));

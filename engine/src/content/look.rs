@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Domain, Param};
 use super::node::{Node, Reader};
-use super::template::Template;
+use super::template::{Reading, Template};
 
 pub const COLORS: &[&str] =
     &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
@@ -106,12 +106,19 @@ impl Look {
     }
 
     /// The text for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
-    pub fn fill(&self, field: impl Fn(&str) -> String) -> [Option<String>; KEYS.len()] {
-        let cases =
-            self.cases.iter().filter(|(name, shown, _)| field(name) == *shown).map(|(_, _, layer)| layer);
+    pub fn fill(&self, field: impl Fn(&str, Option<Reading>) -> String) -> [Option<String>; KEYS.len()] {
+        let cases = self
+            .cases
+            .iter()
+            .filter(|(name, shown, _)| field(name, None) == *shown)
+            .map(|(_, _, layer)| layer);
         let layers: Vec<&Layer> = [&self.base].into_iter().chain(cases).collect();
         std::array::from_fn(|key| {
-            layers.iter().rev().find_map(|layer| layer[key].as_ref()).map(|template| template.fill(&field))
+            layers
+                .iter()
+                .rev()
+                .find_map(|layer| layer[key].as_ref())
+                .map(|template| template.fill_as_asked(&field))
         })
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod bundle;
 mod card_file;
+mod card_source;
+pub mod deck_list;
 pub mod definition;
 mod game_file;
 mod layout;
@@ -9,13 +11,19 @@ pub mod look;
 pub mod names;
 pub mod node;
 pub mod pack;
+mod seating;
+mod sheet;
 pub mod template;
 
 use crate::base::diagnostic::Diagnostic;
 
 /// Reads a game's TOML. Faulty parts are left out or defaulted, so that one run finds every fault.
 pub fn define(bundle: &bundle::Bundle, faults: &mut Vec<Diagnostic>) -> Option<definition::Definition> {
-    let mut definition = game_file::read(bundle, faults)?;
-    card_file::read_all(bundle, &mut definition, faults);
+    let (mut definition, renames, defaults) = game_file::read(bundle, faults)?;
+    let sources = card_source::gather(bundle, &mut definition, &renames, &defaults, faults);
+    card_file::read_all(bundle, &sources, &defaults, &mut definition, faults);
+    let mut deck_faults = Vec::new();
+    definition.decks = deck_list::read_all(bundle, &definition, &mut deck_faults);
+    definition.deck_faults = deck_faults;
     Some(definition)
 }

@@ -36,7 +36,7 @@ pub fn is_id(name: &str) -> bool {
 
 /// The id closest to `name`.
 pub fn as_id(name: &str) -> String {
-    let words = name.to_lowercase();
+    let words = deunicode::deunicode(name).to_lowercase();
     let words = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| !word.is_empty());
     Some(words.collect::<Vec<_>>().join("_"))
         .filter(|id| !id.is_empty())

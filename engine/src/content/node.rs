@@ -99,6 +99,19 @@ impl Node {
         matches!(self.data, Data::Table(_))
     }
 
+    /// Puts `node` at a path such as `look.color`, making the tables on the way.
+    pub fn insert(&mut self, path: &str, node: Node) {
+        let wrap = |inner: Node, key: &str| {
+            let place = inner.place.clone();
+            Node {
+                data: Data::Table(vec![Entry { key: key.to_owned(), place: place.clone(), node: inner }]),
+                place,
+            }
+        };
+        let place = self.place.clone();
+        self.merge(Node { place, ..path.rsplit('.').fold(node, wrap) });
+    }
+
     /// Lays `child` over this key by key. Anything but a table replaces what was there.
     pub fn merge(&mut self, child: Node) {
         match (&mut self.data, child.data) {

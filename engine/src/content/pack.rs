@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::layout::{Role, identify};
+use super::sheet::xlsx;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::encoding::decode;
 use crate::base::limits;
@@ -98,13 +100,23 @@ impl Pack {
     }
 
     pub(crate) fn read(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
-        let name = self.shown(path);
-        let bytes = self.bytes(path, limits::FILE_BYTES);
+        self.read_as(path, self.shown(path))
+    }
+
+    fn read_as(&self, path: &str, name: String) -> Result<Arc<Source>, Diagnostic> {
+        let is_sheet = identify(path).is_some_and(|(_, role, _)| role == Role::Sheet);
+        let limit = if is_sheet { limits::SHEET_BYTES } else { limits::FILE_BYTES };
+        let bytes = self.bytes(path, limit);
         let bytes =
             bytes.map_err(|error| Place::file(&name).error(format!("cannot read this file: {error}")))?;
-        if bytes.len() > limits::FILE_BYTES {
-            let message = format!("this file is larger than the limit of {} KiB", limits::FILE_BYTES >> 10);
-            return Err(Place::file(&name).error(message));
+        if bytes.len() > limit {
+            let shown =
+                if is_sheet { format!("{} MiB", limit >> 20) } else { format!("{} KiB", limit >> 10) };
+            return Err(Place::file(&name).error(format!("this file is larger than the limit of {shown}")));
+        }
+        if is_sheet && xlsx::is_workbook(&bytes) {
+            // Through the same checks as the CSV that a record will carry.
+            return Self::from_files(&self.name, [(path, xlsx::to_csv(&name, &bytes)?)]).read_as(path, name);
         }
         Ok(Source::new(&name, decode(&name, &bytes)?))
     }

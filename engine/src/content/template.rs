@@ -1,4 +1,5 @@
 //! Text with `{name}` placeholders for a card's params and values. `{{` and `}}` are literal braces.
+//! `{name:stored}` and `{name:current}` say which value is meant, where the text's own habit will not do.
 
 use super::node::{Node, Reader};
 use crate::base::diagnostic::Place;
@@ -9,7 +10,13 @@ pub struct Template(Vec<Piece>);
 #[derive(Clone, Debug)]
 enum Piece {
     Literal(String),
-    Field(String),
+    Field(String, Option<Reading>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    Stored,
+    Current,
 }
 
 impl Template {
@@ -32,13 +39,22 @@ impl Template {
                 let fault = place.error("a brace in this text has no partner");
                 return reader.reject(fault.hint("write `{name}` for a param, or `{{` for a brace"));
             };
+            let (name, reading) = match name.split_once(':') {
+                Some((name, "stored")) => (name, Some(Reading::Stored)),
+                Some((name, "current")) => (name, Some(Reading::Current)),
+                Some((_, other)) => {
+                    let fault = place.error(format!("a placeholder cannot end in `:{other}`"));
+                    return reader.reject(fault.suggest(other, ["stored", "current"]));
+                }
+                None => (name, None),
+            };
             if !fields.iter().any(|field| field == name) {
                 let message = format!("`{{{name}}}` is not a param or value of this card");
                 reader
                     .faults
                     .push(narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields));
             }
-            pieces.push(Piece::Field(name.to_owned()));
+            pieces.push(Piece::Field(name.to_owned(), reading));
             rest = after;
         }
         pieces.push(Piece::Literal(rest.to_owned()));
@@ -53,12 +69,20 @@ impl Template {
         }
     }
 
+    pub fn asks_for(&self, reading: Reading) -> bool {
+        self.0.iter().any(|piece| matches!(piece, Piece::Field(_, Some(own)) if *own == reading))
+    }
+
     pub fn fill(&self, mut field: impl FnMut(&str) -> String) -> String {
+        self.fill_as_asked(|name, _| field(name))
+    }
+
+    pub fn fill_as_asked(&self, mut field: impl FnMut(&str, Option<Reading>) -> String) -> String {
         let mut text = String::new();
         for piece in &self.0 {
             match piece {
                 Piece::Literal(literal) => text += literal,
-                Piece::Field(name) => text += &field(name),
+                Piece::Field(name, reading) => text += &field(name, *reading),
             }
             if text.len() > crate::base::limits::TEXT_BYTES {
                 break;

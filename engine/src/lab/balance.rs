@@ -265,7 +265,7 @@ impl Balance {
             );
             let mut session = Session::from_state(rules.clone(), seed, state, false, u32::MAX);
             bots::play_on(&mut session, &self.players);
-            ending_of(&session).map(|ending| ending.winner() == Some(seat)).map_err(|fault| fault.note(note))
+            ending_of(&session).map(|ending| ending.outright.contains(seat)).map_err(|fault| fault.note(note))
         };
         let mut control = fork.clone();
         copy_face(rules, &mut control, card, average);
@@ -296,7 +296,8 @@ impl Balance {
 /// The game, played at random until `seat` holds cards. Bots that drafted would already hold the
 /// best cards, and a card that takes those away would be credited with their worth.
 fn first_hand(rules: &Rc<Ruleset>, seed: u64, seat: Seat) -> Option<State> {
-    if rules.seats == 1 && (rules.definition.goal == Goal::Score || rules.entries.winners.is_none()) {
+    if rules.sides().count() == 1 && (rules.definition.goal == Goal::Score || rules.entries.winners.is_none())
+    {
         return None;
     }
     let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, 0);

@@ -115,7 +115,7 @@ impl Study for Diff {
             changes.after.add(&rules[1], &new_ending, &after.now);
             changes.seats.resize(rules[0].seats, Pairs::default());
             for (seat, pairs) in rules[0].seat_ids().zip(&mut changes.seats) {
-                pairs.add(old_ending.winner() == Some(seat), new_ending.winner() == Some(seat));
+                pairs.add(old_ending.outright.contains(seat), new_ending.outright.contains(seat));
             }
             let (old_turns, new_turns) = (turns(&before), turns(&after));
             let Some(turn) = (0..old_turns.len().max(new_turns.len()))

@@ -12,7 +12,7 @@ use crate::state::State;
 
 /// The keys at the top of a scenario.
 pub(super) const KEYS: &[&str] =
-    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types"];
+    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types", "decks"];
 
 enum Target {
     Zone(ZoneId),

@@ -177,6 +177,10 @@ fn load(
                 .collect(),
         );
     }
+    for name in reader.list(root.get("decks")).unwrap_or_default() {
+        let known: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
+        settings.decks.extend(reader.one_of(Some(name), "deck list", &known).map(|at| known[at].to_owned()));
+    }
     let players = read_players(reader, root.get("players"));
     settings.seats = players
         .as_ref()
@@ -193,7 +197,8 @@ fn load(
             reader.faults.extend(found);
             None
         }
-        Err(other) => reader.reject(root.get("players").unwrap_or(root).place.error(other.to_string())),
+        Err(other) => reader
+            .reject(root.get("players").or(root.get("decks")).unwrap_or(root).place.error(other.to_string())),
     }
 }
 

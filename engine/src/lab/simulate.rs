@@ -73,10 +73,10 @@ impl Outcomes {
         self.games += 1;
         self.decisions += state.progress().decisions;
         self.turns += u64::from(state.progress().turn);
-        self.draws += u64::from(ending.winner().is_none());
+        self.draws += u64::from(ending.outright.is_empty() && !rules.is_cooperative());
         self.seats.resize_with(rules.seats, Default::default);
         for (seat, (wins, scores)) in self.seats.iter_mut().enumerate() {
-            *wins += u64::from(ending.winner() == Some(Seat::new(seat)));
+            *wins += u64::from(ending.outright.contains(Seat::new(seat)));
             scores.add(ending.scores[seat], 1);
         }
         for &(name, value) in state.tracked() {

@@ -3,6 +3,7 @@
 use super::view::{Card, Fields, Item};
 use crate::content::definition::Definition;
 use crate::content::look::{COLORS, MAX_SYMBOLS, Symbol, is_color};
+use crate::content::template::Reading;
 
 /// The look of one card, with nothing left to fill in. Its texts come from a pack, so escape them.
 #[derive(Clone, Debug)]
@@ -45,8 +46,13 @@ pub enum Fill {
 impl Appearance {
     pub(crate) fn of(definition: &Definition, card: &Card) -> Self {
         let card_type = definition.type_named(&card.card_type).map(|id| &definition.types[id]);
-        let field = |name: &str| {
-            card.params.get(name).or(card.values.get(name)).map(Item::to_string).unwrap_or_default()
+        let field = |name: &str, reading| {
+            let stored = card.stored.get(name).filter(|_| reading == Some(Reading::Stored));
+            stored
+                .or(card.params.get(name))
+                .or(card.values.get(name))
+                .map(Item::to_string)
+                .unwrap_or_default()
         };
         let [title, value, caption, color, symbol, count, fill] =
             card_type.map(|card_type| card_type.look.fill(field)).unwrap_or_default();
@@ -56,7 +62,7 @@ impl Appearance {
             title: title.unwrap_or_else(|| card.label.clone()),
             value: value.unwrap_or_default(),
             caption: caption.unwrap_or_default(),
-            about: card_type.map(|card_type| card_type.about.fill(field)).unwrap_or_default(),
+            about: card_type.map(|card_type| card_type.about.fill_as_asked(field)).unwrap_or_default(),
             color: color.filter(|color| is_color(color)).unwrap_or_else(own_color),
             symbol: symbol
                 .and_then(|name| definition.symbols.iter().find(|symbol| symbol.name == name))

@@ -1,5 +1,6 @@
 //! The lines of a record, after the first. They hold everything, hidden cards too.
 
+use std::ops::Not;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -86,6 +87,9 @@ pub enum Event {
     End {
         scores: IndexMap<String, i64>,
         winners: Vec<String>,
+        /// Whether several winners are one team, and so no draw.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        team: bool,
     },
 }
 

@@ -213,8 +213,8 @@ impl Narrator {
             }
             Event::Note { text } => self.detail(text.clone()),
             Event::State { scores, zones, .. } => self.tell_state(scores, zones),
-            Event::End { scores, winners } => {
-                self.say(LineKind::Result, format!("Game over: {}", outcome(scores, winners)))
+            Event::End { scores, winners, team } => {
+                self.say(LineKind::Result, format!("Game over: {}", outcome(scores, winners, *team)))
             }
             _ => {}
         }
@@ -289,12 +289,13 @@ fn labels(items: &[Item]) -> String {
 }
 
 /// "rival wins (player 3, rival 9)".
-fn outcome(scores: &IndexMap<String, i64>, winners: &[String]) -> String {
+fn outcome(scores: &IndexMap<String, i64>, winners: &[String], is_team: bool) -> String {
     let listed = scores.iter().map(|(seat, score)| format!("{seat} {score}")).collect::<Vec<_>>().join(", ");
     match (scores.first(), winners) {
         (Some((seat, score)), [_]) if scores.len() == 1 => format!("{seat} scores {score}"),
         (_, [winner]) => format!("{winner} wins ({listed})"),
         (_, []) => format!("nobody wins ({listed})"),
+        _ if is_team => format!("{} win ({listed})", series(winners, "and")),
         _ => format!("a draw between {} ({listed})", series(winners, "and")),
     }
 }

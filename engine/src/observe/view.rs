@@ -1,6 +1,7 @@
 //! What one seat knows. Two games that a seat cannot tell apart give it equal views.
 
 use std::fmt;
+use std::ops::Not;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -23,8 +24,11 @@ pub struct View {
     pub zones: Vec<ZoneView>,
     /// The open question, if it is this seat's.
     pub question: Option<Question>,
-    /// Once the game is over, the seats that won: several for a draw.
+    /// Once the game is over, the seats that won: several for a team or a draw.
     pub winners: Option<Vec<String>>,
+    /// Whether those are of more than one team, and so share the win.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub is_draw: bool,
 }
 
 /// What everybody knows of a seat.
@@ -66,6 +70,9 @@ pub struct Card {
     pub params: Fields,
     /// Its values. A view has them after every `modify_` hook.
     pub values: Fields,
+    /// The stored params and values, where a view has others.
+    #[serde(skip)]
+    pub(crate) stored: Fields,
 }
 
 /// A choice that a seat must make. The answer is a list of positions in `options`, from 0.

@@ -135,7 +135,14 @@ impl Machine<'_> {
         };
         let (params, values) =
             (fields(0..card_type.params.len()), fields(card_type.params.len()..card_type.slots.len()));
-        Card { id: card.index(), card_type: card_type.id.clone(), label, params, values }
+        Card {
+            id: card.index(),
+            card_type: card_type.id.clone(),
+            label,
+            params,
+            values,
+            stored: Fields::default(),
+        }
     }
 
     /// A card that a value holds is named without its own values, which could lead back to the holder.
@@ -212,7 +219,11 @@ impl Machine<'_> {
         let names = self.rules.seat_names();
         let scores = names.iter().cloned().zip(ending.scores.iter().copied());
         self.log(|machine| {
-            Ok(Event::End { scores: scores.collect(), winners: machine.rules.names_of(ending.winners) })
+            Ok(Event::End {
+                scores: scores.collect(),
+                winners: machine.rules.names_of(ending.winners),
+                team: ending.outright.len() > 1,
+            })
         })
     }
 }

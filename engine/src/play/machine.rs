@@ -40,14 +40,10 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ending {
     pub scores: smallvec::SmallVec<[i64; 4]>,
+    /// Whole teams. There are several in a draw.
     pub winners: SeatSet,
-}
-
-impl Ending {
-    /// The seat that won outright.
-    pub fn winner(&self) -> Option<Seat> {
-        self.winners.single()
-    }
+    /// The winners, if they are one seat or one team; else nobody.
+    pub outright: SeatSet,
 }
 
 impl<'a, D: Driver + 'a> Machine<'a, D> {
@@ -152,7 +148,8 @@ impl Machine<'_> {
 
     pub fn ending(&mut self) -> Outcome<Ending> {
         self.budget.allow(limits::STEP_WORK);
-        let mut ending = Ending { scores: Default::default(), winners: SeatSet::NONE };
+        let mut ending =
+            Ending { scores: Default::default(), winners: SeatSet::NONE, outright: SeatSet::NONE };
         for seat in self.rules.seat_ids() {
             ending.scores.push(self.score(seat)?);
         }
@@ -162,15 +159,20 @@ impl Machine<'_> {
                 if let Value::List(run) = named { self.heap.items(run) } else { std::slice::from_ref(&named) }
             {
                 match winner {
-                    Value::Seat(seat) => ending.winners |= SeatSet::only(seat),
+                    Value::Seat(seat) => ending.winners |= self.rules.teams[seat],
                     Value::None => {}
                     other => return Err(self.wrong_result(function, "seats, as `seats()` has them", other)),
                 }
             }
         } else {
-            let best = ending.scores.iter().max();
-            ending.winners =
-                self.rules.seat_ids().filter(|seat| ending.scores.get(seat.index()) == best).collect();
+            let scores = ending.scores.iter();
+            let best = if self.rules.definition.lowest_wins { scores.min() } else { scores.max() };
+            for seat in self.rules.seat_ids().filter(|seat| ending.scores.get(seat.index()) == best) {
+                ending.winners |= self.rules.teams[seat];
+            }
+        }
+        if self.rules.teams.contains(&ending.winners) {
+            ending.outright = ending.winners;
         }
         Ok(ending)
     }

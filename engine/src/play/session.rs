@@ -150,12 +150,8 @@ impl Session {
     }
 
     pub fn view(&self, seat: impl Into<Seat>) -> View {
-        let winners = if let Status::Over(ending) = &self.status {
-            Some(self.rules.names_of(ending.winners))
-        } else {
-            None
-        };
-        self.inspect(|machine| machine.view(seat.into(), self.ask(), winners))
+        let ending = if let Status::Over(ending) = &self.status { Some(ending) } else { None };
+        self.inspect(|machine| machine.view(seat.into(), self.ask(), ending))
     }
 
     pub(crate) fn label(&self, card: CardId) -> String {

@@ -5,7 +5,7 @@ use crate::base::value::{Text, Value};
 use crate::content::definition::Field;
 use crate::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
 use crate::play::journal::plain_item;
-use crate::play::machine::Machine;
+use crate::play::machine::{Ending, Machine};
 use crate::play::question::{Ask, Form};
 use crate::state::State;
 
@@ -18,7 +18,7 @@ struct Viewer {
 impl Machine<'_> {
     /// A position in mid-step may be one that a `score` or `label` was not written for; then a
     /// view shows the stored value or the plain label, and the game goes on.
-    pub(super) fn view(&mut self, seat: Seat, ask: Option<&Ask>, winners: Option<Vec<String>>) -> View {
+    pub(super) fn view(&mut self, seat: Seat, ask: Option<&Ask>, ending: Option<&Ending>) -> View {
         let rules = self.rules;
         let mut viewer = Viewer { seat, ids: vec![0; self.state.card_count()].into() };
         let known = rules
@@ -64,7 +64,8 @@ impl Machine<'_> {
                 groups: matches!(ask.form, Form::Group(_))
                     .then(|| ask.groups.iter().map(<[usize]>::to_vec).collect()),
             }),
-            winners,
+            winners: ending.map(|ending| rules.names_of(ending.winners)),
+            is_draw: ending.is_some_and(|ending| ending.winners != ending.outright),
         }
     }
 
@@ -103,16 +104,26 @@ impl Machine<'_> {
             return None;
         }
         let label = self.aside(|machine| machine.label(card)).unwrap_or_else(|_| self.plain_label(card));
+        let mut changed = Fields::default();
         let described = self.describe_as(card, label, |machine, name, stored| {
-            match machine.current_or_stored(Value::Card(card), name, stored) {
-                Value::Card(held) if machine.state.knows(viewer.seat, held) => {
-                    Item::Text(machine.plain_label(held))
-                }
-                Value::Card(_) => hidden_card(),
-                other => plain_item(machine.rules, other),
+            let current = machine.current_or_stored(Value::Card(card), name, stored);
+            if current != stored {
+                changed
+                    .0
+                    .insert(machine.rules.definition.texts.string(name), machine.held_view(viewer, stored));
             }
+            machine.held_view(viewer, current)
         });
-        Some(Card { id: viewer.ids[card], ..described })
+        Some(Card { id: viewer.ids[card], stored: changed, ..described })
+    }
+
+    /// A card that a card holds is only named, since its own values could lead back to the holder.
+    fn held_view(&self, viewer: &Viewer, value: Value) -> Item {
+        match value {
+            Value::Card(held) if self.state.knows(viewer.seat, held) => Item::Text(self.plain_label(held)),
+            Value::Card(_) => hidden_card(),
+            other => plain_item(self.rules, other),
+        }
     }
 }
 

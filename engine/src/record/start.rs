@@ -29,6 +29,9 @@ pub struct Start {
     set: Option<Vec<String>>,
     #[serde(default)]
     without: Vec<String>,
+    /// Each seat's, in a game that has deck lists.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    decks: Vec<String>,
     /// For files of a later pack, `File::layers`, on which overriding depends.
     #[serde(default)]
     pub layers: BTreeMap<String, (usize, usize)>,
@@ -56,6 +59,7 @@ impl Start {
             players,
             set: Some(rules.settings.options.iter().map(|(name, _)| name.clone()).collect()),
             without: rules.settings.without.clone(),
+            decks: rules.decks.raw.clone(),
             layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
             files: bundle.texts(),
         }
@@ -93,6 +97,7 @@ impl Start {
         Settings {
             options,
             without: self.without.clone(),
+            decks: self.decks.clone(),
             seats: Some(self.seats.len()),
             ..Settings::default()
         }
@@ -104,15 +109,12 @@ impl Start {
             self.seats.iter().zip(&self.players).map(|(seat, player)| format!("{seat} ({player})")).collect();
         let options: Vec<String> =
             self.options.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let lines = [
-            format!("{}, seed {}", self.game, self.seed),
-            format!("seats: {}", seats.join(", ")),
-            format!("options: {}", options.join(", ")),
-        ];
-        lines[..if options.is_empty() { 2 } else { 3 }]
-            .iter()
-            .map(|line| format!("{}\n", inert(line)))
-            .collect::<String>()
-            + "\n"
+        let mut heading = format!("{}, seed {}\n", inert(&self.game), self.seed);
+        for (name, listed) in [("seats", &seats), ("decks", &self.decks), ("options", &options)] {
+            if !listed.is_empty() {
+                heading += &format!("{name}: {}\n", inert(&listed.join(", ")));
+            }
+        }
+        heading + "\n"
     }
 }

@@ -44,6 +44,18 @@ impl Ruleset {
         Ok(self.constants.types)
     }
 
+    fn deck_of(&self, args: &Args) -> Outcome {
+        Ok(self.decks.get(args.seat(0)?).map_or(Value::None, |name| self.text(name)))
+    }
+
+    fn teammates(&self, args: &Args) -> Outcome {
+        Ok(self.constants.teammates[args.seat(0)?])
+    }
+
+    fn opponents(&self, args: &Args) -> Outcome {
+        Ok(self.constants.opponents[args.seat(0)?])
+    }
+
     pub fn option(&self, args: &Args) -> Outcome {
         let (definition, name) = (&self.definition, self.definition.texts.get(args.text(0)?));
         let index = definition.options.iter().position(|option| option.name == *name);

@@ -37,6 +37,8 @@ pub struct Settings {
     pub only: Option<Vec<String>>,
     /// By default, as many as the game's `players`.
     pub seats: Option<usize>,
+    /// For each seat, or one for all. By default, the game's `decks`.
+    pub decks: Vec<String>,
     /// Compiles nothing, and remembers no predicate's verdict.
     pub is_interpreted: bool,
     /// Counts each function's work in `Coverage::profile`.
@@ -78,6 +80,10 @@ pub struct Ruleset {
     pub options: Vec<Value>,
     pub seats: usize,
     pub everyone: SeatSet,
+    /// Each seat's team, which is only itself if it has none.
+    pub teams: IdVec<Seat, SeatSet>,
+    /// Each seat's deck list, unless none has one.
+    pub decks: IdVec<Seat, String>,
     /// The game's zones, then `limbo`.
     pub zones: IdVec<ZoneId, Zone>,
     /// Where destroyed cards go.
@@ -108,6 +114,9 @@ impl Ruleset {
         let mut faults = bundle.faults.clone();
         let loaded = content::define(&bundle, &mut faults).map(|definition| {
             let program = Program::load(&bundle, &definition, &mut faults);
+            if !definition.usual_decks.is_empty() || program.uses("fill_deck") {
+                faults.extend(definition.deck_faults.iter().cloned());
+            }
             (definition, program)
         });
         match loaded {
@@ -131,7 +140,15 @@ impl Ruleset {
         warnings: Vec<Diagnostic>,
     ) -> Result<Self, Error> {
         let seats = seat_count(&definition, &settings)?;
-        let everyone = Seat::up_to(seats).collect();
+        let everyone: SeatSet = Seat::up_to(seats).collect();
+        let team_of = |seat| {
+            definition
+                .teams
+                .iter()
+                .find(|team| team.contains(seat))
+                .map_or(SeatSet::only(seat), |&team| team & everyone)
+        };
+        let teams = Seat::up_to(seats).map(team_of).collect();
         let (mut zones, mut first_zone) = (IdVec::new(), Vec::new());
         for (kind, zone) in definition.zones.iter_enumerated() {
             first_zone.push(zones.len());
@@ -174,6 +191,7 @@ impl Ruleset {
         let predicates = program.hooks.rules.iter().filter(|&(_, &id)| program.functions[id].arity == 1);
         let mut rules = Self {
             options: option_values(&definition, &settings)?,
+            decks: seats_decks(&definition, &settings, seats)?,
             stock: Stock::new(&definition, &settings)?,
             entries: Entries {
                 setup: required("setup")?,
@@ -195,7 +213,7 @@ impl Ruleset {
                 .zip(definition.types.keys())
                 .collect(),
             predicates: predicates.map(|(name, &id)| (definition.texts.intern(name), id)).collect(),
-            constants: ConstantPool::new(&definition, seats, &settings.without),
+            constants: ConstantPool::new(&definition, &teams, &settings.without),
             code: IdVec::new(),
             memo: memo::Memo::new(&definition, !settings.is_interpreted),
             blanks: blanks.collect(),
@@ -206,6 +224,7 @@ impl Ruleset {
             warnings,
             seats,
             everyone,
+            teams,
             zones,
             first_zone,
             stride,
@@ -249,6 +268,19 @@ impl Ruleset {
     #[inline]
     pub fn seat_after(&self, seat: Seat) -> Seat {
         Seat::new(if seat.index() + 1 == self.seats { 0 } else { seat.index() + 1 })
+    }
+
+    /// Each team once, and each seat that has none.
+    pub fn sides(&self) -> impl Iterator<Item = SeatSet> {
+        self.teams
+            .iter_enumerated()
+            .filter(|(seat, team)| team.iter().next() == Some(*seat))
+            .map(|(_, &team)| team)
+    }
+
+    /// Whether the game has one team, of every seat.
+    pub fn is_cooperative(&self) -> bool {
+        !self.definition.teams.is_empty() && self.sides().count() == 1
     }
 
     /// The seats that cannot see into the zone.
@@ -303,6 +335,29 @@ fn seat_count(definition: &Definition, settings: &Settings) -> Result<usize, Err
     }
     let allowed = if least == most { plural(most, "player") } else { format!("{least} to {most} players") };
     Err(Error::Request(format!("{} takes {allowed}, not {seats}", definition.id)))
+}
+
+fn seats_decks(
+    definition: &Definition,
+    settings: &Settings,
+    seats: usize,
+) -> Result<IdVec<Seat, String>, Error> {
+    let known: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
+    if let Some(name) = settings.decks.iter().find(|name| !known.contains(&name.as_str())) {
+        return Err(Error::Request(format!(
+            "{} has no deck `{name}`; {}",
+            definition.id,
+            suggestion(name, known)
+        )));
+    }
+    if settings.decks.len() > 1 && settings.decks.len() != seats {
+        let (seats, given) = (plural(seats, "seat"), settings.decks.len());
+        return Err(Error::Request(format!(
+            "name one deck for each of the {seats}, or one for all, not {given}"
+        )));
+    }
+    let names = if settings.decks.is_empty() { &definition.usual_decks } else { &settings.decks };
+    Ok(names.iter().cycle().take(seats).cloned().collect())
 }
 
 fn option_values(definition: &Definition, settings: &Settings) -> Result<Vec<Value>, Error> {

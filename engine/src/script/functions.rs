@@ -21,6 +21,9 @@ macro_rules! script_functions {
                 Game "game" () => game;
                 Option "option" (option) => option;
                 Types "types" () => types;
+                DeckOf "deck_of" (seat) => deck_of;
+                Teammates "teammates" (seat) => teammates;
+                Opponents "opponents" (seat) => opponents;
             }
             reading {
                 Cards "cards" (zone) => cards;
@@ -36,6 +39,7 @@ macro_rules! script_functions {
             }
             changing {
                 Fill "fill" (zone) (zone, type) => fill;
+                FillDeck "fill_deck" (zone) (zone, list) => fill_deck;
                 Generate "generate" (zone, n) => generate;
                 Create "create" (type, params, zone) => create;
                 Transform "transform" (card, type, params) => transform;

@@ -62,17 +62,16 @@ impl Listeners {
         self.by_type.get(card_type).copied().flatten()
     }
 
-    fn add(&mut self, function: FunctionId, kind: Kind, definition: &Definition) {
-        match kind {
-            Kind::Rules(_) => self.rules.push(function),
-            Kind::Card(None) => {}
-            Kind::Card(Some(card_type)) => {
-                self.by_type.resize(definition.types.len(), None);
-                self.by_type[card_type] = Some(function);
-                for (kind, &is_active) in definition.types[card_type].active_in.iter_enumerated() {
-                    if is_active && !self.heard_in.contains(&kind) {
-                        self.heard_in.push(kind);
-                    }
+    fn add(&mut self, function: FunctionId, script: &Script, definition: &Definition) {
+        if let Kind::Rules(_) = script.kind {
+            self.rules.push(function);
+        }
+        for &card_type in &script.types {
+            self.by_type.resize(definition.types.len(), None);
+            self.by_type[card_type] = Some(function);
+            for (kind, &is_active) in definition.types[card_type].active_in.iter_enumerated() {
+                if is_active && !self.heard_in.contains(&kind) {
+                    self.heard_in.push(kind);
                 }
             }
         }
@@ -156,11 +155,12 @@ pub fn link(
 
 impl Linker<'_> {
     fn add(&mut self, scripts: &[Script], file: usize, declared: Declared) {
-        let (kind, definition) = (scripts[file].kind, self.definition);
-        let is_rules = matches!(kind, Kind::Rules(_));
+        let (script, definition) = (&scripts[file], self.definition);
+        let is_rules = matches!(script.kind, Kind::Rules(_));
         let name = declared.name.as_str();
         let params = hook_params(name, is_rules);
         match &params {
+            Some(_) if name == "on_play" && declared.params.len() == 2 => {}
             Some(params) if params.len() != declared.params.len() => {
                 let message = format!(
                     "`{name}` takes {}, but this one has {}",
@@ -190,17 +190,33 @@ impl Linker<'_> {
         });
         let hooks = &mut self.linked.hooks;
         match (name, name.split_once('_')) {
-            ("can_play", _) => hooks.can_play.add(id, kind, definition),
-            ("on_play", _) if !is_rules => hooks.on_play.add(id, kind, definition),
-            ("label", _) if !is_rules => hooks.label.add(id, kind, definition),
+            ("can_play", _) => hooks.can_play.add(id, script, definition),
+            ("on_play", _) if !is_rules => {
+                if let Some(other) =
+                    script.types.iter().find_map(|&card_type| hooks.on_play.of_type(card_type))
+                {
+                    let other = &self.linked.functions[other].place;
+                    let fault = declared
+                        .place
+                        .error("this card's script has an `on_play` too")
+                        .hint("keep one of the two");
+                    self.faults.push(fault.note(format!("the other is at {other}")));
+                }
+                hooks.on_play.add(id, script, definition);
+            }
+            ("label", _) if !is_rules => hooks.label.add(id, script, definition),
             (_, Some((phase @ ("before" | "after"), event))) => {
                 hooks.events.entry(definition.texts.intern(event)).or_default()
                     [usize::from(phase == "after")]
-                .add(id, kind, definition);
+                .add(id, script, definition);
                 self.check_event(&declared, phase, event);
             }
             (_, Some(("modify", value))) => {
-                hooks.modifiers.entry(definition.texts.intern(value)).or_default().add(id, kind, definition);
+                hooks
+                    .modifiers
+                    .entry(definition.texts.intern(value))
+                    .or_default()
+                    .add(id, script, definition);
                 if !self.modifiable.contains(value) && definition.unreadable_types.is_empty() {
                     let fault = declared
                         .place
@@ -222,7 +238,7 @@ impl Linker<'_> {
         };
         let rank = |id: FunctionId| match scripts[functions[id].file].kind {
             Kind::Rules(rank) => rank,
-            Kind::Card(_) => (0, 0),
+            Kind::Card => (0, 0),
         };
         let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
         let twin = FunctionId::up_to(id.index())

@@ -88,7 +88,8 @@ impl Program {
         let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, faults);
         let linked = hooks::link(&mut scripts, definition, has_all_rules, faults);
         let names = names::Names::new(&engine, &linked, definition);
-        let lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
+        let mut lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
+        lints.extend(definition.lints.iter().cloned());
         crate::base::stack::with_room(|| relink::relink(&mut scripts, &names));
         let links = Rc::new(bindings::Links::new(scripts, names, &linked, definition));
         bindings::install(&mut engine, &links);
@@ -97,6 +98,15 @@ impl Program {
         }
         let hooks::Linked { functions, hooks } = linked;
         Self { functions, hooks, lints, engine, tracer: OnceCell::new(), links }
+    }
+
+    /// Whether any script calls the engine's function of this name.
+    pub fn uses(&self, name: &str) -> bool {
+        self.links.scripts.iter().enumerate().any(|(file, script)| {
+            let is_ours =
+                |arity| matches!(self.links.names.resolve(file, name, arity), Some(names::Callee::Engine(_)));
+            script.usage.calls.iter().any(|call| call.name == name && is_ours(call.literals.len()))
+        })
     }
 
     /// Whether a script in `file` can call a function of one parameter by this name.

@@ -1,6 +1,7 @@
 //! Parses each script by itself.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, Dynamic, Engine, Position, Stmt};
@@ -11,20 +12,22 @@ use super::usage::Usage;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::ids::TypeId;
 use crate::base::stack;
-use crate::content::bundle::{Bundle, Part, Role};
+use crate::content::bundle::{Bundle, Role};
 use crate::content::definition::Definition;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     /// Rules, with the rank by which their functions override others.
     Rules((usize, usize)),
-    /// A card's effects. Its type is missing if its TOML is.
-    Card(Option<TypeId>),
+    /// The effects of the script's `types`.
+    Card,
 }
 
 pub struct Script {
     pub source: Arc<Source>,
     pub kind: Kind,
+    /// The card types that have its hooks.
+    pub types: Vec<TypeId>,
     pub ast: AST,
     /// Empty until they have been worked out.
     pub constants: OnceCell<FxHashMap<String, Dynamic>>,
@@ -51,28 +54,66 @@ pub fn all(
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Script>, bool) {
     let rules = bundle.rules_in_order();
-    let mut parts: Vec<(&Part, Kind)> = rules.iter().map(|part| (part, Kind::Rules(part.rank))).collect();
-    let cards = bundle.parts(Role::CardScript);
-    for part in &cards {
-        let card_type = definition.type_named(part.name);
-        let wanted = format!("{}.toml", part.name);
-        let is_explained = |fault: &Diagnostic| fault.to_string().to_lowercase().contains(&wanted);
-        if card_type.is_none()
-            && !definition.unreadable_types.iter().any(|id| id == part.name)
-            && !bundle.faults.iter().any(is_explained)
-        {
-            let fault = Place::new(&part.file.source, 0..0)
-                .error(format!("this script is for card `{}`, which has no TOML", part.name));
-            let fault =
-                fault.note(format!("write content/{}/cards/{wanted}, or rename the script", bundle.game));
-            faults.push(fault.suggest_near(part.name, definition.type_ids()));
-        }
-        parts.push((part, Kind::Card(card_type)));
-    }
-    let parse = |(part, kind): &(&Part, Kind)| Script::parse(engine, &part.file.source, *kind, faults);
-    let scripts: Vec<Script> = stack::with_room(|| parts.iter().filter_map(parse).collect());
+    let rules_files = rules.iter().map(|part| (part.file.source.clone(), Kind::Rules(part.rank), Vec::new()));
+    let cards = card_scripts(bundle, definition, faults)
+        .into_iter()
+        .map(|(source, types)| (source, Kind::Card, types));
+    let parse =
+        |(source, kind, types)| Some(Script { types, ..Script::parse(engine, &source, kind, faults)? });
+    let scripts: Vec<Script> = stack::with_room(|| rules_files.chain(cards).filter_map(parse).collect());
     let rules_parsed = scripts.iter().filter(|script| matches!(script.kind, Kind::Rules(_))).count();
     (scripts, rules_parsed == rules.len() && bundle.has_all_rules)
+}
+
+/// Each file of `cards/` with the types that use it, then each `on_play` that is written in a type itself.
+fn card_scripts(
+    bundle: &Bundle,
+    definition: &Definition,
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<(Arc<Source>, Vec<TypeId>)> {
+    let parts = bundle.parts(Role::CardScript);
+    let mut users: BTreeMap<&str, Vec<TypeId>> = parts.iter().map(|part| (part.name, Vec::new())).collect();
+    for (id, card_type) in definition.types.iter_enumerated() {
+        let name = card_type.script.as_ref().map_or(&card_type.id, |(name, _)| name);
+        match (users.get_mut(name.as_str()), &card_type.script) {
+            (Some(types), _) => types.push(id),
+            (None, Some((_, place))) => {
+                let fault = place.error(format!("there is no scripts/{}/cards/{name}.rhai", bundle.game));
+                faults.push(fault.suggest_near(name, users.keys()));
+            }
+            (None, None) => {}
+        }
+    }
+    let has_sheets = !bundle.parts(Role::Sheet).is_empty();
+    for part in parts.iter().filter(|part| users[part.name].is_empty()) {
+        let (name, place, wanted) =
+            (part.name, Place::new(&part.file.source, 0..0), format!("{}.toml", part.name));
+        // A sheet that could not be read may have had its row.
+        let is_explained = |fault: &Diagnostic| {
+            let file = fault.file().unwrap_or_default().to_lowercase();
+            fault.to_string().to_lowercase().contains(&wanted)
+                || !fault.is_warning()
+                    && [".csv", ".tsv", ".xlsx"].iter().any(|ending| file.ends_with(ending))
+        };
+        if definition.type_named(name).is_some() {
+            faults.push(place.warning(format!("this script is ignored, since card `{name}` names another")));
+        } else if !definition.unreadable_types.iter().any(|id| id == name) && !faults.iter().any(is_explained)
+        {
+            let fault = place.error(format!(
+                "this script is for card `{name}`, which has no TOML{}",
+                if has_sheets { " or row" } else { "" }
+            ));
+            let fault =
+                fault.note(format!("write content/{}/cards/{wanted}, or rename the script", bundle.game));
+            faults.push(fault.suggest_near(name, definition.type_ids()));
+        }
+    }
+    let files = parts.iter().map(|part| (part.file.source.clone(), users[part.name].clone()));
+    let inline = definition
+        .types
+        .iter_enumerated()
+        .filter_map(|(id, card_type)| Some((card_type.on_play.clone()?, vec![id])));
+    files.chain(inline).collect()
 }
 
 impl Script {
@@ -88,6 +129,7 @@ impl Script {
         let mut script = Self {
             source: source.clone(),
             kind,
+            types: Vec::new(),
             ast: AST::empty(),
             constants,
             usage,

@@ -169,6 +169,18 @@ impl State {
         }
     }
 
+    /// Adds a card of a deck list, which every seat may know of. Without a `face`, its params are rolled.
+    pub fn add_listed(&mut self, rules: &Ruleset, type_id: TypeId, face: Option<u64>, zone: ZoneId) {
+        let card_type = &rules.definition.types[type_id];
+        let face = face.or((card_type.faces() == 1).then_some(0));
+        self.secrecy.has_shuffled |= face.is_none();
+        let origin = if face.is_some() { Origin::Fixed } else { Origin::Rolled };
+        self.add(rules, type_id, zone, origin, |slots, chance| match face {
+            Some(face) => card_type.write_face(face, slots),
+            None => card_type.roll_params(slots, chance),
+        });
+    }
+
     /// Adds the stock's guaranteed cards, and rolls the rest by weight. The stock must allow for `count`.
     pub fn generate(&mut self, rules: &Ruleset, zone: ZoneId, count: usize) {
         let mut types = SmallVec::<[TypeId; 32]>::from_elem(TypeId::default(), count);

@@ -60,6 +60,30 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
+    pub fn fill_deck(&mut self, args: &Args) -> Outcome<()> {
+        let (rules, zone, first) = (self.rules, args.zone(0)?, self.state.card_count());
+        let name = match rules.zones[zone].owner {
+            _ if args.len == 2 => &*rules.definition.texts.get(args.text(1)?),
+            Some(seat) => rules.decks.get(seat).ok_or_else(|| {
+                Diagnostic::error(format!("{} has no deck", rules.seat_name(seat)))
+                    .hint("give each seat one with `decks = [...]` in game.toml, or choose with --decks")
+            })?,
+            None => {
+                let fault = Diagnostic::error("this zone is shared, so no seat's deck belongs in it");
+                return Err(fault.hint("name the deck: `fill_deck(zone, \"name\")`").into());
+            }
+        };
+        for entry in &rules.definition.deck_named(name)?.entries {
+            if !rules.settings.without.contains(&rules.definition.types[entry.card_type].id) {
+                self.make_room(entry.count as u64)?;
+                (0..entry.count)
+                    .for_each(|_| self.state.add_listed(rules, entry.card_type, entry.face, zone));
+            }
+        }
+        self.log_new_cards(first, zone)
+    }
+
+    #[inline(never)]
     pub fn generate(&mut self, args: &Args) -> Outcome<()> {
         let (zone, count) = (args.zone(0)?, args.count(1)?);
         let (rules, stock, first) = (self.rules, &self.rules.stock, self.state.card_count());

@@ -114,7 +114,9 @@ impl Machine<'_> {
     #[inline]
     fn run_effect(&mut self, card: CardId) -> Outcome<()> {
         match self.hook_of(&self.rules.program.hooks.on_play, card) {
-            Some(hook) => self.call(hook, &[]).map(drop),
+            Some(hook) => self
+                .call(hook, &[Value::None][..self.rules.program.functions[hook.function].arity - 1])
+                .map(drop),
             None => Ok(()),
         }
     }

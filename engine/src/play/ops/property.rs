@@ -41,6 +41,7 @@ impl<'a> Machine<'a> {
                     name::ZONE if zone == rules.limbo => Value::None,
                     name::ZONE => Value::Zone(zone),
                     name::TAGS => rules.constants.tags[state.card_type(card)],
+                    _ if rules.definition.columns.contains(&property) => Value::None,
                     _ => return None,
                 }
             }

@@ -112,7 +112,9 @@ impl<'a> Machine<'a> {
     #[cold]
     fn require_known(&self, name: Text) -> Outcome<()> {
         let definition = &self.rules.definition;
-        if definition.types.iter().any(|card_type| card_type.slot(name).is_some()) {
+        if definition.columns.contains(&name)
+            || definition.types.iter().any(|card_type| card_type.slot(name).is_some())
+        {
             return Ok(());
         }
         let name = definition.texts.get(name);

@@ -138,6 +138,7 @@ impl Lint<'_> {
                     Diagnostic::error(format!("nothing in this game has a param or value `{name}`"))
                         .suggest(name, &self.fields)
                 }
+                "list" => definition.deck_named(name).err()?,
                 "predicate" if self.is_complete => {
                     self.linked.hooks.predicate(&self.linked.functions, name).err()?
                 }

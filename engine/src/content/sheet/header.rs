@@ -1,0 +1,149 @@
+//! Finds a sheet's header row, and says what each column means.
+
+use super::grid::{Cell, Row, column_letters};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::content::names;
+use crate::content::node::{Data, Node, Reader};
+
+/// The columns that are keys of a card type, with their other names. Any other column is a param.
+const KEYS: [(&str, &[&str]); 13] = [
+    ("id", &[]),
+    ("label", &["name"]),
+    ("about", &["text", "description"]),
+    ("copies", &["qty", "quantity", "count"]),
+    ("weight", &[]),
+    ("at_least", &[]),
+    ("priority", &[]),
+    ("tags", &[]),
+    ("on_play", &[]),
+    ("script", &[]),
+    ("active_in", &[]),
+    ("never_played", &[]),
+    ("reads_current", &[]),
+];
+/// Words that may mean copies, and may be a param.
+const QUANTITIES: &str = "amount copy dupes duplicates duplication frequency num qnt qtty quant";
+
+/// The game's `[columns]`: a header, and what it is renamed to unless it is dropped.
+#[derive(Default)]
+pub struct Renames(pub Vec<(String, Option<String>, Place)>);
+
+pub struct Column {
+    /// A key, `look.KEY` or a param. `None` if it is dropped.
+    pub name: Option<String>,
+    pub header: Cell,
+}
+
+pub fn is_key(name: &str) -> bool {
+    KEYS.iter().any(|(key, _)| *key == name) || name.starts_with("look.")
+}
+
+/// "Mana Cost" and "mana_cost" are one header.
+pub fn folded(header: &str) -> String {
+    header.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+impl Renames {
+    pub fn read(reader: &mut Reader, table: Option<&Node>) -> Self {
+        let mut renames = Vec::new();
+        for entry in reader.entries(table) {
+            match &entry.node.data {
+                Data::Text(name) => {
+                    renames.push((folded(&entry.key), Some(folded(name)), entry.place.clone()))
+                }
+                Data::Bool(false) => renames.push((folded(&entry.key), None, entry.place.clone())),
+                _ => reader
+                    .faults
+                    .push(entry.node.mismatch("a new name in \"quotes\", or `false` to drop the column")),
+            }
+        }
+        Self(renames)
+    }
+
+    fn meaning(&self, header: &str) -> Option<String> {
+        let header = folded(header);
+        let name =
+            self.0.iter().find(|(old, ..)| *old == header).map_or(Some(header), |(_, new, _)| new.clone())?;
+        // "Cost ($)" and "Qty." say as much without their marks.
+        let has_marks =
+            !names::is_id(&name) && !name.starts_with("look.") && name.contains(char::is_alphanumeric);
+        let name = if has_marks { names::as_id(&name) } else { name };
+        let key = KEYS.iter().find(|(_, others)| others.contains(&name.as_str())).map(|(key, _)| *key);
+        Some(key.unwrap_or(if name == "type" { "kind" } else { &name }).to_owned())
+            .filter(|name| !name.is_empty())
+    }
+
+    /// How much a row looks like a header: whether it names the cards, and how many columns it has.
+    pub fn likeness(&self, row: &Row) -> (bool, usize) {
+        let names_cards =
+            |cell: &Cell| self.meaning(&cell.text).is_some_and(|name| name == "label" || name == "id");
+        (row.cells.iter().any(names_cards), row.cells.iter().filter(|cell| !cell.text.is_empty()).count())
+    }
+
+    pub fn columns(&self, header: &Row, body: &[Row], faults: &mut Vec<Diagnostic>) -> Vec<Column> {
+        let mut columns = Vec::<Column>::new();
+        for (index, cell) in header.cells.iter().enumerate() {
+            let is_empty =
+                body.iter().all(|row| row.cells.get(index).is_none_or(|cell| cell.text.is_empty()));
+            let mut name = self.meaning(&cell.text);
+            let twin = columns.iter().find(|other| name.is_some() && other.name == name);
+            let fault = match (&name, twin) {
+                (Some(name), Some(twin)) => Some(
+                    cell.place
+                        .error(format!("`{}` and `{}` both mean `{name}`", twin.header.text, cell.text)),
+                ),
+                (Some(name), None) if !is_key(name) => {
+                    names::field_fault(name, "a param", names::CARD_PROPERTIES, &cell.place)
+                }
+                _ => None,
+            };
+            if fault.is_some() || is_empty && name.as_deref().is_some_and(is_key) {
+                name = None;
+            }
+            let mend = format!(
+                "under [columns] in game.toml, rename it with {0:?} = \"new_name\" or drop it with {0:?} = false",
+                cell.text
+            );
+            let place = format!("row {}, column {}", header.number, column_letters(index));
+            faults.extend(fault.filter(|_| !is_empty).map(|fault| fault.hint(mend).note(place.clone())));
+            if cell.text.is_empty() && !is_empty {
+                let fault = cell
+                    .place
+                    .warning(format!("column {} has no header, so it is ignored", column_letters(index)));
+                faults.push(fault.hint("give it a header, or delete it").note(place));
+            }
+            columns.push(Column { name, header: cell.clone() });
+        }
+        faults
+            .extend(self.missed_quantity(&columns).map(|fault| fault.note(format!("row {}", header.number))));
+        columns
+    }
+
+    /// Lists name their quantities in many ways, and reading one as a param would quietly make one of each card.
+    fn missed_quantity(&self, columns: &[Column]) -> Option<Diagnostic> {
+        let is_quantity = |word: &str| ["copies", "qty", "quantity", "count"].contains(&word);
+        let may_be = |name: &str| {
+            QUANTITIES.split(' ').any(|word| word == name)
+                || name.split('_').any(is_quantity)
+                || name.ends_with("of_cards")
+                || name.ends_with("in_deck")
+        };
+        let is_renamed = |column: &Column| self.0.iter().any(|(old, ..)| *old == folded(&column.header.text));
+        if columns.iter().any(|column| self.meaning(&column.header.text).is_some_and(|name| name == "copies"))
+        {
+            return None;
+        }
+        let (index, column) = columns
+            .iter()
+            .enumerate()
+            .find(|(_, column)| column.name.as_deref().is_some_and(may_be) && !is_renamed(column))?;
+        let (Cell { text, place }, name) = (&column.header, column.name.as_ref()?);
+        let fault = place.warning(format!(
+            "column {}, `{text}`, is read as a param, and each card has one copy",
+            column_letters(index)
+        ));
+        Some(fault.hint(format!(
+            "under [columns] in game.toml, say which it is: {text:?} = \"copies\" or {text:?} = \"{name}\""
+        )))
+    }
+}

@@ -1,0 +1,154 @@
+//! One row of a sheet as a card's tree.
+
+use std::collections::BTreeSet;
+
+use super::Sheet;
+use super::grid::{Cell, Row};
+use super::header::is_key;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::wording::nearest;
+use crate::content::card_source::{CardSource, Defaults};
+use crate::content::definition::Definition;
+use crate::content::names::as_id;
+use crate::content::node::{Data, Node};
+
+const FORMULA_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
+pub fn card_source(
+    sheet: &Sheet,
+    row: &Row,
+    path: &str,
+    game: &Definition,
+    defaults: &Defaults,
+    fields: &BTreeSet<String>,
+) -> CardSource {
+    let root = Node { data: Data::Table(Vec::new()), place: row.cells[0].place.clone() };
+    let mut source = CardSource::new(String::new(), path, root);
+    let (mut id, mut label) = (None, None);
+    for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
+        source.cells.push((cell.place.span.clone(), sheet.cell_name(row, index)));
+        let Some(column) = sheet.columns.get(index) else {
+            let fault = cell.place.error("this cell lies beyond the last header");
+            source
+                .faults
+                .push(fault.hint("give its column a header, or put a cell with a comma in \"quotes\""));
+            break;
+        };
+        let Some(name) = column.name.as_deref() else { continue };
+        source.faults.extend(formula_fault(cell));
+        let node = |data| Node { data, place: cell.place.clone() };
+        let mut template = || Data::Text(with_literal_braces(cell, fields, &mut source.faults));
+        let (key, data) = match name {
+            "id" => {
+                id = Some(cell);
+                continue;
+            }
+            "label" => {
+                label = Some(cell);
+                (name.to_owned(), template())
+            }
+            "copies" => {
+                (name.to_owned(), scalar(cell.text.trim_matches(['x', 'X', '×', ' '])).int_or(&cell.text))
+            }
+            "tags" | "active_in" => {
+                let words = cell.text.split([',', ';', '\n']).map(str::trim).filter(|word| !word.is_empty());
+                (name.to_owned(), Data::List(words.map(|word| node(Data::Text(word.to_owned()))).collect()))
+            }
+            "on_play" | "script" => (name.to_owned(), Data::Text(cell.text.clone())),
+            _ if name == "about" || name.starts_with("look.") => (name.to_owned(), template()),
+            _ if is_key(name) => (name.to_owned(), scalar(&cell.text)),
+            _ if game.card_values.iter().any(|value| *game.texts.get(value.name) == *name) => {
+                (format!("values.{name}"), scalar(&cell.text))
+            }
+            _ => (format!("params.{name}"), Data::List(vec![node(scalar(&cell.text))])),
+        };
+        source.root.insert(&key, node(data));
+    }
+    let in_row = |name: &str| {
+        let found =
+            sheet.columns.iter().zip(&row.cells).find(|(column, _)| column.name.as_deref() == Some(name));
+        found.map(|(_, cell)| cell.text.clone()).unwrap_or_default()
+    };
+    let named = id.or(label);
+    source.root.place = named.map_or(source.root.place, |cell| cell.place.clone());
+    match named.map(|cell| cell.text.clone()).or_else(|| defaults.label_with(in_row)) {
+        Some(name) if name.contains(char::is_alphanumeric) => source.id = as_id(&name),
+        _ => source.faults.push(
+            source
+                .root
+                .place
+                .error("this row has no name to make an id of")
+                .hint("name the card, give it an `id`, or delete the row"),
+        ),
+    }
+    if let (Some(id), None, None) = (id, label, defaults.label()) {
+        source.root.insert(
+            "label",
+            Node { data: Data::Text(id.text.replace(['{', '}'], "")), place: id.place.clone() },
+        );
+    }
+    source
+}
+
+/// An integer or a boolean as spreadsheets write them, or else the text.
+pub fn scalar(text: &str) -> Data {
+    let signed = text.replace('−', "-");
+    let whole =
+        [".0", ".00", ",0", ",00"].iter().find_map(|zeros| signed.strip_suffix(zeros)).unwrap_or(&signed);
+    match (whole.parse(), text.to_lowercase().parse()) {
+        (Ok(number), _) => Data::Int(number),
+        (_, Ok(flag)) => Data::Bool(flag),
+        _ => Data::Text(text.to_owned()),
+    }
+}
+
+impl Data {
+    fn int_or(self, text: &str) -> Self {
+        if matches!(self, Self::Int(_)) { self } else { Self::Text(text.to_owned()) }
+    }
+}
+
+fn formula_fault(Cell { text, place }: &Cell) -> Option<Diagnostic> {
+    if FORMULA_ERRORS.contains(&text.as_str()) {
+        return Some(
+            place
+                .error(format!("this cell's formula gave {text}"))
+                .hint("mend the formula, and save the sheet"),
+        );
+    }
+    text.strip_prefix('=')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "($\"'".contains(c)))?;
+    let fault = place.error("this cell has a formula, and not its value");
+    Some(fault.hint("open the file in a spreadsheet and save it, which stores the values"))
+}
+
+/// Card lists write symbols in braces, as in "{T}: gain {G}". Only a param's or a value's name is a placeholder.
+fn with_literal_braces(cell: &Cell, fields: &BTreeSet<String>, faults: &mut Vec<Diagnostic>) -> String {
+    let (mut text, mut rest) = (String::new(), cell.text.as_str());
+    while let Some(brace) = rest.find(['{', '}']) {
+        text += &rest[..brace];
+        rest = &rest[brace..];
+        let inside = rest.strip_prefix('{').and_then(|open| open.split_once('}')).map(|(inside, _)| inside);
+        let name = inside.and_then(|inside| inside.split(':').next());
+        let taken = match (inside, name) {
+            _ if rest.starts_with("{{") || rest.starts_with("}}") => 2,
+            (Some(inside), Some(name)) if fields.contains(name) => inside.len() + 2,
+            _ => {
+                if let Some((name, near)) =
+                    name.filter(|name| name.len() > 2).and_then(|name| Some((name, nearest(name, fields)?)))
+                {
+                    faults.push(
+                        cell.place
+                            .warning(format!("`{{{name}}}` is shown as it is"))
+                            .hint(format!("did you mean `{{{near}}}`?")),
+                    );
+                }
+                text += &rest[..1];
+                1
+            }
+        };
+        text += &rest[..taken];
+        rest = &rest[taken..];
+    }
+    text + rest
+}
