@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
 use cardwright_engine::internal::simulate::Simulation;
 use cardwright_engine::internal::{self, Event, Narrator, Player, Ruleset, Session, Settings, Status};
-use cardwright_engine::{Item, Match, Options, Record, Rules, View, Visibility};
+use cardwright_engine::{Card, Item, Match, Options, Record, Rules, View, Visibility};
 
 use crate::support::{load, load_with, played, played_at_random, shipped, shipped_games};
 
@@ -64,16 +64,24 @@ fn games_end_and_cards_are_conserved() {
     each_game(12, |rules, seed| {
         let session = played_at_random(rules, seed);
         assert!(matches!(session.status, Status::Over(_)), "{:?}", session.status);
-        let mut alive = BTreeSet::new();
+        let (mut alive, mut count) = (BTreeSet::new(), 0);
+        let size = |card: &Card| card.count.unwrap_or(1);
         for event in session.events() {
             match event {
-                Event::Create { cards, .. } => assert!(cards.iter().all(|shown| alive.insert(shown.card.id))),
-                Event::Destroy { card, .. } => assert!(alive.remove(&card.card.id)),
+                Event::Create { cards, .. } => {
+                    assert!(cards.iter().all(|shown| alive.insert(shown.card.id)));
+                    count += cards.iter().map(|shown| size(&shown.card)).sum::<usize>();
+                }
+                Event::Destroy { card, .. } => {
+                    assert!(alive.remove(&card.card.id) || rules.has_piles);
+                    count -= 1;
+                }
                 Event::State { zones, .. } => {
-                    let mut present: Vec<usize> =
-                        zones.values().flatten().map(|shown| shown.card.id).collect();
-                    present.sort_unstable();
-                    assert_eq!(present, Vec::from_iter(alive.iter().copied()));
+                    let cards = || zones.values().flatten().map(|shown| &*shown.card);
+                    let present: BTreeSet<usize> = cards().map(|card| card.id).collect();
+                    assert_eq!((cards().map(size).sum::<usize>(), cards().count()), (count, present.len()));
+                    // A card in a pile gets its id only when it comes to the top.
+                    assert!(present == alive || rules.has_piles);
                 }
                 _ => {}
             }

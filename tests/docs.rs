@@ -1,7 +1,8 @@
 //! Runs the examples in the README and docs/.
 //!
 //! A code block whose first line is a comment with the path of a TOML or Rhai file is written
-//! there. In a `console` block each `$ cardwright` line is run, and must print the lines after it.
+//! there, as is one with a path after its language.
+//! In a `console` block each `$ cardwright` line is run, and must print the lines after it.
 
 use cardwright_engine::internal::FUNCTIONS;
 
@@ -18,6 +19,9 @@ fn follow(name: &str) -> (Project, usize) {
         let (language, body) = block.split_once('\n').unwrap();
         let path = body.lines().next().unwrap_or("").trim_start_matches(['#', '/', ' ']);
         if !path.contains(' ') && (path.ends_with(".toml") || path.ends_with(".rhai")) {
+            project.write(path, body);
+        }
+        if let Some((_, path)) = language.split_once(' ') {
             project.write(path, body);
         }
         for example in body.split("$ cardwright ").skip(1).filter(|_| language == "console") {
@@ -48,7 +52,13 @@ fn the_readmes_drain_is_in_the_next_game() {
 
 #[test]
 fn the_tutorials_and_references_run_as_written() {
-    for name in ["docs/first-card.md", "docs/first-game.md", "docs/content.md", "docs/scripting.md"] {
+    for name in [
+        "docs/first-card.md",
+        "docs/first-game.md",
+        "docs/from-a-spreadsheet.md",
+        "docs/content.md",
+        "docs/scripting.md",
+    ] {
         assert!(follow(name).1 > 0, "{name}");
     }
 }

@@ -34,7 +34,7 @@ fn a_seat_keeps_track_of_a_card_until_it_cannot() {
     assert_eq!(known_after("deal(deck(), hand(north()), 1);"), "N2 N3 | ");
     assert_eq!(
         known_after("deal(deck(), table(), 1); num(5, hand(south())); deal(table(), hand(south()), 1);"),
-        "N2 N3 | ? N1"
+        "N2 N3 | N1 ?"
     );
 }
 

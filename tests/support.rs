@@ -111,6 +111,13 @@ impl Project {
         project
     }
 
+    /// With one of the packs in tests/cases laid over those.
+    pub fn case(name: &str) -> Self {
+        let project = Self::frozen();
+        project.copy(&repository().join("tests/cases").join(name));
+        project
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }
@@ -227,9 +234,13 @@ zones.deck = { visible = "none" }
 zones.table = { visible = "all", keep_places = true }
 zones.hand = { per_seat = true, visible = "owner" }
 zones.board = { per_seat = true, visible = "all", active = true }
-values.card = { power = 0, friend = { holds = "card" } }
-values.seat = { bonus = 0 }
-values.game = { round = 0, word = "", boss = { holds = "seat" }, prize = { holds = "card" } }
+values.card.power = 0
+values.card.friend = { holds = "card" }
+values.seat.bonus = 0
+values.game.round = 0
+values.game.word = ""
+values.game.boss = { holds = "seat" }
+values.game.prize = { holds = "card" }
 "#;
 
 const LAB_RULES: &str = r#"
@@ -246,9 +257,14 @@ fn say(value) { note(`${value}`); }
 
 /// A bare game, with `rules` laid over its own and a card type for each of `cards`: id, more TOML, script.
 pub fn lab(rules: &str, cards: &[(&str, &str, &str)]) -> [Pack; 2] {
+    lab_with("", rules, cards)
+}
+
+/// The same with more lines in its `game.toml`.
+pub fn lab_with(toml: &str, rules: &str, cards: &[(&str, &str, &str)]) -> [Pack; 2] {
     let number = "label = \"N{n}\"\ntags = [\"plain\"]\nparams.n = { min = 1, max = 5 }";
     let base = pack(&[
-        ("content/lab/game.toml", LAB_GAME),
+        ("content/lab/game.toml", &format!("{LAB_GAME}{toml}")),
         ("content/lab/cards/num.toml", number),
         ("scripts/lab/base.rhai", LAB_RULES),
     ]);
@@ -275,8 +291,23 @@ pub fn notes(session: &Session) -> String {
 /// Plays a lab game compiled and interpreted, each of which must give these notes.
 #[track_caller]
 pub fn expect_notes(rules: &str, cards: &[(&str, &str, &str)], answers: &[&[usize]], expected: &str) {
+    expect_notes_with("", rules, cards, answers, expected);
+}
+
+#[track_caller]
+pub fn expect_notes_with(
+    toml: &str,
+    rules: &str,
+    cards: &[(&str, &str, &str)],
+    answers: &[&[usize]],
+    expected: &str,
+) {
     for is_interpreted in [false, true] {
-        let rules = load_with(&lab(rules, cards), "lab", Settings { is_interpreted, ..Settings::default() });
+        let rules = load_with(
+            &lab_with(toml, rules, cards),
+            "lab",
+            Settings { is_interpreted, ..Settings::default() },
+        );
         let mut session = Session::start(rules, 0);
         answers.iter().for_each(|picks| session.answer(picks).unwrap());
         assert_eq!(notes(&session), expected, "interpreted: {is_interpreted}");

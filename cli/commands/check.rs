@@ -4,7 +4,7 @@ use cardwright_engine::Diagnostic;
 use cardwright_engine::internal::{self, Player, check, plural};
 use serde_json::json;
 
-use crate::args::{Check, Setup};
+use crate::args::{Check, Setup, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
 
@@ -74,34 +74,53 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         Err(Failure::Content(faults)) => return Ok(Findings { played: 0, faults, interpreted: Vec::new() }),
         loaded => loaded?,
     };
-    let (mut played, mut faults) = (0, Vec::new());
-    // The usual table first; then the other sizes, for errors only.
-    let others = (rules.definition.min_seats..=rules.definition.seats.len()).filter(|&seats| {
-        seats != rules.seats && args.tweaks.players.is_empty() && args.tweaks.decks.len() < 2
-    });
-    for seats in [rules.seats].into_iter().chain(others) {
+    let at_table = |seats: usize, decks: &[String]| {
         let mut setup = setup.clone();
         let bot =
             |seat: usize| args.tweaks.players.get(seat).copied().filter(|&player| player != Player::Human);
         setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(Player::Random)).collect();
-        let is_usual = seats == rules.seats;
-        let (table, games) =
-            if is_usual { (rules.clone(), args.games) } else { (load(&setup)?, args.games.div_ceil(5)) };
-        let checked = check::play(&table, &setup.tweaks.players, args.seed, games);
+        setup.tweaks.decks = decks.to_vec();
+        setup
+    };
+    let Tweaks { players, decks, .. } = &args.tweaks;
+    let sizes = (rules.definition.min_seats..=rules.definition.seats.len())
+        .filter(|&seats| seats != rules.seats && players.is_empty() && decks.len() < 2)
+        .map(|seats| at_table(seats, decks));
+    let spare_decks = rules
+        .definition
+        .decks
+        .iter()
+        .map(|deck| &deck.name)
+        .filter(|name| decks.is_empty() && !rules.decks.is_empty() && !rules.decks.contains(name))
+        .map(|name| at_table(rules.seats, std::slice::from_ref(name)));
+    let others: Vec<Setup> = sizes.chain(spare_decks).collect();
+    // The other tables give only errors. They go first, so that a card played at any of them counts as played.
+    let (mut played, mut errors) = (0, Vec::new());
+    for setup in &others {
+        let (table, players) = (load(setup)?, &setup.tweaks.players);
+        let checked = check::play(&table, players, args.seed, args.games.div_ceil(5));
         played += checked.games;
-        for (fault, seed) in checked.faults {
-            let is_new = || {
-                !faults
-                    .iter()
-                    .any(|known: &Diagnostic| (known.file(), known.line()) == (fault.file(), fault.line()))
-            };
-            if is_usual || seed.is_some() && is_new() {
-                faults.push(if let Some(seed) = seed {
-                    setup.reproducible(fault, &setup.tweaks.players, seed)
-                } else {
-                    fault
-                });
-            }
+        errors.extend(
+            checked
+                .faults
+                .into_iter()
+                .filter_map(|(fault, seed)| Some(setup.reproducible(fault, players, seed?))),
+        );
+        check::absorb(&rules, &table);
+    }
+    let usual = at_table(rules.seats, decks);
+    let checked = check::play(&rules, &usual.tweaks.players, args.seed, args.games);
+    played += checked.games;
+    let with_command = |(fault, seed)| match seed {
+        Some(seed) => usual.reproducible(fault, &usual.tweaks.players, seed),
+        None => fault,
+    };
+    let mut faults: Vec<Diagnostic> = checked.faults.into_iter().map(with_command).collect();
+    for error in errors {
+        let is_there = |known: &Diagnostic| (known.file(), known.line()) == (error.file(), error.line());
+        if !faults.iter().any(|known| is_there(known) && !known.is_warning()) {
+            faults.retain(|known| !is_there(known));
+            faults.push(error);
         }
     }
     // A function that fails is often one that could not be compiled either, and speed can wait until it works.

@@ -140,7 +140,11 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
         &format!("[{{ type = \"{id}\"{given_params} }}]"),
     );
     files.extend(scenario.map(|text| (path, text)));
-    write_all(&files, &next_steps(game))
+    write_all(&files, &next_steps(game))?;
+    if rules.decks.is_empty() || rules.program.uses("fill") {
+        return Ok(());
+    }
+    output::say(format!("\nTo get it into a game, add `2 {id}` to a list in content/{game}/decks/."))
 }
 
 /// Whether the rules may count on every card having certain params, as a suit and a rank.
@@ -175,6 +179,10 @@ fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
     let mut toml = DocumentMut::new();
     toml["label"] = title(id).into();
     toml["about"] = "Plays like any other card, for now.".into();
+    if !model.tags.is_empty() {
+        toml["tags"] =
+            toml_edit::value(toml_edit::Array::from_iter(model.tags.iter().map(|&tag| texts.string(tag))));
+    }
     toml["params"] = toml_edit::table();
     for param in &model.params {
         toml["params"][&*texts.get(param.name)] = match plain_item(rules, param.domain.nth(0)) {

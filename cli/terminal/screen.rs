@@ -147,7 +147,11 @@ impl Screen {
         }
         cards.retain(|card| !offered.contains(&card.id));
         let hidden = zone.cards.iter().filter(|card| card.is_none()).count();
-        if cards.is_empty() || zone.owner.is_none() && kind.visible == Visibility::None && cards.len() > 6 {
+        if cards.is_empty() && hidden > 0 && kind.visible == Visibility::All && !kind.stacked {
+            return Some(self.line("", PLAIN, &format!("{title}: {hidden} face down")));
+        } else if cards.is_empty()
+            || zone.owner.is_none() && kind.visible == Visibility::None && cards.len() > 6
+        {
             return None;
         } else if hidden > 0 && !kind.stacked {
             title += &format!(" (and {hidden} hidden)");

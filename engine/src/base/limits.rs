@@ -15,11 +15,12 @@ pub const ZONES: usize = 64;
 pub const FIELDS: usize = 64;
 /// Cards made in one game, destroyed ones included.
 pub const CARDS: usize = 20_000;
+pub const LIST_ITEMS: usize = 1_000;
 pub const TURNS: u32 = 10_000;
 pub const QUESTIONS_A_STEP: usize = 1_500;
 pub const GROUP_COMBINATIONS: u64 = 2_000_000;
 
-pub const NESTED_HOOKS: usize = 256;
+pub const NESTED_HOOKS: usize = 512;
 pub const CALL_DEPTH: usize = 128;
 pub const EXPRESSION_DEPTH: usize = 128;
 /// Arrays and maps inside each other, where they are printed or handed to the engine.

@@ -36,8 +36,8 @@ known_names! {
     NAME "name" INDEX "index" NEXT "next" PREVIOUS "previous" OTHERS "others" OPPONENT "opponent"
     TURN "turn" SEAT "seat" LEN "len" IS_EMPTY "is_empty"
     CARD "card" FROM "from" TO "to" SOURCE "source" CANCELLED "cancelled"
-    PLAY "play" MOVE "move" FINISH "finish"
-    EVENT "event" GAME "game" ARRAY "array" MAP "map" STRING "string" I64 "i64" BOOL "bool" UNIT "()"
+    PLAY "play" MOVE "move" FINISH "finish" DESTROY "destroy" TARGET "target"
+    EVENT "event" ABILITY "ability" GAME "game" ARRAY "array" MAP "map" STRING "string" I64 "i64" BOOL "bool" UNIT "()"
 }
 
 /// Keeps a passing text from being freed.

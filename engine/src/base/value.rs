@@ -19,6 +19,9 @@ pub enum Value {
     Seat(Seat),
     Zone(ZoneId),
     Event(EventId),
+    Ability(Ability),
+    /// A list in the state. A script gets a copy of it, as a `List`.
+    Kept(Kept),
     Range(Bounds),
     InclusiveRange(Bounds),
     /// Items in the machine's heap.
@@ -40,7 +43,8 @@ impl Value {
             Self::Zone(_) => "a zone",
             Self::Event(_) => "an event",
             Self::Range(_) | Self::InclusiveRange(_) => "a range",
-            Self::List(_) => "an array",
+            Self::Ability(_) => "an ability",
+            Self::List(_) | Self::Kept(_) => "an array",
             Self::Map(_) => "a map",
         }
     }
@@ -57,10 +61,22 @@ impl Value {
         matches!(self, Self::True | Self::False).then_some(self == Self::True)
     }
 
-    /// Whether it stands for something in the game: a card, a seat, a zone, an event or the game itself.
+    /// Whether it stands for something in the game: a card, a seat, a zone, an event, an ability or the game itself.
     #[inline]
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Card(_) | Self::Seat(_) | Self::Zone(_) | Self::Event(_) | Self::Game)
+        matches!(
+            self,
+            Self::Card(_) | Self::Seat(_) | Self::Zone(_) | Self::Event(_) | Self::Ability(_) | Self::Game
+        )
+    }
+
+    /// Whether a list or a group may hold it.
+    #[inline]
+    pub fn is_plain_option(&self) -> bool {
+        matches!(
+            self,
+            Self::Card(_) | Self::Seat(_) | Self::Int(_) | Self::Text(_) | Self::True | Self::False
+        )
     }
 
     /// The text that a map's key is.
@@ -93,6 +109,7 @@ impl Value {
             Self::Event(event) => event.index() as u64,
             Self::Range(bounds) | Self::InclusiveRange(bounds) => bounds.0,
             Self::List(run) | Self::Map(run) => run.0,
+            Self::Ability(Ability(bits)) | Self::Kept(Kept(bits)) => bits,
         }
     }
 }
@@ -124,6 +141,50 @@ impl Stored {
     #[inline(always)]
     pub fn get(self) -> Value {
         self.0
+    }
+}
+
+/// A card, and the number of an ability among the game's, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ability(u64);
+
+impl Ability {
+    pub fn new(card: CardId, index: usize) -> Self {
+        Self((index as u64) << 32 | card.index() as u64)
+    }
+
+    pub fn card(self) -> CardId {
+        CardId::new(self.0 as u32 as usize)
+    }
+
+    pub fn index(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+}
+
+/// A list's place among the state's, and a hash of its items, in one word. So a value can be hashed by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kept(u64);
+
+impl Kept {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn new(index: usize, hash: u64) -> Self {
+        Self(hash).at(index)
+    }
+
+    /// The same list at another place.
+    pub fn at(self, index: usize) -> Self {
+        Self(self.hash() << 32 | (index as u64 + 1))
+    }
+
+    /// The empty list has no place.
+    pub fn index(self) -> Option<usize> {
+        (self.0 as u32 as usize).checked_sub(1)
+    }
+
+    pub fn hash(self) -> u64 {
+        self.0 >> 32
     }
 }
 

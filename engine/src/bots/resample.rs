@@ -95,6 +95,8 @@ impl<'a> Resampler<'a> {
         state.copy_from(&self.real.base);
         state.start_observing(seat);
         if self.is_redrawn() {
+            state.guess_secrets(self.rules, seat, &mut self.chance);
+            state.blur(self.rules, seat);
             scatter_references(state, &mut self.chance, |state, card| {
                 is_hidden(state, seat, &self.real_sightings, card)
             });

@@ -84,9 +84,19 @@ pub struct Tree<'a> {
     work: u64,
 }
 
-/// Cards that are alike and in one zone are one move.
-fn move_key(rules: &Ruleset, state: &State, option: Value) -> u64 {
+/// Cards that are alike and in one zone are one move. A face-down card is known only by its place.
+fn move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
     match option {
+        Value::Card(card) if !state.knows(seat, card) => {
+            let zone = state.zone_of(card);
+            mix(zone.index() as u64, state.zone(zone).iter().take_while(|&&held| held != card).count() as u64)
+        }
+        Value::Ability(ability) => {
+            mix(move_key(rules, state, seat, Value::Card(ability.card())), stable_bits(rules, option))
+        }
+        Value::Kept(group) => {
+            state.list(group).iter().fold(6, |key, &item| mix(key, move_key(rules, state, seat, item)))
+        }
         Value::Card(card) => {
             let zone = &rules.zones[state.zone_of(card)];
             state
@@ -104,7 +114,7 @@ impl<'a> Tree<'a> {
         Self {
             rules,
             root,
-            root_keys: root.options.iter().map(|&option| move_key(rules, state, option)).collect(),
+            root_keys: root.options.iter().map(|&option| move_key(rules, state, root.seat, option)).collect(),
             index: FxHashMap::default(),
             nodes: Vec::new(),
             edges: Vec::new(),
@@ -150,7 +160,7 @@ impl<'a> Tree<'a> {
             return Picks::from_slice(&[0]);
         }
         self.keys.clear();
-        self.keys.extend(ask.options.iter().map(|&option| move_key(self.rules, state, option)));
+        self.keys.extend(ask.options.iter().map(|&option| move_key(self.rules, state, ask.seat, option)));
         let situation = (!self.beyond.contains(ask.seat)).then(|| {
             self.work += 200 + 4 * state.card_count() as u64;
             let prompt = self.prompt_key(ask);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::bundle::{Bundle, Role};
 use super::card_source::{CardSource, Defaults};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
-use super::game_file::read_fields;
 use super::look::Look;
 use super::names;
 use super::node::{Data, Entry, Node, Reader};
 use super::template::Template;
+use super::values::read_fields;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::ids::{IdVec, ZoneKindId};
 use crate::base::limits;
@@ -52,6 +52,7 @@ pub fn read_all(
         definition.types.push(card_type);
         faults.extend(own_faults.into_iter().map(|fault| source.locate(fault)));
     }
+    faults.extend(super::look::unmet_cases(definition));
     for art in bundle.parts(Role::Art) {
         let place = Place::file(&art.file.source.name);
         match definition.type_named(art.name) {
@@ -112,7 +113,7 @@ fn read(
         priority: reader.int(root.get("priority")).unwrap_or(0),
         tags: tags.iter().map(|(tag, _)| game.texts.intern(tag)).collect(),
         active_in: read_active_in(reader, root.get("active_in"), game),
-        look: Look::read(reader, root.get("look"), game, &fields("look"), &params),
+        look: Look::read(reader, root.get("look"), game, &fields("look")),
         art: None,
         script: root
             .get("script")

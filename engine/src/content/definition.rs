@@ -44,6 +44,8 @@ pub struct Definition {
     pub zones: IdVec<ZoneKindId, ZoneKind>,
     pub card_values: Vec<Field>,
     pub seat_values: Vec<Field>,
+    /// For each of those that is secret, what a bot may take another seat's to be.
+    pub guesses: Vec<Vec<Value>>,
     pub game_values: Vec<Field>,
     /// Sorted by id.
     pub types: IdVec<TypeId, CardType>,
@@ -88,6 +90,8 @@ pub struct ZoneKind {
     pub visible: Visibility,
     pub active: bool,
     pub keep_places: bool,
+    /// Like cards lie in one pile.
+    pub piles: bool,
     /// Shown as its last card and a count.
     pub stacked: bool,
     /// Listed in the text log after every turn.
@@ -100,6 +104,10 @@ pub struct Field {
     pub start: Value,
     /// A value of the kind that it holds.
     pub sample: Value,
+    /// Whether it holds a seat too, where `sample` is a card.
+    pub or_seat: bool,
+    /// Whether only its own seat knows it.
+    pub is_secret: bool,
 }
 
 pub struct Param {
@@ -167,8 +175,14 @@ pub fn same_kind(one: Value, other: Value) -> bool {
 impl Field {
     #[inline]
     pub fn admit(&self, value: Value) -> Option<Stored> {
-        let fits = same_kind(self.sample, value) || value == Value::None && self.start == Value::None;
+        let fits = same_kind(self.sample, value)
+            || self.or_seat && matches!(value, Value::Seat(_))
+            || value == Value::None && self.start == Value::None;
         Stored::new(value).filter(|_| fits)
+    }
+
+    pub fn kind_name(&self) -> &'static str {
+        if self.or_seat { "a card or a seat" } else { self.sample.kind_name() }
     }
 }
 
@@ -257,8 +271,8 @@ impl CardType {
     #[cold]
     fn slot_fault(&self, slot: usize, value: Value, texts: &Texts) -> Diagnostic {
         let name = || texts.get(self.slots[slot]);
-        let wrong_kind = |what: &str, sample: Value| {
-            let (wanted, given) = (sample.kind_name(), value.kind_name());
+        let wrong_kind = |what: &str, wanted: &str| {
+            let given = value.kind_name();
             Diagnostic::error(format!(
                 "{what} `{}` of card `{}` holds {wanted}, not {given}",
                 name(),
@@ -266,7 +280,7 @@ impl CardType {
             ))
         };
         let Some(param) = self.params.get(slot) else {
-            return wrong_kind("value", self.values[slot - self.params.len()].sample);
+            return wrong_kind("value", self.values[slot - self.params.len()].kind_name());
         };
         match &param.domain {
             Domain::List(values) if matches!((value, values[0]), (Value::Text(_), Value::Text(_))) => {
@@ -278,7 +292,7 @@ impl CardType {
                 ));
                 fault.suggest(&given, values.iter().map(|&listed| texts.show(listed)))
             }
-            domain => wrong_kind("param", domain.nth(0)),
+            domain => wrong_kind("param", domain.nth(0).kind_name()),
         }
     }
 }

@@ -4,13 +4,13 @@ use semver::{Version, VersionReq};
 
 use super::bundle::Bundle;
 use super::card_source::Defaults;
-use super::definition::{Definition, Field, GameOption, Goal, Visibility, ZoneKind, same_kind};
+use super::definition::{Definition, GameOption, Goal, Visibility, ZoneKind, same_kind};
 use super::node::{self, Data, Entry, Node, Reader};
 use super::seating::{read_decks, read_players, read_seats, read_teams};
 use super::sheet::Renames;
+use super::values::{read_fields, read_guesses};
 use super::{look, names};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
 use crate::base::value::{Texts, Value};
 
@@ -67,6 +67,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
     if let Some(extra) = zones.get(limits::ZONES) {
         reader.faults.push(extra.place.error(format!("a game may have at most {} zones", limits::ZONES)));
     }
+    let seat_values = read_fields(reader, values_of("seat"), names::SEAT_PROPERTIES);
     let definition = Definition {
         id: bundle.game.clone(),
         name: reader.text(root.get("name")).filter(|_| has_own_name).unwrap_or(&bundle.game).to_owned(),
@@ -83,7 +84,8 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
             .collect(),
         zones: zones.iter().take(limits::ZONES).map(|entry| read_zone(reader, entry)).collect(),
         card_values: read_fields(reader, values_of("card"), names::CARD_PROPERTIES),
-        seat_values: read_fields(reader, values_of("seat"), names::SEAT_PROPERTIES),
+        guesses: read_guesses(reader, values_of("seat"), &seat_values),
+        seat_values,
         game_values: read_fields(reader, values_of("game"), names::GAME_PROPERTIES),
         symbols: look::read_symbols(reader, root.get("symbols")),
         teams: read_teams(reader, root.get("teams"), &seats),
@@ -165,7 +167,7 @@ fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {
 
 fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
     let (name, node) = (&entry.key, &entry.node);
-    reader.allow_only(node, &["per_seat", "visible", "active", "keep_places", "stacked", "logged"]);
+    reader.allow_only(node, &["per_seat", "visible", "active", "keep_places", "stacked", "logged", "piles"]);
     let is_callable = name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.contains('-');
     let uncallable = || {
         let fault = entry
@@ -189,46 +191,20 @@ fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
     }
     let stacked = reader.flag(node.get("stacked")).unwrap_or(false);
     let is_in_play = visible == Visibility::Owner || visible == Visibility::All && !per_seat;
+    let (piles, keep_places) =
+        (reader.flag(node.get("piles")) == Some(true), reader.flag(node.get("keep_places")) == Some(true));
+    if piles && (visible != Visibility::All || stacked || keep_places) {
+        let fault = entry.place.error(format!("zone `{name}` has piles, which lie face up and side by side"));
+        reader.faults.push(fault.hint("leave out `visible`, `stacked` and `keep_places`"));
+    }
     ZoneKind {
         name: name.clone(),
         per_seat,
         visible,
         active: reader.flag(node.get("active")).unwrap_or(false),
-        keep_places: reader.flag(node.get("keep_places")).unwrap_or(false),
+        keep_places,
+        piles,
         stacked,
-        logged: reader.flag(node.get("logged")).unwrap_or(is_in_play && !stacked),
+        logged: reader.flag(node.get("logged")).unwrap_or(is_in_play && !stacked && !piles),
     }
-}
-
-/// Reads a table of values with their starts. None may hide one of `properties`.
-pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str]) -> Vec<Field> {
-    let entries = reader.entries(table);
-    if let Some(extra) = entries.get(limits::FIELDS) {
-        reader.faults.push(extra.place.error(format!("at most {} values fit in one table", limits::FIELDS)));
-    }
-    let read = |entry: &Entry| {
-        reader.faults.extend(names::field_fault(&entry.key, "a value", properties, &entry.place));
-        let name = reader.texts.intern(&entry.key);
-        if !entry.node.is_table() {
-            let start = reader.scalar(&entry.node).unwrap_or(Value::Int(0));
-            return Field { name, start, sample: start };
-        }
-        if entry.node.get("holds").is_some() {
-            reader.allow_only(&entry.node, &["holds"]);
-        } else {
-            let fault = entry.node.mismatch("a starting value, or `{ holds = \"card\" }`");
-            reader.faults.push(fault.note("something that varies from card to card goes under [params]"));
-        }
-        let holds = reader.one_of(entry.node.get("holds"), "thing to hold", &["card", "seat"]);
-        Field {
-            name,
-            start: Value::None,
-            sample: if holds == Some(1) {
-                Value::Seat(Seat::default())
-            } else {
-                Value::Card(CardId::default())
-            },
-        }
-    };
-    entries.iter().take(limits::FIELDS).map(read).collect()
 }

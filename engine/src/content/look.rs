@@ -1,8 +1,11 @@
 //! How a card looks: a few words, a colour and a repeated symbol, all of which may follow its params.
 
-use super::definition::{Definition, Domain, Param};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::definition::{Definition, Domain};
 use super::node::{Node, Reader};
 use super::template::{Reading, Template};
+use crate::base::diagnostic::{Diagnostic, Place};
 
 pub const COLORS: &[&str] =
     &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
@@ -27,8 +30,15 @@ pub struct Symbol {
 #[derive(Default)]
 pub struct Look {
     base: Layer,
-    /// A param or value, one way that it may print, and what changes then.
-    cases: Vec<(String, String, Layer)>,
+    cases: Vec<Case>,
+}
+
+/// A param or value, one way that it may print, and what changes then.
+struct Case {
+    name: String,
+    shown: String,
+    place: Place,
+    layer: Layer,
 }
 
 type Layer = [Option<Template>; KEYS.len()];
@@ -66,40 +76,25 @@ pub fn read_symbols(reader: &mut Reader, table: Option<&Node>) -> Vec<Symbol> {
 }
 
 impl Look {
-    pub fn read(
-        reader: &mut Reader,
-        node: Option<&Node>,
-        game: &Definition,
-        fields: &[String],
-        params: &[Param],
-    ) -> Self {
+    pub fn read(reader: &mut Reader, node: Option<&Node>, game: &Definition, fields: &[String]) -> Self {
         let Some(node) = node else { return Self::default() };
         reader.allow_only(node, &[&KEYS[..], &["when"]].concat());
         let mut look = Self { base: read_layer(reader, node, game, fields), cases: Vec::new() };
         for field in reader.entries(node.get("when")) {
-            let position = fields.iter().position(|name| *name == field.key);
-            if position.is_none() {
+            if !fields.contains(&field.key) {
                 let fault =
                     field.place.error(format!("`{}` is not a param or value of this card", field.key));
                 reader.faults.push(fault.suggest(&field.key, fields));
             }
             for case in reader.entries(Some(&field.node)) {
                 reader.allow_only(&case.node, &KEYS);
-                if let Some(Domain::List(values)) =
-                    position.and_then(|at| params.get(at)).map(|param| &param.domain)
-                {
-                    let shown: Vec<String> = values.iter().map(|&value| game.texts.show(value)).collect();
-                    if !shown.contains(&case.key) {
-                        let fault =
-                            case.place.warning(format!("param `{}` is never `{}`", field.key, case.key));
-                        reader.faults.push(fault.suggest(&case.key, shown));
-                    }
-                }
-                look.cases.push((
-                    field.key.clone(),
-                    case.key.clone(),
-                    read_layer(reader, &case.node, game, fields),
-                ));
+                let layer = read_layer(reader, &case.node, game, fields);
+                look.cases.push(Case {
+                    name: field.key.clone(),
+                    shown: case.key.clone(),
+                    place: case.place.clone(),
+                    layer,
+                });
             }
         }
         look
@@ -107,11 +102,8 @@ impl Look {
 
     /// The text for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
     pub fn fill(&self, field: impl Fn(&str, Option<Reading>) -> String) -> [Option<String>; KEYS.len()] {
-        let cases = self
-            .cases
-            .iter()
-            .filter(|(name, shown, _)| field(name, None) == *shown)
-            .map(|(_, _, layer)| layer);
+        let cases =
+            self.cases.iter().filter(|case| field(&case.name, None) == case.shown).map(|case| &case.layer);
         let layers: Vec<&Layer> = [&self.base].into_iter().chain(cases).collect();
         std::array::from_fn(|key| {
             layers
@@ -121,6 +113,34 @@ impl Look {
                 .map(|template| template.fill_as_asked(&field))
         })
     }
+}
+
+/// A warning for each `when` that no card can meet. One under `[defaults]` has every type to meet it.
+pub fn unmet_cases(game: &Definition) -> Vec<Diagnostic> {
+    // By the case's place: all that its param can be, or `None` if that is not a list.
+    let mut cases = BTreeMap::<_, (&Case, Option<BTreeSet<String>>)>::new();
+    for card_type in &game.types {
+        for case in &card_type.look.cases {
+            let Some(slot) = card_type.slot(game.texts.intern(&case.name)) else { continue };
+            let key = (&case.place.source.name, case.place.span.start);
+            let (_, known) = cases.entry(key).or_insert((case, Some(BTreeSet::new())));
+            match (card_type.params.get(slot).map(|param| &param.domain), known.as_mut()) {
+                (Some(Domain::List(values)), Some(known)) => {
+                    known.extend(values.iter().map(|&value| game.texts.show(value)))
+                }
+                _ => *known = None,
+            }
+        }
+    }
+    let warn = |(case, known): (&Case, Option<BTreeSet<String>>)| {
+        let known = known.filter(|known| !known.contains(&case.shown))?;
+        Some(
+            case.place
+                .warning(format!("param `{}` is never `{}`", case.name, case.shown))
+                .suggest(&case.shown, known),
+        )
+    };
+    cases.into_values().filter_map(warn).collect()
 }
 
 fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[String]) -> Layer {

@@ -14,6 +14,7 @@ pub mod pack;
 mod seating;
 mod sheet;
 pub mod template;
+mod values;
 
 use crate::base::diagnostic::Diagnostic;
 

@@ -8,7 +8,7 @@ pub const CARD_PROPERTIES: &[&str] = &["type", "label", "tags", "params", "zone"
 pub const SEAT_PROPERTIES: &[&str] = &["name", "index", "next", "previous", "others", "opponent"];
 pub const GAME_PROPERTIES: &[&str] = &["turn", "seat"];
 pub const ZONE_PROPERTIES: &[&str] = &["len", "is_empty", "name", "owner"];
-pub const EVENT_PROPERTIES: &[&str] = &["card", "seat", "from", "to", "source", "cancelled"];
+pub const EVENT_PROPERTIES: &[&str] = &["card", "seat", "from", "to", "source", "cancelled", "target"];
 
 const KEYWORDS: &str = "as async await break call case catch const continue curry debug default do else eval export \
     false fn for global go goto if import in is is_def_fn is_def_var is_shared let loop match module new nil null \

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use super::leaks;
 use super::playout::{Playout, logged};
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
-use crate::base::ids::{IdVec, TypeId};
+use crate::base::ids::SeatSet;
 use crate::base::limits;
 use crate::base::player::Player;
-use crate::base::wording::plural;
+use crate::base::wording::{plural, series};
 use crate::rules::Ruleset;
+use crate::rules::coverage::Trap;
 use crate::script::Function;
 use crate::script::compile::code::GiveUp;
 
@@ -17,6 +19,8 @@ pub const DEFAULT_GAMES: u64 = 500;
 const LOGGED_GAMES: u64 = 40;
 /// A limit takes long to reach, so meeting this much of them ends the check.
 const MAX_WASTED_WORK: u64 = limits::STEP_WORK - 1;
+/// Fewer shared wins than this may be chance.
+const SHARED_WINS: usize = 10;
 const MAX_WORK: u64 = 400_000_000;
 
 pub struct Checked {
@@ -29,13 +33,17 @@ pub struct Checked {
 pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64) -> Checked {
     let mut table = Playout::new(rules, players);
     let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
-    let mut appeared = IdVec::from(vec![false; rules.definition.types.len()]);
     let (mut played, mut work, mut wasted) = (0, 0, 0);
+    let mut outcomes = Vec::new();
+    rules.coverage.watches_for_traps.set(true);
     while played < games && work < MAX_WORK && wasted < MAX_WASTED_WORK && failures.len() < 50 {
         let seed = (first_seed + played) % crate::base::chance::SEED_LIMIT;
         let fault = crate::base::stack::with_room(|| match table.play(seed) {
-            Ok((_, state)) => {
-                state.card_ids().for_each(|card| appeared[state.omniscient().card_type(card)] = true);
+            Ok((ending, state)) => {
+                outcomes.push(ending.winners);
+                state
+                    .card_ids()
+                    .for_each(|card| rules.coverage.appeared[state.omniscient().card_type(card)].set(true));
                 work += state.progress().work.max(state.progress().cost() / 3);
                 let is_logged = played < LOGGED_GAMES && work < MAX_WORK / 16;
                 work += if is_logged {
@@ -56,21 +64,35 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
             failures.push((fault, Some(seed)));
         }
     }
+    rules.coverage.watches_for_traps.set(false);
     let mut warnings = rules.warnings.clone();
     let is_unconfirmed =
         |lint: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == lint.0.place);
     warnings.extend(rules.program.lints.iter().filter(is_unconfirmed).cloned());
     if failures.is_empty() && played > 0 {
-        let idle = unused(rules, &appeared, played).into_iter().chain(misused(rules, played));
+        let idle = unused(rules, played).into_iter().chain(misused(rules, played));
         let idle: Vec<_> =
             idle.filter(|new| !warnings.iter().any(|known| known.0.place == new.0.place)).collect();
-        warnings.extend(idle);
+        warnings.extend(idle.into_iter().chain(traps(rules)).chain(undeclared_team(rules, &outcomes)));
+        warnings.extend(crate::base::stack::with_room(|| leaks::find(rules, first_seed)));
     }
     tidy(&mut warnings);
     Checked {
         games: played,
         faults: failures.into_iter().chain(warnings.into_iter().map(|warning| (warning, None))).collect(),
     }
+}
+
+/// Counts what happened at another table of the same game as having happened at this one.
+pub fn absorb(rules: &Ruleset, other: &Ruleset) {
+    let (own, theirs) = (&rules.coverage, &other.coverage);
+    for (own, theirs) in
+        own.played.iter().zip(&theirs.played).chain(own.appeared.iter().zip(&theirs.appeared))
+    {
+        own.set(own.get() || theirs.get());
+    }
+    own.traps.iter().zip(&theirs.traps).for_each(|(own, theirs)| own.set(own.get().or(theirs.get())));
+    rules.program.functions.iter().zip(&other.program.functions).for_each(|(own, theirs)| own.absorb(theirs));
 }
 
 /// A note on each function that does not run as compiled code, or did not in the games played so far.
@@ -93,22 +115,23 @@ pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
     notes
 }
 
-fn unused(rules: &Ruleset, appeared: &IdVec<TypeId, bool>, games: u64) -> Vec<Diagnostic> {
+fn unused(rules: &Ruleset, games: u64) -> Vec<Diagnostic> {
     let (hooks, games) = (&rules.program.hooks, plural(games, "game"));
     let plays_cards = rules.coverage.played.iter().any(std::cell::Cell::get);
-    let (mut warnings, mut silent_files) = (Vec::new(), Vec::new());
+    let (mut warnings, mut idle_types) = (Vec::new(), Vec::new());
     for (index, card_type) in rules.definition.types.iter_enumerated() {
         // A token with no effect of its own may be made straight where it belongs.
         let wants_playing = plays_cards && card_type.weight > 0 || hooks.on_play.of_type(index).is_some();
+        let has_appeared = rules.coverage.appeared[index].get();
         let is_left_out = rules.settings.without.contains(&card_type.id);
-        if is_left_out || !rules.coverage.played[index].get() && (wants_playing || !appeared[index]) {
-            silent_files.push(format!("{}.rhai", card_type.id));
-            let hint = if appeared[index] {
-                "it was in the game; does `can_play` ever agree?"
+        if is_left_out || !rules.coverage.played[index].get() && (wants_playing || !has_appeared) {
+            idle_types.extend((is_left_out || !card_type.never_played).then_some(index));
+            let hint = if has_appeared {
+                "it was in the game; does `can_play` ever agree? If it is not meant to be, give it `never_played = true`"
             } else {
                 "no deck had it, and no script made it"
             };
-            warnings.extend((!is_left_out).then(|| {
+            warnings.extend((!is_left_out && !card_type.never_played).then(|| {
                 card_type
                     .place
                     .warning(format!("card `{}` was never played in {games}", card_type.id))
@@ -122,15 +145,16 @@ fn unused(rules: &Ruleset, appeared: &IdVec<TypeId, bool>, games: u64) -> Vec<Di
         .map(|id| &rules.program.functions[id])
         .filter(|function| !function.has(Function::HAS_RUN))
     {
-        let file = std::path::Path::new(&function.place.source.name)
-            .file_name()
-            .map(|name| name.to_string_lossy().into_owned());
-        if file.is_none_or(|file| !silent_files.contains(&file)) {
+        let types = rules.program.types_of(function);
+        if types.is_empty() || !types.iter().all(|card_type| idle_types.contains(card_type)) {
             let hint = match function.name.split_once('_') {
                 Some(("modify", _)) => {
                     "it runs when `current`, `sum`, `highest` or `lowest` reads that value"
                 }
                 Some(("before" | "after", _)) => "a card hears events only while it is in an active zone",
+                Some(("ability" | "can", _)) if function.name != "can_play" => {
+                    "the rules offer it with `abilities(seat)`, while its card is in an active zone"
+                }
                 _ if function.name == "can_play" => "it runs only when the rules call `playable`",
                 _ => "no game got this far",
             };
@@ -160,4 +184,39 @@ fn misused(rules: &Ruleset, games: u64) -> impl Iterator<Item = Diagnostic> {
             Some(function.place.warning(message).hint(hint))
         },
     )
+}
+
+fn traps(rules: &Ruleset) -> impl Iterator<Item = Diagnostic> {
+    rules.program.functions.iter().zip(&rules.coverage.traps).filter_map(|(function, trap)| {
+        let (what, hint) = match trap.get()? {
+            Trap::UnheardDestruction => (
+                "did not run when its card was destroyed, which is no move",
+                "to hear that too, add `fn after_destroy(card, event)`",
+            ),
+            Trap::MissedWipe => (
+                "missed the cards that one `move` took after its own",
+                "to move them all at once, call `move_together(cards, zone)`",
+            ),
+            Trap::StoredRead => (
+                "read a value without what other `modify_` hooks do to it",
+                "to see that, set `reads_current = true` for its card type or its game; `false` says that this is meant",
+            ),
+        };
+        Some(function.place.warning(format!("`{}` {what}", function.name)).hint(hint))
+    })
+}
+
+/// Seats that won together in every game that any of them won.
+fn undeclared_team(rules: &Ruleset, outcomes: &[SeatSet]) -> Option<Diagnostic> {
+    let partners = |seat| {
+        let wins = || outcomes.iter().filter(move |winners| winners.contains(seat));
+        let shared = wins().fold(rules.everyone, |shared, &winners| shared & winners);
+        let never_apart = outcomes.iter().all(|winners| winners.contains(seat) || !winners.overlaps(shared));
+        (wins().count() >= SHARED_WINS && shared.len() > 1 && never_apart).then_some(shared)
+    };
+    let team = rules.seat_ids().find_map(partners).filter(|_| rules.definition.teams.is_empty())?;
+    let (names, function) = (rules.names_of(team), rules.entries.winners.or(rules.entries.score)?);
+    let message = format!("{} always share the win, which counts as a draw", series(&names, "and"));
+    let hint = format!("if they play together, say so in game.toml: `teams = [{names:?}]`");
+    Some(rules.program.functions[function].place.warning(message).hint(hint))
 }

@@ -1,196 +1,13 @@
-//! A scenario's `[given]` and `[expect]`, which name zones and values in the same way.
+//! Compares a game with a scenario's `[expect]`.
 
-use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
-use crate::base::limits;
-use crate::base::value::{Stored, Value};
+use super::selector::select_card;
+use super::target::{Target, read_slots, read_value, targets};
+use crate::base::ids::{CardId, Seat, ZoneId};
+use crate::base::value::Value;
 use crate::base::wording::plural;
 use crate::content::definition::Field;
 use crate::content::node::{Data, Entry, Node, Reader};
 use crate::play::session::{Session, Status};
-use crate::rules::Ruleset;
-use crate::state::State;
-
-/// The keys at the top of a scenario.
-pub(super) const KEYS: &[&str] =
-    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types", "decks"];
-
-enum Target {
-    Zone(ZoneId),
-    /// Its place in the state's values.
-    Value(usize, Field),
-    /// One of the extra names that the caller allows.
-    Special(Option<Seat>),
-}
-
-/// Resolves every key of the table, those under a seat too.
-fn targets<'n>(
-    reader: &mut Reader,
-    rules: &Ruleset,
-    table: &'n Node,
-    special: [&[&str]; 2],
-) -> Vec<(Target, &'n Entry)> {
-    let mut entries = Vec::new();
-    for entry in reader.entries(Some(table)) {
-        match rules
-            .seat_names()
-            .iter()
-            .position(|seat| *seat == entry.key && entry.node.is_table())
-            .map(Seat::new)
-        {
-            Some(seat) => {
-                entries.extend(reader.entries(Some(&entry.node)).iter().map(|inner| (Some(seat), inner)))
-            }
-            None => entries.push((None, entry)),
-        }
-    }
-    let definition = &rules.definition;
-    let resolve = |(seat, entry): (Option<Seat>, &'n Entry)| {
-        let (key, special) = (entry.key.as_str(), special[usize::from(seat.is_some())]);
-        let fields = if seat.is_some() { &definition.seat_values } else { &definition.game_values };
-        let zones = || definition.zones.iter_enumerated().filter(|(_, zone)| zone.per_seat == seat.is_some());
-        let names = definition.field_names(fields);
-        if special.contains(&key) {
-            Some((Target::Special(seat), entry))
-        } else if let Some((kind, _)) = zones().find(|(_, zone)| zone.name == key) {
-            Some((Target::Zone(rules.zone(kind, seat)), entry))
-        } else if let Some(index) = names.iter().position(|name| name == key) {
-            Some((
-                Target::Value(seat.map_or(0, |seat| State::values_start(rules, seat)) + index, fields[index]),
-                entry,
-            ))
-        } else {
-            let seats = rules.seat_names().iter().filter(|_| seat.is_none());
-            let known = zones()
-                .map(|(_, zone)| &zone.name)
-                .chain(&names)
-                .chain(seats)
-                .map(String::as_str)
-                .chain(special.iter().copied());
-            let fault = entry.place.error(format!("unknown key `{key}`")).suggest(key, known);
-            reader.reject(match definition.zones.iter().any(|zone| zone.name == key) {
-                true if seat.is_none() => fault
-                    .hint(format!("each seat has its own: write `{}.{key}`", rules.seat_name(Seat::new(0)))),
-                true => fault.hint(format!("this zone is shared: write `{key}` by itself")),
-                false if KEYS.contains(&key) => fault.hint("move this line to the top, above every [header]"),
-                false => fault,
-            })
-        }
-    };
-    entries.into_iter().filter_map(resolve).collect()
-}
-
-/// A seat is written as its name, a card as its label, and nothing as "none".
-fn read_value(reader: &mut Reader, rules: &Ruleset, node: &Node, sample: Value) -> Option<Value> {
-    match sample {
-        Value::Seat(_) | Value::Card(_) if matches!(&node.data, Data::Text(text) if text == "none") => {
-            Some(Value::None)
-        }
-        Value::Seat(_) => {
-            reader.one_of(Some(node), "seat", rules.seat_names()).map(Seat::new).map(Value::Seat)
-        }
-        _ => reader.scalar(node),
-    }
-}
-
-/// The slots that a card's table names, with their values.
-fn read_slots<'n>(
-    reader: &mut Reader,
-    rules: &Ruleset,
-    card_type: TypeId,
-    node: &'n Node,
-) -> Vec<(usize, Value, &'n Entry)> {
-    let (card_type, texts) = (&rules.definition.types[card_type], &rules.definition.texts);
-    let entries =
-        reader.entries(Some(node)).iter().filter(|entry| !["type", "label"].contains(&entry.key.as_str()));
-    let read = |entry: &'n Entry| {
-        let Some(slot) = card_type.slot(texts.intern(&entry.key)) else {
-            return reader.reject(card_type.no_such_slot(&entry.key, texts).at(entry.place.clone()));
-        };
-        let sample = slot
-            .checked_sub(card_type.params.len())
-            .map_or(Value::None, |index| card_type.values[index].sample);
-        Some((slot, read_value(reader, rules, &entry.node, sample)?, entry))
-    };
-    entries.filter_map(read).collect()
-}
-
-/// Puts the given cards and values in place. No effect or event runs.
-pub fn lay_out(reader: &mut Reader, rules: &Ruleset, given: &Node, state: &mut State) {
-    let mut targets = targets(reader, rules, given, [&[], &[]]);
-    targets.sort_by_key(
-        |(target, _)| if let Target::Zone(zone) = target { rules.zones[*zone].owner } else { None },
-    );
-    let mut held_cards = Vec::new();
-    for (target, entry) in targets {
-        match target {
-            Target::Zone(zone) => {
-                for node in reader.list(Some(&entry.node)).unwrap_or_default().iter().take(limits::CARDS) {
-                    lay_card(reader, rules, node, zone, state, &mut held_cards);
-                }
-            }
-            Target::Value(index, field) => match read_value(reader, rules, &entry.node, field.sample) {
-                Some(Value::Text(_)) if matches!(field.sample, Value::Card(_)) => {
-                    held_cards.push((None, index, &entry.node))
-                }
-                Some(value) if let Some(value) = field.admit(value) => {
-                    state.set_shared_value(rules, index, value)
-                }
-                Some(_) => reader.faults.push(entry.node.mismatch(field.sample.kind_name())),
-                None => {}
-            },
-            Target::Special(_) => {}
-        }
-    }
-    let labels: Vec<String> = state
-        .card_ids()
-        .filter(|_| !held_cards.is_empty())
-        .map(|card| state.omniscient().plain_label(rules, card))
-        .collect();
-    for (holder, index, node) in held_cards {
-        let held = reader.one_of(Some(node), "given card", &labels).map(CardId::new);
-        let held = Stored::new(Value::card_or_none(held)).unwrap_or(Stored::NONE);
-        match holder {
-            Some(card) => state.set_slot(rules, card, index, held),
-            None => state.set_shared_value(rules, index, held),
-        }
-    }
-}
-
-fn lay_card<'n>(
-    reader: &mut Reader,
-    rules: &Ruleset,
-    node: &'n Node,
-    zone: ZoneId,
-    state: &mut State,
-    held_cards: &mut Vec<(Option<CardId>, usize, &'n Node)>,
-) -> Option<()> {
-    let definition = &rules.definition;
-    let type_id = match node.get("type") {
-        _ if !node.is_table() => return reader.reject(node.mismatch("a card, such as `{ type = \"...\" }`")),
-        None if definition.types.len() == 1 => TypeId::new(0),
-        None => return reader.reject(node.place.error("this card has no `type`")),
-        named => reader.one_of(named, "card type", &definition.type_ids())?.into(),
-    };
-    if let Some(label) = node.get("label") {
-        reader
-            .faults
-            .push(label.place.error("a given card takes its label from its type").hint("give its params"));
-    }
-    let card_type = &definition.types[type_id];
-    // To a seat that cannot see it, a given card could be any.
-    let card = state.add_unforeseen(rules, type_id, zone);
-    for (slot, value, entry) in read_slots(reader, rules, type_id, node) {
-        let holds_card = slot
-            .checked_sub(card_type.params.len())
-            .is_some_and(|index| matches!(card_type.values[index].sample, Value::Card(_)));
-        match card_type.admit(slot, value, &definition.texts) {
-            Err(_) if holds_card => held_cards.push((Some(card), slot, &entry.node)),
-            Err(fault) => reader.faults.push(fault.at(entry.node.place.clone())),
-            Ok(value) => state.set_slot(rules, card, slot, value),
-        }
-    }
-    Some(())
-}
 
 /// A game that has stopped, to be compared with what was expected.
 pub struct Position<'a, 'r> {
@@ -202,19 +19,18 @@ impl Position<'_, '_> {
     pub fn check(&mut self, expect: &Node) {
         let (rules, state) = (&*self.session.rules, &self.session.now);
         for (target, entry) in
-            targets(self.reader, rules, expect, [&["over", "winners", "offered"], &["score"]])
+            targets(self.reader, rules, expect, [&["over", "winners", "offered"], &["score", "current"]])
         {
             match target {
                 Target::Zone(zone) => self.check_zone(zone, &entry.node),
-                Target::Value(index, field) => {
-                    if let Some(wanted) = read_value(self.reader, rules, &entry.node, field.sample) {
-                        self.compare_values(
-                            &format!("`{}`", entry.key),
-                            wanted,
-                            state.shared_value(index),
-                            &entry.node,
-                        );
-                    }
+                Target::Value(index, field) => self.check_value(
+                    &format!("`{}`", entry.key),
+                    Some(field),
+                    state.shared_value(index),
+                    &entry.node,
+                ),
+                Target::Special(Some(seat)) if entry.key == "current" => {
+                    self.check_current_of_seat(seat, &entry.node)
                 }
                 Target::Special(seat) => drop(self.check_special(seat, entry)),
             }
@@ -229,16 +45,74 @@ impl Position<'_, '_> {
         }
     }
 
-    fn compare_values(&mut self, what: &str, wanted: Value, found: Value, node: &Node) {
-        let (rules, state) = (&self.session.rules, &self.session.now);
+    /// A param has no `field`.
+    fn check_value(&mut self, what: &str, field: Option<Field>, found: Value, node: &Node) {
+        let (rules, state) = (&*self.session.rules, &self.session.now);
+        let wanted = match (&node.data, found) {
+            (Data::List(items), Value::Kept(list)) => {
+                let words = |item| match item {
+                    Value::Card(card) => state.omniscient().plain_label(rules, card),
+                    other => state.omniscient().in_words(rules, other),
+                };
+                let wanted =
+                    Vec::from_iter(items.iter().filter_map(|item| self.reader.scalar(item)).map(words));
+                let found = Vec::from_iter(state.list(list).iter().copied().map(words));
+                return self.compare(what, format!("{wanted:?}"), format!("{found:?}"), node);
+            }
+            _ if !field.is_some_and(|field| field.names_a_card(rules, node)) => {
+                read_value(self.reader, rules, node, field.map_or(Value::None, |field| field.sample))
+            }
+            (Data::Table(_), _) => select_card(self.reader, rules, node, state).map(Value::Card),
+            _ => self.reader.scalar(node),
+        };
         let show = |value| match value {
             Value::None => "none".to_owned(),
             Value::Text(text) => format!("\"{}\"", rules.definition.texts.get(text)),
             Value::Card(card) => format!("\"{}\"", state.omniscient().plain_label(rules, card)),
-            Value::Seat(seat) => rules.seat_name(seat).to_owned(),
-            plain => rules.definition.texts.show(plain),
+            other => state.omniscient().in_words(rules, other),
         };
-        self.compare(what, show(wanted), show(found), node);
+        match wanted {
+            Some(wanted @ Value::Card(_)) if wanted != found && show(wanted) == show(found) => {
+                self.compare(what, "this one".to_owned(), format!("another {}", show(found)), node)
+            }
+            Some(wanted) => self.compare(what, show(wanted), show(found), node),
+            None => {}
+        }
+    }
+
+    /// Each entry of a `current` table, against the value after its buffs and hooks.
+    fn check_current(
+        &mut self,
+        whose: &str,
+        target: Value,
+        field: Option<Field>,
+        stored: Value,
+        entry: &Entry,
+    ) {
+        let name = self.session.rules.definition.texts.intern(&entry.key);
+        let current = self.session.inspect(|machine| machine.current_or_stored(target, name, stored));
+        // A list that a hook made has gone with the copy of the game that it was made in.
+        let current = if matches!(current, Value::Kept(_)) { stored } else { current };
+        self.check_value(&format!("the current `{}` of {whose}", entry.key), field, current, &entry.node);
+    }
+
+    fn check_current_of_seat(&mut self, seat: Seat, table: &Node) {
+        let (rules, state) = (&*self.session.rules, &self.session.now);
+        let (fields, start) = (&rules.definition.seat_values, crate::state::State::values_start(rules, seat));
+        let names = rules.definition.field_names(fields);
+        self.reader.allow_only(table, &Vec::from_iter(names.iter().map(String::as_str)));
+        for entry in self.reader.entries(Some(table).filter(|table| table.is_table())) {
+            if let Some(index) = names.iter().position(|name| *name == entry.key) {
+                let stored = state.shared_value(start + index);
+                self.check_current(
+                    rules.seat_name(seat),
+                    Value::Seat(seat),
+                    Some(fields[index]),
+                    stored,
+                    entry,
+                );
+            }
+        }
     }
 
     fn check_special(&mut self, seat: Option<Seat>, entry: &Entry) -> Option<()> {
@@ -342,13 +216,30 @@ impl Position<'_, '_> {
                 node,
             );
         }
-        for (slot, value, entry) in read_slots(self.reader, rules, card_type, wanted) {
-            self.compare_values(
+        let (declared, all) = (&rules.definition.types[card_type], state.omniscient());
+        let field = |slot: usize| slot.checked_sub(declared.params.len()).map(|index| declared.values[index]);
+        let (slots, [current, count, face_down, silenced]) =
+            read_slots(self.reader, rules, card_type, wanted, ["current", "count", "face_down", "silenced"]);
+        for (slot, entry) in slots {
+            self.check_value(
                 &format!("`{}` of {which}", entry.key),
-                value,
-                state.omniscient().slot(card, slot),
+                field(slot),
+                all.slot(card, slot),
                 &entry.node,
             );
+        }
+        for (slot, entry) in
+            current.map(|table| read_slots(self.reader, rules, card_type, table, []).0).unwrap_or_default()
+        {
+            self.check_current(which, Value::Card(card), field(slot), all.slot(card, slot), entry);
+        }
+        let marks = [
+            ("count", count, Value::count(state.pile_size(card))),
+            ("face_down", face_down, state.is_face_down(card).into()),
+            ("silenced", silenced, all.is_silenced(card).into()),
+        ];
+        for (key, node, found) in marks {
+            node.inspect(|node| self.check_value(&format!("`{key}` of {which}"), None, found, node));
         }
     }
 }

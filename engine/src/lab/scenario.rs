@@ -4,14 +4,17 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::expectation::{KEYS, Position, lay_out};
+use super::expectation::Position;
+use super::given::lay_out;
+use super::selector::{Candidate, select};
 use super::snapshot::Snapshot;
+use super::target::KEYS;
 use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::error::Error;
 use crate::base::ids::Seat;
 use crate::base::limits;
 use crate::base::player::Player;
-use crate::base::value::Texts;
+use crate::base::value::{Texts, Value};
 use crate::base::wording::series;
 use crate::bots;
 use crate::content::bundle::{self, Bundle, Role};
@@ -229,7 +232,7 @@ fn answer_all(
         };
         let Some(answer) = answers.next() else { return true };
         let events = session.events().len();
-        let fault = match picks(answer, &question.options).map(|picks| session.answer(&picks)) {
+        let fault = match picks(answer, &question.options, session).map(|picks| session.answer(&picks)) {
             // A refused group is logged, and the question stands.
             Ok(Err(Error::Answer(reason))) if session.events().len() == events => {
                 answer.place.error(format!("this answer does not fit: {reason}"))
@@ -249,7 +252,7 @@ fn answer_all(
     }
 }
 
-fn picks(answer: &Node, options: &[Item]) -> Result<Vec<usize>, Diagnostic> {
+fn picks(answer: &Node, options: &[Item], session: &Session) -> Result<Vec<usize>, Diagnostic> {
     let labels: Vec<String> = options.iter().map(Item::to_string).collect();
     let mut picks = Vec::new();
     for part in
@@ -264,6 +267,10 @@ fn picks(answer: &Node, options: &[Item]) -> Result<Vec<usize>, Diagnostic> {
             }
             Data::Text(label) => label.clone(),
             Data::Bool(flag) => flag.to_string(),
+            Data::Table(_) => {
+                picks.push(selected(part, &labels, session)?);
+                continue;
+            }
             _ => return Err(part.mismatch("a label or a position")),
         };
         let found =
@@ -273,4 +280,26 @@ fn picks(answer: &Node, options: &[Item]) -> Result<Vec<usize>, Diagnostic> {
         })?);
     }
     Ok(picks)
+}
+
+/// The position of the option that a table such as `{ label = "Imp", nth = 2 }` means.
+fn selected(table: &Node, labels: &[String], session: &Session) -> Result<usize, Diagnostic> {
+    let (rules, mut faults) = (&*session.rules, Vec::new());
+    let candidate = |(label, option): (&String, &Value)| {
+        let card = match *option {
+            Value::Card(card) => Some(card),
+            Value::Ability(ability) => Some(ability.card()),
+            _ => None,
+        };
+        Candidate { label: label.clone(), zone: card.map(|card| rules.zone_path(session.now.zone_of(card))) }
+    };
+    let options = session.ask().into_iter().flat_map(|ask| &ask.options);
+    let candidates: Vec<Candidate> = labels.iter().zip(options).map(candidate).collect();
+    let found = select(
+        &mut Reader { faults: &mut faults, texts: &rules.definition.texts },
+        rules,
+        table,
+        &candidates,
+    );
+    found.ok_or_else(|| faults.remove(0))
 }

@@ -25,7 +25,7 @@ pub struct Appearance {
     pub count: usize,
     /// How the shape is filled.
     pub fill: Fill,
-    /// Its values, as [`Fields::stats`] gives them.
+    /// Its values, as [`Fields::stats`] gives them; then whether it is silenced or face down, and its pile's size.
     pub stats: Vec<String>,
     /// The text of an SVG file.
     pub art: Option<String>,
@@ -58,6 +58,11 @@ impl Appearance {
             card_type.map(|card_type| card_type.look.fill(field)).unwrap_or_default();
         // A type with no colour of its own keeps the same one from game to game.
         let own_color = || COLORS[card.card_type.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
+        let marks = [
+            card.silenced.then(|| "silenced".to_owned()),
+            card.face_down.then(|| "face down".to_owned()),
+            card.count.map(|count| format!("{count} left")),
+        ];
         Self {
             title: title.unwrap_or_else(|| card.label.clone()),
             value: value.unwrap_or_default(),
@@ -73,7 +78,7 @@ impl Appearance {
                 Some("outline") => Fill::Outline,
                 _ => Fill::Solid,
             },
-            stats: card.values.stats(),
+            stats: card.values.stats().into_iter().chain(marks.into_iter().flatten()).collect(),
             art: card_type.and_then(|card_type| card_type.art.as_ref()).map(|source| source.text.clone()),
         }
     }
@@ -87,6 +92,7 @@ impl Fields {
             match value {
                 Item::None | Item::Bool(false) | Item::Int(0) => None,
                 Item::Text(text) if text.is_empty() => None,
+                Item::List(items) if items.is_empty() => None,
                 Item::Bool(true) => Some(name),
                 value => Some(format!("{name} {value}")),
             }

@@ -34,6 +34,22 @@ pub enum Event {
         card: Shown,
         from: String,
         to: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Mention>,
+    },
+    Use {
+        seat: String,
+        card: Shown,
+        ability: String,
+    },
+    Buff(BuffLine),
+    Expire(BuffLine),
+    Silence {
+        card: Shown,
+    },
+    Flip {
+        card: Shown,
+        face_up: bool,
     },
     Move {
         card: Shown,
@@ -62,6 +78,8 @@ pub enum Event {
         name: String,
         from: Mention,
         to: Mention,
+        #[serde(skip)]
+        hidden_from: SeatSet,
     },
     Shuffle {
         zone: String,
@@ -93,6 +111,19 @@ pub enum Event {
     },
 }
 
+/// A buff on a card or on a seat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BuffLine {
+    pub card: Option<Shown>,
+    pub seat: Option<String>,
+    pub name: String,
+    pub amount: Item,
+    pub source: Option<Shown>,
+    pub lasts: String,
+    #[serde(skip)]
+    pub hidden_from: SeatSet,
+}
+
 /// A card, and which seats knew it then. Only the card is stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -118,6 +149,15 @@ impl Shown {
 }
 
 impl Event {
+    /// The seats that must not learn that it happened at all.
+    pub fn hidden_from(&self) -> SeatSet {
+        match self {
+            Self::Change { hidden_from, .. } => *hidden_from,
+            Self::Buff(line) | Self::Expire(line) => line.hidden_from,
+            _ => SeatSet::NONE,
+        }
+    }
+
     /// The positions, from 0, that a seat gave here.
     pub fn answer(&self) -> Option<Vec<usize>> {
         let (Self::Choice { positions, .. } | Self::Refused { positions, .. }) = self else { return None };

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::event::{Event, Mention, Shown};
+use super::event::{BuffLine, Event, Mention, Shown};
 use crate::base::ids::{Seat, SeatSet};
 use crate::base::wording::{inert, plural, series};
 use crate::observe::view::Item;
@@ -63,6 +63,8 @@ pub struct Narrator {
     reader: Option<(Seat, String)>,
     /// The zones that are left out of each turn's summary.
     unlogged: Vec<String>,
+    /// The hands of others, whose order the reader cannot follow.
+    blurred: Vec<String>,
     scores: IndexMap<String, i64>,
     has_begun: bool,
     /// Whether somebody has acted in this turn, so that what follows is its detail.
@@ -79,9 +81,12 @@ impl Narrator {
     pub fn new(rules: &Ruleset, reader: Option<Seat>) -> Self {
         let unlogged =
             rules.zone_ids().filter(|&zone| !rules.zone_kind(zone).logged).map(|zone| rules.zone_path(zone));
+        let blurred =
+            rules.zone_ids().filter(|&zone| reader.is_some_and(|seat| rules.is_anothers_hand(zone, seat)));
         Self {
             reader: reader.map(|seat| (seat, rules.seat_name(seat).to_owned())),
             unlogged: unlogged.collect(),
+            blurred: blurred.map(|zone| rules.zone_path(zone)).collect(),
             ..Self::default()
         }
     }
@@ -97,7 +102,14 @@ impl Narrator {
     }
 
     /// The lines for the next events of the game.
-    pub fn lines(&mut self, mut events: &[Event]) -> Vec<Line> {
+    pub fn lines(&mut self, events: &[Event]) -> Vec<Line> {
+        // Even a line that is left out would part two moves that are otherwise told as one.
+        let is_told = |event: &&Event| {
+            self.reader.as_ref().is_none_or(|(seat, _)| !event.hidden_from().contains(*seat))
+        };
+        let told: Option<Vec<Event>> = (!events.iter().all(|event| is_told(&event)))
+            .then(|| events.iter().filter(is_told).cloned().collect());
+        let mut events = told.as_deref().unwrap_or(events);
         if !events.is_empty() && !std::mem::replace(&mut self.has_begun, true) {
             self.say(LineKind::Heading, "Setup".to_owned());
         }
@@ -130,7 +142,10 @@ impl Narrator {
     fn names<'a>(&self, cards: impl IntoIterator<Item = &'a Shown>) -> String {
         let (known, hidden): (Vec<&Shown>, Vec<&Shown>) =
             cards.into_iter().partition(|shown| self.knows(shown.known_by));
-        let labels = known.iter().map(|shown| shown.card.label.clone());
+        let labels = known.iter().map(|shown| match shown.card.count {
+            Some(count) if count > 1 => format!("{} ×{count}", shown.card.label),
+            _ => shown.card.label.clone(),
+        });
         labels
             .chain((!hidden.is_empty()).then(|| plural(hidden.len(), "hidden card")))
             .collect::<Vec<_>>()
@@ -140,6 +155,7 @@ impl Narrator {
     fn value(&self, mention: &Mention) -> String {
         match &mention.item {
             Item::Card(_) if !self.knows(mention.known_by) => "a card".to_owned(),
+            Item::List(items) if !self.knows(mention.known_by) => plural(items.len(), "item"),
             Item::Text(text) if text.is_empty() => "none".to_owned(),
             item => item.to_string(),
         }
@@ -163,10 +179,27 @@ impl Narrator {
             Event::Refused { seat, picked, reason, .. } if self.hears(seat) => {
                 self.detail(format!("{seat} offers {}: {reason}", labels(picked)));
             }
-            Event::Play { seat, card, .. } => {
+            Event::Play { seat, card, target, .. } => {
                 self.has_action = true;
-                self.say(LineKind::Action, format!("{seat} plays {}", self.name(card)));
+                let target = target.as_ref().filter(|_| self.knows(card.known_by));
+                let on = target.map(|target| format!(" on {}", self.value(target))).unwrap_or_default();
+                self.say(LineKind::Action, format!("{seat} plays {}{on}", self.name(card)));
             }
+            Event::Use { seat, card, ability } => {
+                self.has_action = true;
+                let what = if self.knows(card.known_by) { format!(": {ability}") } else { String::new() };
+                self.say(LineKind::Action, format!("{seat} uses {}{what}", self.name(card)));
+            }
+            Event::Buff(line) => self.tell_buff(line, false),
+            Event::Expire(line) => self.tell_buff(line, true),
+            Event::Silence { card } if self.knows(card.known_by) => {
+                self.detail(format!("{} is silenced", self.name(card)))
+            }
+            Event::Flip { card, face_up } => self.detail(format!(
+                "{} is turned face {}",
+                self.name(card),
+                if *face_up { "up" } else { "down" }
+            )),
             Event::Create { zone, cards } => {
                 let listed =
                     if cards.len() > MAX_LISTED { plural(cards.len(), "card") } else { self.names(cards) };
@@ -181,7 +214,7 @@ impl Narrator {
             Event::Reset { card } if self.knows(card.known_by) => {
                 self.detail(format!("{} is reset", self.name(card)))
             }
-            Event::Change { card, seat, name, from, to }
+            Event::Change { card, seat, name, from, to, .. }
                 if card.as_ref().is_none_or(|card| self.knows(card.known_by)) =>
             {
                 let holder = card
@@ -221,6 +254,26 @@ impl Narrator {
         1
     }
 
+    fn tell_buff(&mut self, line: &BuffLine, has_ended: bool) {
+        if line.card.as_ref().is_some_and(|card| !self.knows(card.known_by)) {
+            return;
+        }
+        let holder =
+            line.card.as_ref().map(|card| self.name(card)).or(line.seat.as_deref()).unwrap_or_default();
+        let change = match &line.amount {
+            Item::Int(amount) => format!("{} {amount:+}", line.name),
+            other => format!("{} {other}", line.name),
+        };
+        let source = line.source.as_ref().map(|source| self.name(source));
+        let term = match (line.lasts.as_str(), source) {
+            _ if has_ended => " ends".to_owned(),
+            ("turn", _) => " this turn".to_owned(),
+            ("source", Some(source)) => format!(" while {source} stays"),
+            _ => String::new(),
+        };
+        self.detail(format!("{holder}: {change}{term}"));
+    }
+
     /// Gives how many of the `following` events it told too.
     fn tell_choice(&mut self, seat: &str, prompt: &str, picked: &[Item], following: &[Event]) -> usize {
         let is_picked = |shown: &Shown| {
@@ -229,6 +282,7 @@ impl Narrator {
         // The line for a play says which card was picked. Its cost may be paid in between.
         let next = following.iter().find(|event| !matches!(event, Event::Change { .. }));
         if matches!(next, Some(Event::Play { seat: player, card, .. }) if player == seat && picked.len() == 1 && is_picked(card))
+            || matches!((next, picked), (Some(Event::Use { ability, .. }), [Item::Text(label)]) if label.ends_with(ability))
         {
             self.has_action = false;
             return 0;
@@ -259,6 +313,10 @@ impl Narrator {
         self.scores.clone_from(scores);
         for (zone, cards) in zones {
             if !self.unlogged.contains(zone) {
+                let mut cards = Vec::from_iter(cards);
+                if self.blurred.contains(zone) {
+                    cards.sort_by_key(|shown| &shown.card.label);
+                }
                 let listed = if cards.is_empty() { "empty".to_owned() } else { self.names(cards) };
                 let text = inert(&format!("{}: {listed}", place(zone))).into_owned();
                 let owner = zone.split_once('.').map(|(owner, _)| owner.to_owned());

@@ -39,7 +39,7 @@ pub struct SeatView {
     pub name: String,
     /// Its score now.
     pub score: i64,
-    /// Its current values.
+    /// Its current values, less those that it keeps secret from this seat.
     pub values: Fields,
 }
 
@@ -68,8 +68,17 @@ pub struct Card {
     pub label: String,
     /// Its params.
     pub params: Fields,
-    /// Its values. A view has them after every `modify_` hook.
+    /// Its values. A view has them after every buff and `modify_` hook.
     pub values: Fields,
+    /// On top of a pile, how many cards that has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// Whether it lies face down, though this seat knows it.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub face_down: bool,
+    /// Whether it is silenced.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub silenced: bool,
     /// The stored params and values, where a view has others.
     #[serde(skip)]
     pub(crate) stored: Fields,
@@ -105,6 +114,8 @@ pub enum Item {
     Int(i64),
     /// A text, or a seat by its name.
     Text(String),
+    /// A list, or a group of cards as one option.
+    List(Vec<Item>),
     /// A card.
     Card(Box<Card>),
 }
@@ -135,6 +146,8 @@ impl fmt::Display for Item {
             Self::Bool(flag) => flag.fmt(out),
             Self::Int(number) => number.fmt(out),
             Self::Text(text) => text.fmt(out),
+            Self::List(items) if items.is_empty() => out.write_str("none"),
+            Self::List(items) => Vec::from_iter(items.iter().map(Self::to_string)).join(" + ").fmt(out),
             Self::Card(card) => card.label.fmt(out),
         }
     }

@@ -44,8 +44,8 @@ pub struct CallStack {
     pub usage: Usage,
     /// The hook that only reads, if one is running.
     pub reader: Option<FunctionId>,
-    /// Whether a `modify_` hook is running.
-    pub is_modifying: bool,
+    /// Whether a `modify_` hook is running that does not see what such hooks do.
+    pub sees_stored: bool,
     /// Whether a predicate is running.
     pub is_judging: bool,
 }
@@ -58,9 +58,14 @@ impl Frame {
 }
 
 impl Machine<'_> {
-    /// The card's own hook among `listeners`, if its type has one.
+    /// The card's own hook among `listeners`, if its type has one and it is not silenced.
     #[inline(always)]
     pub(super) fn hook_of(&mut self, listeners: &Listeners, card: CardId) -> Option<Frame> {
+        self.hook_of_type(listeners, card).filter(|_| !self.look().is_silenced(card))
+    }
+
+    #[inline(always)]
+    pub(super) fn hook_of_type(&mut self, listeners: &Listeners, card: CardId) -> Option<Frame> {
         let card_type = self.look().card_type(card);
         listeners.of_type(card_type).map(|function| Frame { function, card: Some((card, card_type)) })
     }
@@ -206,10 +211,10 @@ impl Machine<'_> {
         links.truncate(8);
         let names: Vec<&String> = links.iter().map(|(name, _)| name).collect();
         let verb = if names.len() == 1 { "sets itself off" } else { "set each other off" };
-        let fault = Diagnostic::error(format!("{} {verb} without end", series(&names, "and"))).hint(format!(
-            "hooks may nest {} deep; a check of `event.source` often breaks such a loop",
-            limits::NESTED_HOOKS
-        ));
+        let (who, most) = (series(&names, "and"), limits::NESTED_HOOKS);
+        let fault = Diagnostic::error(format!("{who} {verb} more than {most} hooks deep")).hint(
+            "if that would never end, a check of `event.source` often breaks the loop; if it would, `queue` in place of `emit` does not nest",
+        );
         links
             .iter()
             .filter(|_| names.len() > 1)

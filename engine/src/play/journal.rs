@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Cause, Diagnostic};
-use crate::base::ids::{CardId, IdVec, TypeId};
+use crate::base::ids::{CardId, IdVec, Seat, SeatSet, TypeId};
 use crate::base::limits;
 use crate::base::value::{Text, Value};
+use crate::content::template::Reading;
 use crate::observe::event::{Event, Mention, Shown};
 use crate::observe::view::{Card, Fields, Item};
 use crate::play::machine::{Ending, Machine};
@@ -135,18 +136,32 @@ impl Machine<'_> {
         };
         let (params, values) =
             (fields(0..card_type.params.len()), fields(card_type.params.len()..card_type.slots.len()));
-        Card {
-            id: card.index(),
-            card_type: card_type.id.clone(),
-            label,
-            params,
-            values,
-            stored: Fields::default(),
+        let (count, face_down, silenced) = self.marks(card);
+        let (id, card_type) = (card.index(), card_type.id.clone());
+        Card { id, card_type, label, params, values, count, face_down, silenced, stored: Fields::default() }
+    }
+
+    /// Its pile's size, whether it is face down, and whether it is silenced.
+    fn marks(&self, card: CardId) -> (Option<usize>, bool, bool) {
+        let state = self.state.omniscient();
+        let count = self.rules.zones[state.zone_of(card)].piles.then(|| state.pile_size(card));
+        (count, state.is_face_down(card), state.is_silenced(card))
+    }
+
+    /// The items of a list, wherever they lie.
+    pub(super) fn items_of(&self, value: Value) -> Option<Vec<Value>> {
+        match value {
+            Value::Kept(list) => Some(self.state.list(list).to_vec()),
+            Value::List(run) => Some(self.heap.items(run).to_vec()),
+            _ => None,
         }
     }
 
     /// A card that a value holds is named without its own values, which could lead back to the holder.
     fn reference(&mut self, value: Value) -> Item {
+        if let Some(items) = self.items_of(value) {
+            return Item::List(items.into_iter().map(|item| self.reference(item)).collect());
+        }
         let Value::Card(card) = value else { return plain_item(self.rules, value) };
         let mut held = self
             .describe_as(card, self.plain_label(card), |machine, _, param| plain_item(machine.rules, param));
@@ -157,9 +172,10 @@ impl Machine<'_> {
     pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
         let (card_type, known_by) = (self.state.omniscient().card_type(card), self.state.viewers(card));
         let is_current = |latest: &&Described| {
-            latest.source.as_ref().is_some_and(|(then, slots)| {
-                *then == card_type && slots == self.state.omniscient().slots(card)
-            })
+            self.marks(card) == (latest.card.count, latest.card.face_down, latest.card.silenced)
+                && latest.source.as_ref().is_some_and(|(then, slots)| {
+                    *then == card_type && slots == self.state.omniscient().slots(card)
+                })
         };
         if let Some(latest) = self.journal.latest.get(card).and_then(Option::as_ref).filter(is_current) {
             let card = latest.card.clone();
@@ -168,9 +184,10 @@ impl Machine<'_> {
         let (described, slots) = (self.describe(card)?, self.state.omniscient().slots(card));
         let may_change = |value: &Value| match *value {
             Value::Text(text) => self.rules.definition.texts.is_passing(text),
-            other => matches!(other, Value::Card(_)),
+            other => matches!(other, Value::Card(_) | Value::Kept(_)),
         };
-        let has_hook = self.rules.program.hooks.label.of_type(card_type).is_some();
+        let has_hook = self.rules.program.hooks.label.of_type(card_type).is_some()
+            || self.rules.definition.types[card_type].label.asks_for(Reading::Current);
         let source = (!has_hook && !slots.iter().any(may_change)).then(|| (card_type, slots.to_vec()));
         let latest = &mut self.journal.latest;
         latest.resize(latest.len().max(card.index() + 1), None);
@@ -181,17 +198,46 @@ impl Machine<'_> {
     }
 
     pub(super) fn item(&mut self, value: Value) -> Outcome<Item> {
-        Ok(if let Value::Card(card) = value {
-            Item::Card(Box::new(self.describe(card)?))
-        } else {
-            plain_item(self.rules, value)
+        Ok(match value {
+            Value::Card(card) => Item::Card(Box::new(self.describe(card)?)),
+            Value::Ability(ability) => {
+                let label = self.describe(ability.card())?.label;
+                Item::Text(self.ability_label(ability, &label))
+            }
+            _ if let Some(items) = self.items_of(value) => {
+                self.count_bytes(8 * items.len())?;
+                Item::List(items.into_iter().map(|item| self.item(item)).collect::<Outcome<_>>()?)
+            }
+            _ => plain_item(self.rules, value),
         })
     }
 
     pub(super) fn mention(&mut self, value: Value) -> Outcome<Mention> {
-        let known_by =
-            if let Value::Card(card) = value { self.state.viewers(card) } else { self.rules.everyone };
-        Ok(Mention { item: self.item(value)?, known_by })
+        Ok(Mention { item: self.item(value)?, known_by: self.knowers(value) })
+    }
+
+    /// The seats that know every card in it.
+    fn knowers(&self, value: Value) -> SeatSet {
+        let Value::Card(card) = value else {
+            return self
+                .items_of(value)
+                .into_iter()
+                .flatten()
+                .fold(self.rules.everyone, |seats, item| seats & self.knowers(item));
+        };
+        self.state.viewers(card)
+    }
+
+    /// An option as its chooser sees it, if that is not whole: a face-down card is named by where it lies.
+    pub(super) fn hidden_option(&self, seat: Seat, option: Value) -> Option<Item> {
+        let Value::Card(card) = option else { return None };
+        let zone = (!self.state.knows(seat, card)).then(|| self.state.zone_of(card))?;
+        let place = self.state.zone(zone).iter().position(|&held| held == card)?;
+        Some(Item::Text(format!(
+            "face-down card {} of {}",
+            place + 1,
+            self.rules.zone_path(zone).replace('.', "'s ")
+        )))
     }
 
     pub(super) fn state_event(&mut self) -> Outcome<Event> {

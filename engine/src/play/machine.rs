@@ -1,5 +1,7 @@
 //! Runs one step of a game: its setup, or one turn.
 
+use std::collections::VecDeque;
+
 use crate::base::diagnostic::Cause;
 use crate::base::ids::{EventId, FunctionId, IdVec, Seat, SeatSet};
 use crate::base::limits;
@@ -15,7 +17,7 @@ use crate::play::profile::Stopwatch;
 use crate::play::question::{Ask, Driver};
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::{Phase, Revealed, State};
+use crate::state::{Duration, Phase, Revealed, State};
 
 /// A state, a driver that answers its questions, and working memory that is reused from step to step.
 pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
@@ -30,6 +32,8 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
     pub(super) calls: CallStack,
     pub(super) heap: Heap,
     pub(super) events: IdVec<EventId, ScriptEvent>,
+    /// The events that `queue` has yet to finish, the running one first.
+    pub(super) queued: VecDeque<EventId>,
     pub(super) stopwatch: Stopwatch,
     /// The text that compiled code is building.
     pub(super) letters: String,
@@ -58,6 +62,7 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
             calls: CallStack::default(),
             heap: Heap::new(&rules.constants.items),
             events: IdVec::new(),
+            queued: VecDeque::new(),
             stopwatch: Stopwatch::default(),
             letters: String::new(),
             group_scratch: groups::Scratch::default(),
@@ -99,9 +104,13 @@ impl Machine<'_> {
         self.questions = 0;
         self.heap.start_step();
         self.events.clear();
+        self.queued.clear();
         match self.state.progress().phase {
             Phase::Setup => drop(self.call(Frame::of_rules(self.rules.entries.setup), &[])?),
-            Phase::Turns => self.take_turn()?,
+            Phase::Turns => {
+                self.take_turn()?;
+                self.end_buffs(|buff| buff.duration == Duration::Turn)?;
+            }
             Phase::Given | Phase::Over => {}
         }
         self.state.progress_mut().phase = Phase::Turns;
@@ -114,6 +123,7 @@ impl Machine<'_> {
             self.state.close_gaps();
         }
         self.state.progress_mut().work += allowance - self.budget.left();
+        self.state.sweep_lists();
         self.log(Self::state_event)
     }
 

@@ -11,5 +11,6 @@ pub mod question;
 mod runaway;
 mod sample;
 pub mod session;
+mod traps;
 mod view;
 mod vm;

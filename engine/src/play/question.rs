@@ -26,6 +26,8 @@ pub struct Ask {
     pub options: Vec<Value>,
     pub min: usize,
     pub max: usize,
+    /// Where a group may be declined, the fewest cards in one that is not.
+    pub smallest_group: usize,
     /// Every accepted answer to a question for a group.
     pub groups: Groups,
 }

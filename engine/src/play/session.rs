@@ -277,10 +277,9 @@ fn answer_fault(ask: &Ask, picks: &[usize]) -> Option<String> {
             Some(flag) => *flag = true,
         }
     }
-    let wanted = if ask.min == ask.max {
-        plural(ask.max, "option")
-    } else {
-        format!("{} to {} options", ask.min, ask.max)
-    };
-    (!(ask.min..=ask.max).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
+    let min =
+        if matches!(ask.form, Form::Group(_)) && !picks.is_empty() { ask.smallest_group } else { ask.min };
+    let wanted =
+        if min == ask.max { plural(ask.max, "option") } else { format!("{} to {} options", min, ask.max) };
+    (!(min..=ask.max).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
 }

@@ -18,14 +18,14 @@ struct Viewer {
 impl Machine<'_> {
     /// A position in mid-step may be one that a `score` or `label` was not written for; then a
     /// view shows the stored value or the plain label, and the game goes on.
-    pub(super) fn view(&mut self, seat: Seat, ask: Option<&Ask>, ending: Option<&Ending>) -> View {
+    pub fn view(&mut self, seat: Seat, ask: Option<&Ask>, ending: Option<&Ending>) -> View {
         let rules = self.rules;
         let mut viewer = Viewer { seat, ids: vec![0; self.state.card_count()].into() };
         let known = rules
             .zone_ids()
-            .flat_map(|zone| self.state.zone(zone))
-            .filter(|&&card| self.state.knows(seat, card));
-        for (id, &card) in known.enumerate() {
+            .flat_map(|zone| self.state.zone_for(rules, seat, zone))
+            .filter(|&card| self.state.knows(seat, card));
+        for (id, card) in known.enumerate() {
             viewer.ids[card] = id + 1;
         }
         let zone_view = |machine: &mut Self, zone: ZoneId| ZoneView {
@@ -33,8 +33,7 @@ impl Machine<'_> {
             owner: rules.zones[zone].owner.map(|owner| rules.seat_name(owner).to_owned()),
             cards: machine
                 .state
-                .zone(zone)
-                .to_vec()
+                .zone_for(rules, seat, zone)
                 .into_iter()
                 .map(|card| machine.card_view(&viewer, card))
                 .collect(),
@@ -58,7 +57,7 @@ impl Machine<'_> {
             zones: rules.zone_ids().map(|zone| zone_view(self, zone)).collect(),
             question: ask.filter(|ask| ask.seat == seat).map(|ask| Question {
                 prompt: rules.definition.texts.show(ask.prompt),
-                options: ask.options.iter().map(|&option| self.item_view(&viewer, option)).collect(),
+                options: ask.options.iter().map(|&option| self.option_view(&viewer, option)).collect(),
                 min: ask.min,
                 max: ask.max,
                 groups: matches!(ask.form, Form::Group(_))
@@ -74,26 +73,45 @@ impl Machine<'_> {
     }
 
     fn fields_view(&mut self, viewer: &Viewer, target: Value, fields: &[Field], start: usize) -> Fields {
-        let texts = &self.rules.definition.texts;
+        let (rules, texts) = (self.rules, &self.rules.definition.texts);
+        let is_known = |&(index, _): &(usize, &Field)| !rules.kept_from[start + index].contains(viewer.seat);
         let field = |(index, field): (usize, &Field)| {
             let value = self.current_or_stored(target, field.name, self.state.shared_value(start + index));
             (texts.string(field.name), self.item_view(viewer, value))
         };
-        Fields(fields.iter().enumerate().map(field).collect())
+        Fields(fields.iter().enumerate().filter(is_known).map(field).collect())
     }
 
-    fn current_or_stored(&mut self, target: Value, name: Text, stored: Value) -> Value {
+    pub fn current_or_stored(&mut self, target: Value, name: Text, stored: Value) -> Value {
         let current = |machine: &mut Self| {
-            let modifiers = machine.modifiers(name)?.filter(|_| target != Value::Game);
-            machine.modified(&modifiers, target, stored)
+            let modifiers = machine.modifiers(name)?;
+            let current = machine.modified(&modifiers, target, stored)?;
+            machine.for_state(stored, current)
         };
-        self.aside(current).unwrap_or(stored)
+        if target == Value::Game { stored } else { self.aside(current).unwrap_or(stored) }
+    }
+
+    fn option_view(&mut self, viewer: &Viewer, option: Value) -> Item {
+        match (self.hidden_option(viewer.seat, option), self.items_of(option)) {
+            (Some(hidden), _) => hidden,
+            (_, Some(items)) => {
+                Item::List(items.into_iter().map(|item| self.option_view(viewer, item)).collect())
+            }
+            _ => self.item_view(viewer, option),
+        }
     }
 
     fn item_view(&mut self, viewer: &Viewer, value: Value) -> Item {
         match value {
             Value::Card(card) => {
                 self.card_view(viewer, card).map_or_else(hidden_card, |card| Item::Card(Box::new(card)))
+            }
+            Value::Ability(ability) => {
+                let card = self.item_view(viewer, Value::Card(ability.card()));
+                Item::Text(self.ability_label(ability, &card.to_string()))
+            }
+            _ if let Some(items) = self.items_of(value) => {
+                Item::List(items.into_iter().map(|item| self.item_view(viewer, item)).collect())
             }
             other => plain_item(self.rules, other),
         }
@@ -122,6 +140,9 @@ impl Machine<'_> {
         match value {
             Value::Card(held) if self.state.knows(viewer.seat, held) => Item::Text(self.plain_label(held)),
             Value::Card(_) => hidden_card(),
+            _ if let Some(items) = self.items_of(value) => {
+                Item::List(items.into_iter().map(|item| self.held_view(viewer, item)).collect())
+            }
             other => plain_item(self.rules, other),
         }
     }

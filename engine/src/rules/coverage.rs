@@ -11,9 +11,23 @@ use crate::script::compile::code::GiveUp;
 pub struct Coverage {
     /// Whether a card of the type has been played or resolved.
     pub played: IdVec<TypeId, Cell<bool>>,
+    /// Whether a card of the type was in a game that `check` played.
+    pub appeared: IdVec<TypeId, Cell<bool>>,
     /// Why the function's code last left a call to the interpreter that then went well.
     pub gave_up: IdVec<FunctionId, Cell<Option<GiveUp>>>,
     pub profile: RefCell<IdVec<FunctionId, Spent>>,
+    pub watches_for_traps: Cell<bool>,
+    pub traps: IdVec<FunctionId, Cell<Option<Trap>>>,
+    /// Set when a hook that only reads tries to change something.
+    pub refused_a_change: Cell<bool>,
+}
+
+/// A way in which a hook gets another result than its author would expect.
+#[derive(Clone, Copy)]
+pub enum Trap {
+    UnheardDestruction,
+    MissedWipe,
+    StoredRead,
 }
 
 /// A function's own work: its steps and its operations, less those of the functions and hooks that it calls.
@@ -29,7 +43,11 @@ impl Coverage {
     pub fn new(types: usize, functions: usize) -> Self {
         Self {
             played: vec![Cell::new(false); types].into(),
+            appeared: vec![Cell::new(false); types].into(),
             gave_up: vec![Cell::new(None); functions].into(),
+            watches_for_traps: Cell::new(false),
+            traps: vec![Cell::new(None); functions].into(),
+            refused_a_change: Cell::new(false),
             profile: RefCell::new(vec![Spent::default(); functions].into()),
         }
     }

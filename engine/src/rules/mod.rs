@@ -52,6 +52,7 @@ pub struct Zone {
     pub owner: Option<Seat>,
     pub viewers: SeatSet,
     pub keep_places: bool,
+    pub piles: bool,
 }
 
 /// The rules' functions that drive a game.
@@ -95,6 +96,10 @@ pub struct Ruleset {
     pub hears_turns: bool,
     pub hears_plays: bool,
     pub hears_moves: bool,
+    pub hears_destroys: bool,
+    pub has_piles: bool,
+    /// For each of the game's and the seats' values, the seats that do not know it.
+    pub kept_from: Vec<SeatSet>,
     pub seat_texts: IdVec<Seat, Text>,
     pub types_by_id: FxHashMap<Text, TypeId>,
     /// The rules' functions of one parameter, by name.
@@ -164,6 +169,7 @@ impl Ruleset {
                     owner: zone.per_seat.then_some(seat),
                     viewers,
                     keep_places: zone.keep_places,
+                    piles: zone.piles,
                 });
             }
         }
@@ -175,6 +181,7 @@ impl Ruleset {
             owner: None,
             viewers: SeatSet::NONE,
             keep_places: false,
+            piles: false,
         });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
         let blanks = definition.types.iter().flat_map(|card_type| {
@@ -204,6 +211,9 @@ impl Ruleset {
             hears_turns: hears(name::TURN),
             hears_plays: hears(name::PLAY),
             hears_moves: hears(name::MOVE),
+            hears_destroys: hears(name::DESTROY) && !program.hooks.emits_destroy,
+            has_piles: definition.zones.iter().any(|zone| zone.piles),
+            kept_from: kept_from(&definition, everyone),
             coverage: Coverage::new(definition.types.len(), program.functions.len()),
             seat_texts: definition.seats.iter().map(|seat| definition.texts.intern(seat)).collect(),
             types_by_id: definition
@@ -289,6 +299,13 @@ impl Ruleset {
         self.everyone - self.zones[zone].viewers
     }
 
+    /// Whether another seat sees into the zone, and `seat` does not.
+    #[inline]
+    pub fn is_anothers_hand(&self, zone: ZoneId, seat: Seat) -> bool {
+        let viewers = self.zones[zone].viewers;
+        !viewers.is_empty() && !viewers.contains(seat)
+    }
+
     pub fn zone_kind(&self, zone: ZoneId) -> &ZoneKind {
         &self.definition.zones[self.zones[zone].kind]
     }
@@ -322,9 +339,25 @@ impl Ruleset {
         self.definition.types[card_type].active_in.get(self.zones[zone].kind) == Some(&true)
     }
 
+    /// Whether it is a text that a script built, and that is freed unless it is pinned.
+    #[inline]
+    pub fn is_passing(&self, value: Value) -> bool {
+        matches!(value, Value::Text(text) if self.definition.texts.is_passing(text))
+    }
+
     pub fn text(&self, text: &str) -> Value {
         Value::Text(self.definition.texts.intern(text))
     }
+}
+
+fn kept_from(definition: &Definition, everyone: SeatSet) -> Vec<SeatSet> {
+    let mut kept_from = vec![SeatSet::NONE; definition.game_values.len()];
+    for others in everyone.iter().map(|seat| everyone - SeatSet::only(seat)) {
+        kept_from.extend(
+            definition.seat_values.iter().map(|field| if field.is_secret { others } else { SeatSet::NONE }),
+        );
+    }
+    kept_from
 }
 
 fn seat_count(definition: &Definition, settings: &Settings) -> Result<usize, Error> {

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{CardId, EventId, Seat, ZoneId};
-use crate::base::value::{Run, Text, Value};
+use crate::base::value::{Ability, Run, Text, Value};
 use crate::script::operation::{Halt, MAX_ARGUMENTS, Op, Outcome, Signature};
 
 pub struct Args {
@@ -36,6 +36,7 @@ impl Args {
         seat: Seat(Seat), "a seat";
         zone: Zone(ZoneId), "a zone";
         event: Event(EventId), "an event";
+        ability: Ability(Ability), "an ability";
         int: Int(i64), "an integer";
         text: Text(Text), "a text";
         map: Map(Run), "a map, such as `#{}`,";

@@ -11,7 +11,7 @@ use rhai::{
 use rustc_hash::FxHashMap;
 
 use super::call::{self, RhaiResult, perform};
-use super::convert::{CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle};
+use super::convert::{AbilityHandle, CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle};
 use super::hooks::Linked;
 use super::names::Names;
 use super::parse::Script;
@@ -72,6 +72,7 @@ pub fn install(engine: &mut Engine, links: &Rc<Links>) {
     register_handle::<ZoneHandle>(engine, "zone");
     register_handle::<EventHandle>(engine, "event");
     register_handle::<GameHandle>(engine, "game");
+    register_handle::<AbilityHandle>(engine, "ability");
     register_zone_as_collection(engine);
     for (name, text) in &links.properties {
         register_property(engine, name, *text, links.clone());
@@ -124,7 +125,8 @@ fn register_handle<T: Clone + PartialEq + 'static>(engine: &mut Engine, name: &s
         .into_iter()
         .flat_map(|operator| [(operator, [this, any]), (operator, [any, this])])
     {
-        let message = format!("`{operator}` does not work on a {name}");
+        let article = if name == "ability" { "an" } else { "a" };
+        let message = format!("`{operator}` does not work on {article} {name}");
         engine.register_raw_fn(operator, types, move |context, _| -> RhaiResult {
             let fault = Diagnostic::error(&message)
                 .hint("compare one of its numbers, such as a zone's `.len` or a card's value");

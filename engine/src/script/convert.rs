@@ -9,7 +9,7 @@ use super::meter;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{CardId, EventId, Seat, ZoneId};
 use crate::base::limits;
-use crate::base::value::{Bounds, Run, Text, Value};
+use crate::base::value::{Ability, Bounds, Run, Text, Value};
 use crate::script::operation::Memory;
 
 #[derive(Clone, PartialEq)]
@@ -22,6 +22,8 @@ pub struct SeatHandle(Seat);
 pub struct ZoneHandle(ZoneId);
 #[derive(Clone, PartialEq)]
 pub struct GameHandle;
+#[derive(Clone, PartialEq)]
+pub struct AbilityHandle(Ability);
 
 pub fn is_handle(value: &Dynamic) -> bool {
     value.is::<CardHandle>()
@@ -29,6 +31,7 @@ pub fn is_handle(value: &Dynamic) -> bool {
         || value.is::<ZoneHandle>()
         || value.is::<EventHandle>()
         || value.is::<GameHandle>()
+        || value.is::<AbilityHandle>()
 }
 
 pub fn to_dynamic(value: Value, memory: &Memory) -> Dynamic {
@@ -42,6 +45,8 @@ pub fn to_dynamic(value: Value, memory: &Memory) -> Dynamic {
         Value::Event(event) => Dynamic::from(EventHandle(event)),
         Value::Seat(seat) => Dynamic::from(SeatHandle(seat)),
         Value::Zone(zone) => Dynamic::from(ZoneHandle(zone)),
+        Value::Ability(ability) => Dynamic::from(AbilityHandle(ability)),
+        Value::Kept(_) => unreachable!("a script gets a list through `for_script`"),
         Value::Game => Dynamic::from(GameHandle),
         Value::Range(bounds) => (bounds.start()..bounds.end()).into(),
         Value::InclusiveRange(bounds) => (bounds.start()..=bounds.end()).into(),
@@ -125,6 +130,8 @@ impl<'m> Importer<'m> {
             self.bounds(range.start, range.end).map(Value::Range)
         } else if let Some(range) = value.read_lock::<RangeInclusive<i64>>() {
             self.bounds(*range.start(), *range.end()).map(Value::InclusiveRange)
+        } else if let Some(ability) = value.read_lock::<AbilityHandle>() {
+            Ok(Value::Ability(ability.0))
         } else if value.is_float() {
             Err(Diagnostic::error("the game counts in whole numbers, and this is a decimal")
                 .hint("add `.to_int()`"))

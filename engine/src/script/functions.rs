@@ -33,12 +33,17 @@ macro_rules! script_functions {
                 Sum "sum" (cards, name) => sum;
                 Highest "highest" (cards, name) => highest;
                 Lowest "lowest" (cards, name) => lowest;
+                IsSilenced "is_silenced" (card) => is_silenced;
+                IsFaceDown "is_face_down" (card) => is_face_down;
+                Pile "pile" (zone, type) => pile;
+                PileSize "pile_size" (card) => pile_size;
+                Abilities "abilities" (seat) => abilities;
                 Playable "playable" (cards) => playable;
                 Groups "groups" (cards, size, predicate) => groups;
                 HasGroup "has_group" (cards, size, predicate) => has_group;
             }
             changing {
-                Fill "fill" (zone) (zone, type) => fill;
+                Fill "fill" (zone) (zone, type) (zone, type, n) => fill;
                 FillDeck "fill_deck" (zone) (zone, list) => fill_deck;
                 Generate "generate" (zone, n) => generate;
                 Create "create" (type, params, zone) => create;
@@ -46,11 +51,18 @@ macro_rules! script_functions {
                 Reset "reset" (cards) => reset;
                 Destroy "destroy" (cards) => destroy;
                 Move "move" (cards, zone) (cards, zone, index) => move_cards;
+                MoveTogether "move_together" (cards, zone) => move_together;
                 Deal "deal" (from, to, n) => deal;
                 Shuffle "shuffle" (zone) => shuffle;
-                Play "play" (card, zone) => play;
-                Resolve "resolve" (card) => resolve;
+                Play "play" (card, zone) (card, zone, target) => play;
+                Resolve "resolve" (card) (card, target) => resolve;
+                Activate "activate" (ability) => activate;
+                Buff "buff" (cards, name, amount) (cards, name, amount, duration) => buff;
+                Silence "silence" (cards) => silence;
+                FaceDown "face_down" (cards) (cards, seat) => face_down;
+                FaceUp "face_up" (cards) => face_up;
                 Emit "emit" (event, fields) => emit;
+                Queue "queue" (event, fields) => queue;
                 Cancel "cancel" (event) => cancel;
                 SetNextSeat "set_next_seat" (seat) => set_next_seat;
                 Reveal "reveal" (cards, seat) => reveal;
@@ -59,6 +71,7 @@ macro_rules! script_functions {
                 Choose "choose" (seat, options, prompt) => choose;
                 ChooseMany "choose_many" (seat, options, n, prompt) => choose_many;
                 ChooseGroup "choose_group" (seat, cards, size, predicate, prompt) => choose_group;
+                ChooseGroupOrNone "choose_group_or_none" (seat, cards, size, predicate, prompt) => choose_group;
                 Random "random" (options) (low, high) => random;
             }
         }

@@ -45,6 +45,17 @@ pub struct Hooks {
     /// For each event, its `before_` and `after_` hooks.
     pub events: FxHashMap<Text, [Listeners; 2]>,
     pub modifiers: FxHashMap<Text, Listeners>,
+    pub abilities: Vec<AbilityHooks>,
+    /// Whether scripts emit an event `destroy` of their own, to which the engine's gives way.
+    pub emits_destroy: bool,
+}
+
+/// Every `ability_NAME` of one name, and its `can_NAME`.
+#[derive(Default)]
+pub struct AbilityHooks {
+    pub name: String,
+    pub effect: Listeners,
+    pub condition: Listeners,
 }
 
 pub struct Linked {
@@ -84,6 +95,8 @@ impl Hooks {
         let fixed = RULES_HOOKS.iter().filter_map(|(name, _)| self.rules.get(*name).copied());
         let lists = [&self.on_play, &self.can_play, &self.label].into_iter();
         let lists = lists.chain(self.events.values().flatten()).chain(self.modifiers.values());
+        let lists =
+            lists.chain(self.abilities.iter().flat_map(|ability| [&ability.effect, &ability.condition]));
         let listening =
             lists.flat_map(|list| list.rules.iter().chain(list.by_type.iter().flatten()).copied());
         fixed.chain(listening).collect::<BTreeSet<_>>().into_iter().collect()
@@ -109,7 +122,9 @@ pub fn link(
 ) -> Linked {
     let calls = || scripts.iter().flat_map(|script| &script.usage.calls);
     let emitted = || {
-        calls().filter(|call| call.name == "emit").map(|call| call.literals.first().and_then(Option::as_ref))
+        calls()
+            .filter(|call| matches!(call.name.as_str(), "emit" | "queue"))
+            .map(|call| call.literals.first().and_then(Option::as_ref))
     };
     let words = scripts.iter().flat_map(|script| {
         script.usage.words.iter().chain(script.usage.free_variables.iter().map(|free| &free.name))
@@ -131,6 +146,8 @@ pub fn link(
         mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
         has_computed_events: emitted().any(|event| event.is_none()),
     };
+    linker.linked.hooks.emits_destroy = !linker.events.insert("destroy".to_owned())
+        || linker.has_computed_events && scripts.iter().any(|script| script.usage.words.contains("destroy"));
     for (file, script) in scripts.iter().enumerate() {
         for declared in script.declared() {
             linker.add(scripts, file, declared);
@@ -159,6 +176,7 @@ impl Linker<'_> {
         let is_rules = matches!(script.kind, Kind::Rules(_));
         let name = declared.name.as_str();
         let params = hook_params(name, is_rules);
+        let ability = self.ability_of(script, &declared);
         match &params {
             Some(_) if name == "on_play" && declared.params.len() == 2 => {}
             Some(params) if params.len() != declared.params.len() => {
@@ -172,12 +190,14 @@ impl Linker<'_> {
                 );
             }
             Some(_) => {}
+            None if ability.is_some() => {}
             None => self.check_helper(&declared, is_rules),
         }
         let id = self.linked.functions.next_key();
         let has_result = !matches!(name, "setup" | "turn" | "on_play")
             && !name.starts_with("before_")
-            && !name.starts_with("after_");
+            && !name.starts_with("after_")
+            && !(ability.is_some() && name.starts_with("ability_"));
         let (arity, place) = (declared.params.len(), declared.place.clone());
         self.linked.functions.push(Function {
             name: name.to_owned(),
@@ -190,6 +210,10 @@ impl Linker<'_> {
         });
         let hooks = &mut self.linked.hooks;
         match (name, name.split_once('_')) {
+            (_, Some(("can", _))) if let Some(index) = ability => {
+                hooks.abilities[index].condition.add(id, script, definition)
+            }
+            _ if let Some(index) = ability => hooks.abilities[index].effect.add(id, script, definition),
             ("can_play", _) => hooks.can_play.add(id, script, definition),
             ("on_play", _) if !is_rules => {
                 if let Some(other) =
@@ -227,6 +251,23 @@ impl Linker<'_> {
             _ if is_rules => self.put_in_force(scripts, id),
             _ => {}
         }
+    }
+
+    /// The number of the ability whose effect or condition this is. A function that a script calls is only a helper.
+    fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
+        let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
+        let effect = format!("ability_{name}");
+        let is_ability =
+            matches!((&script.kind, prefix, declared.params.len()), (Kind::Card, "ability" | "can", 1))
+                && !script.usage.calls.iter().any(|call| call.name == effect)
+                && script.declared().iter().any(|other| other.name == effect && other.params.len() == 1);
+        let abilities = &mut self.linked.hooks.abilities;
+        is_ability.then(|| {
+            abilities.iter().position(|known| known.name == name).unwrap_or_else(|| {
+                abilities.push(AbilityHooks { name: name.to_owned(), ..AbilityHooks::default() });
+                abilities.len() - 1
+            })
+        })
     }
 
     fn put_in_force(&mut self, scripts: &[Script], id: FunctionId) {
@@ -269,11 +310,19 @@ impl Linker<'_> {
         let fault =
             declared.place.error(format!("`{}` would never run: there is no event `{event}`", declared.name));
         match nearest(event, &self.events) {
-            Some(near) => self.faults.push(fault.hint(format!("did you mean `{phase}_{near}`?"))),
+            Some(near) => {
+                let fault = fault.hint(format!("did you mean `{phase}_{near}`?"));
+                self.faults.push(if self.is_added_hook(&near) { fault.into_warning() } else { fault });
+            }
             None if self.has_computed_events => {}
             // Another pack may emit it.
             None => self.faults.push(fault.suggest(event, &self.events).into_warning()),
         }
+    }
+
+    /// A name that is near the engine's `destroy` may be in a pack written before it, so it stops no load.
+    fn is_added_hook(&self, name: &str) -> bool {
+        name.ends_with("destroy") && !self.linked.hooks.emits_destroy
     }
 
     fn check_helper(&mut self, declared: &Declared, is_rules: bool) {
@@ -289,8 +338,11 @@ impl Linker<'_> {
         }
         let (own, other): (&[_], &[_]) =
             if is_rules { (&RULES_HOOKS, &CARD_HOOKS) } else { (&CARD_HOOKS, &RULES_HOOKS) };
-        let listening =
-            self.events.iter().flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
+        let listening = self
+            .events
+            .iter()
+            .filter(|event| !self.is_added_hook(event))
+            .flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
         let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
         let hooks: Vec<String> =
             own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();

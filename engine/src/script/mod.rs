@@ -31,7 +31,7 @@ pub use library::{clamped_index, insertion_sort};
 pub use meter::{SMALL_BLOCK, copying_work};
 
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::ids::{FunctionId, IdVec};
+use crate::base::ids::{FunctionId, IdVec, TypeId};
 use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
 
@@ -63,6 +63,11 @@ impl Function {
     pub fn note_result(&self, is_none: bool, is_false: bool) {
         let given = if is_none { 0 } else { Self::GAVE_SOMETHING };
         self.note(Self::HAS_RUN | given | if is_false { Self::GAVE_FALSE } else { 0 });
+    }
+
+    /// Adds what was seen of the same function in another load of the game.
+    pub fn absorb(&self, twin: &Self) {
+        self.note(twin.seen.get());
     }
 
     pub fn has(&self, fact: u8) -> bool {
@@ -107,6 +112,11 @@ impl Program {
                 |arity| matches!(self.links.names.resolve(file, name, arity), Some(names::Callee::Engine(_)));
             script.usage.calls.iter().any(|call| call.name == name && is_ours(call.literals.len()))
         })
+    }
+
+    /// The card types whose script has this function.
+    pub fn types_of(&self, function: &Function) -> &[TypeId] {
+        &self.links.scripts[function.file].types
     }
 
     /// Whether a script in `file` can call a function of one parameter by this name.

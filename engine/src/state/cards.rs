@@ -33,7 +33,13 @@ pub(super) struct Card {
     /// The seats that know it now, and those that have ever known it as it is.
     pub known_by: SeatSet,
     pub seen_by: SeatSet,
+    /// While it is face down, the seats that its zone does not show it to.
+    pub covered_from: SeatSet,
+    pub is_face_down: bool,
+    pub is_silenced: bool,
     pub origin: Origin,
+    /// On top of a pile, how many cards lie under it.
+    pub under: u32,
     /// How often it was played or resolved.
     pub plays: u16,
     /// Two caches: the number of its type and params, and a hash of those and its values, or 0.
@@ -82,13 +88,21 @@ impl<'a> Revealed<'a> {
 
     /// The label of the card's TOML, whatever its `label` hook would say.
     pub fn plain_label(self, rules: &Ruleset, card: CardId) -> String {
-        let texts = &rules.definition.texts;
         rules.definition.types[self.card_type(card)].label.fill(|field| {
-            match texts.find(field).and_then(|name| self.field(rules, card, name)).unwrap_or_default() {
-                Value::Seat(seat) => rules.seat_name(seat).to_owned(),
-                value => texts.show(value),
-            }
+            let name = rules.definition.texts.find(field);
+            self.in_words(rules, name.and_then(|name| self.field(rules, card, name)).unwrap_or_default())
         })
+    }
+
+    /// How a value reads in a label.
+    pub fn in_words(self, rules: &Ruleset, value: Value) -> String {
+        match value {
+            Value::Seat(seat) => rules.seat_name(seat).to_owned(),
+            Value::Kept(list) => {
+                Vec::from_iter(self.list(list).iter().map(|&item| self.in_words(rules, item))).join(", ")
+            }
+            value => rules.definition.texts.show(value),
+        }
     }
 
     /// `None` once the game has too many faces to number.
@@ -106,9 +120,15 @@ impl<'a> Revealed<'a> {
         let cache = &self.cards[card].hash;
         if cache.get() == 0 {
             let bits = self.slots(card).iter().map(|&value| stable_bits(rules, value));
-            cache.set(bits.fold(self.card_type(card).index() as u64, mix));
+            let kind = self.card_type(card).index() as u64 | u64::from(self.is_silenced(card)) << 32;
+            cache.set(self.with_buffs(rules, Value::Card(card), bits.fold(kind, mix)));
         }
         cache.get()
+    }
+
+    #[inline(always)]
+    pub fn is_silenced(self, card: CardId) -> bool {
+        self.cards[card].is_silenced
     }
 
     pub fn plays(self, card: CardId) -> u16 {
@@ -151,13 +171,13 @@ impl State {
         rules.coverage.played[played.card_type].set(true);
     }
 
-    /// Adds each face of a type, as often as the type has copies.
-    pub fn fill(&mut self, rules: &Ruleset, type_id: TypeId, zone: ZoneId) {
+    /// Adds each face of a type, `copies` times.
+    pub fn fill(&mut self, rules: &Ruleset, type_id: TypeId, copies: usize, zone: ZoneId) {
         let (card_type, listed) = (&rules.definition.types[type_id], rules.memo.listed_faces(type_id));
-        let faces = if card_type.copies == 0 { 0 } else { card_type.faces() };
+        let faces = if copies == 0 { 0 } else { card_type.faces() };
         for face in 0..faces {
             let known = listed.get(face as usize);
-            for _ in 0..card_type.copies {
+            for _ in 0..copies {
                 let card = self.add(rules, type_id, zone, Origin::Fixed, |slots, _| match known {
                     Some((_, params)) => {
                         slots.iter_mut().zip(params).for_each(|(slot, param)| *slot = *param)
@@ -225,11 +245,11 @@ impl State {
         self.hide_change(rules, card);
     }
 
-    /// Gives the card's values their starts. Gives false if they had them.
+    /// Gives the card's values their starts, and ends its buffs and its silence. Gives false if nothing changed.
     pub fn reset(&mut self, rules: &Ruleset, card: CardId, redraw: &mut (impl Redraw + ?Sized)) -> bool {
         let revealed = self.look(redraw);
         let (card_type, params) = (revealed.card_type(card), revealed.params(rules, card).len());
-        if revealed.slots(card)[params..] == rules.blank(card_type)[params..] {
+        if revealed.slots(card)[params..] == rules.blank(card_type)[params..] && !revealed.has_marks(card) {
             return false;
         }
         self.clear_values(rules, card);
@@ -261,7 +281,7 @@ impl State {
 
     /// Adds a card whose params `set_params` fills in, and shows it to those who see `zone`.
     #[inline(always)]
-    fn add(
+    pub(super) fn add(
         &mut self,
         rules: &Ruleset,
         card_type: TypeId,
@@ -277,7 +297,11 @@ impl State {
             arrived: self.clock,
             known_by: viewers,
             seen_by: viewers,
+            covered_from: SeatSet::NONE,
+            is_face_down: false,
+            is_silenced: false,
             origin,
+            under: 0,
             plays: 0,
             face: Cell::new(None),
             hash: Cell::new(0),
@@ -299,6 +323,7 @@ impl State {
     }
 
     pub(super) fn clear_values(&mut self, rules: &Ruleset, card: CardId) {
+        self.clear_marks(card);
         let card_type = self.cards[card].card_type;
         let params = rules.definition.types[card_type].params.len();
         self.slots_mut(card)[params..].copy_from_slice(&rules.blank(card_type)[params..]);
@@ -306,6 +331,7 @@ impl State {
 
     /// Gives `card` another type, and its slots for the params to be set in.
     pub(super) fn recast(&mut self, rules: &Ruleset, card: CardId, card_type: TypeId) -> &mut [Value] {
+        self.clear_marks(card);
         self.cards[card].card_type = card_type;
         self.cards[card].face.set(None);
         let slots = self.slots_mut(card);

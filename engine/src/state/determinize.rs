@@ -7,8 +7,8 @@
 //! Shuffling is enough for a card that the rules fix, as in a deck of 52: the seat can count which are missing. A
 //! card that was rolled or generated, and that the seat has never seen, is rolled again. See [`Origin`].
 
-use super::State;
 use super::cards::{Card, Origin};
+use super::{Buff, State};
 use crate::base::chance::Chance;
 use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
 use crate::base::value::Value;
@@ -28,6 +28,19 @@ pub trait Redraw {
 }
 
 impl State {
+    /// Replaces the other seats' secret values with what `seat` might take them for.
+    pub fn guess_secrets(&mut self, rules: &Ruleset, seat: Seat, chance: &mut Chance) {
+        for (index, guesses) in
+            rules.definition.guesses.iter().enumerate().filter(|(_, guesses)| !guesses.is_empty())
+        {
+            let name = rules.definition.seat_values[index].name;
+            for other in rules.seat_ids().filter(|&other| other != seat) {
+                self.values[Self::values_start(rules, other) + index] = guesses[chance.below(guesses.len())];
+                self.buffs.retain(|buff| buff.target != Value::Seat(other) || buff.name != name);
+            }
+        }
+    }
+
     /// Has the hidden cards redrawn, if any have changed since they last were.
     #[cold]
     pub fn refresh(&mut self, redraw: &mut (impl Redraw + ?Sized)) {
@@ -41,12 +54,19 @@ impl State {
 #[derive(Default)]
 pub struct Determinizer {
     places: Vec<CardId>,
-    /// A key that orders them whatever their true places are, the card, and where its slots are.
+    /// A key that orders them whatever their true places are, the card, and its number among `places`.
     identities: Vec<((u8, u64), Card, usize)>,
     slots: Vec<Value>,
+    /// Whether it takes the seat to know which cards scripts have made and changed, and so only moves those.
+    is_shuffling: bool,
 }
 
 impl Determinizer {
+    /// For a test that must not mistake a bot's caution for a leak.
+    pub fn shuffling() -> Self {
+        Self { is_shuffling: true, ..Self::default() }
+    }
+
     /// Within each pool of zones, the `is_hidden` cards swap identities, and those that `seat` could
     /// not have worked out are rolled again.
     pub fn redraw(
@@ -67,11 +87,18 @@ impl Determinizer {
     }
 
     fn redraw_pool(&mut self, rules: &Ruleset, state: &mut State, seat: Seat, chance: &mut Chance) {
-        let origin = |card: &Card| if card.seen_by.contains(seat) { Origin::Fixed } else { card.origin };
+        let is_shuffling = self.is_shuffling;
+        let origin = |card: &Card| {
+            if card.seen_by.contains(seat) || is_shuffling && card.origin == Origin::Scripted {
+                Origin::Fixed
+            } else {
+                card.origin
+            }
+        };
         self.identities.clear();
         self.slots.clear();
         for &card in &self.places {
-            if state.secrecy.missed_a_change.contains(seat) {
+            if state.secrecy.missed_a_change.contains(seat) && !is_shuffling {
                 state.clear_values(rules, card);
             }
             let revealed = state.omniscient();
@@ -81,19 +108,27 @@ impl Determinizer {
                 Origin::Generated => (2, 0),
                 Origin::Scripted => (3, 0),
             };
-            self.identities.push((key, state.cards[card].clone(), self.slots.len()));
+            self.identities.push((key, state.cards[card].clone(), self.identities.len()));
             self.slots.extend_from_slice(revealed.slots(card));
         }
         self.identities.sort_unstable_by_key(|identity| identity.0);
         chance.shuffle(&mut self.identities);
-        for (&card, (_, identity, start)) in self.places.iter().zip(&self.identities) {
+        let is_moving =
+            |buff: &mut Buff| matches!(buff.target, Value::Card(card) if self.places.contains(&card));
+        let buffs: Vec<Buff> = state.buffs.extract_if(.., is_moving).collect();
+        for (&card, (_, identity, number)) in self.places.iter().zip(&self.identities) {
             let any_type = |chance: &mut Chance| TypeId::new(chance.below(rules.definition.types.len()));
             match origin(identity) {
                 Origin::Fixed => {
-                    state.slots_mut(card).copy_from_slice(&self.slots[*start..][..rules.stride]);
+                    state
+                        .slots_mut(card)
+                        .copy_from_slice(&self.slots[number * rules.stride..][..rules.stride]);
                     let place = &mut state.cards[card];
                     (place.card_type, place.face, place.hash) =
                         (identity.card_type, identity.face.clone(), identity.hash.clone());
+                    place.is_silenced = identity.is_silenced;
+                    let own = buffs.iter().filter(|buff| buff.target == Value::Card(self.places[*number]));
+                    state.buffs.extend(own.map(|&buff| Buff { target: Value::Card(card), ..buff }));
                 }
                 Origin::Rolled => reroll(rules, state, card, identity.card_type, chance),
                 Origin::Generated if rules.stock.total_weight() > 0 => {
@@ -161,6 +196,16 @@ pub fn scatter_references(
     for index in 0..state.values.len() {
         if let Some(stand_in) = scatter(state, state.values[index]) {
             state.values[index] = Value::Card(stand_in);
+        }
+    }
+    for index in 0..state.lists.all.len() {
+        if state.lists.all[index]
+            .iter()
+            .any(|&item| matches!(item, Value::Card(card) if is_hidden(state, card)))
+        {
+            let items =
+                state.lists.all[index].iter().map(|&item| scatter(state, item).map_or(item, Value::Card));
+            state.lists.all[index] = items.collect();
         }
     }
     for index in 0..state.slots.len() {

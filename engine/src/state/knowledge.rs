@@ -53,17 +53,41 @@ impl State {
         }
     }
 
+    /// Shows a seat a card that it may pick, unless the card is face down to it.
+    #[inline(always)]
+    pub fn offer(&mut self, rules: &Ruleset, card: CardId, seat: SeatSet) {
+        self.hand_over(rules, self.cards[card].zone, seat);
+        self.show(rules, card, seat - self.cards[card].covered_from);
+    }
+
     #[inline]
-    pub fn show_zone(&mut self, rules: &Ruleset, zone: ZoneId, seats: SeatSet) {
-        if seats.overlaps(self.observer.seat) {
-            return (0..self.zones[zone].len())
-                .for_each(|place| self.show(rules, self.zones[zone][place], seats));
+    pub fn offer_zone(&mut self, rules: &Ruleset, zone: ZoneId, seat: SeatSet) {
+        // A seat already knows what it may of a zone that it sees.
+        if rules.blind_to(zone).overlaps(seat) {
+            (0..self.zones[zone].len()).for_each(|place| self.offer(rules, self.zones[zone][place], seat));
         }
-        let cards = self.cards.as_mut_slice();
-        for &card in &self.zones[zone] {
-            cards[card].known_by |= seats;
-            cards[card].seen_by |= seats;
-        }
+    }
+
+    pub fn is_face_down(&self, card: CardId) -> bool {
+        self.cards[card].is_face_down
+    }
+
+    /// Only `viewers` may look at it from now on. Those who know it go on knowing it while they can point to it.
+    pub fn turn_face_down(&mut self, rules: &Ruleset, card: CardId, viewers: SeatSet) {
+        (self.cards[card].is_face_down, self.cards[card].covered_from) = (true, rules.everyone - viewers);
+        self.show(rules, card, viewers);
+    }
+
+    pub fn turn_face_up(&mut self, rules: &Ruleset, card: CardId) {
+        (self.cards[card].is_face_down, self.cards[card].covered_from) = (false, SeatSet::NONE);
+        self.show(rules, card, rules.zones[self.cards[card].zone].viewers);
+    }
+
+    /// As if it had come face down: only its owner has seen it.
+    pub fn lay_face_down(&mut self, rules: &Ruleset, card: CardId) {
+        let owner = rules.zones[self.cards[card].zone].owner.map_or(SeatSet::NONE, SeatSet::only);
+        (self.cards[card].known_by, self.cards[card].seen_by) = (owner, owner);
+        self.turn_face_down(rules, card, owner);
     }
 
     /// Tells every seat something, such as a note.
@@ -73,7 +97,7 @@ impl State {
         }
     }
 
-    /// A card is about to go from one zone to another, and the `blind` seats see neither.
+    /// A card is about to go from one zone to another, and some seat sees it in neither. The `blind` do not see which leaves.
     pub(super) fn pass_unseen(&mut self, from: ZoneId, to: ZoneId, blind: SeatSet) {
         let (kept, merged) = (self.pools[from].min(self.pools[to]), self.pools[from].max(self.pools[to]));
         if kept != merged {
@@ -98,10 +122,11 @@ impl State {
     #[inline]
     pub(super) fn hide_change(&mut self, rules: &Ruleset, card: CardId) {
         let changed = &mut self.cards[card];
-        let blind = rules.blind_to(changed.zone);
+        let (zone, blind) = (changed.zone, rules.blind_to(changed.zone) | changed.covered_from);
         if !blind.is_empty() {
             self.observer.is_stale |= (changed.known_by & blind).overlaps(self.observer.seat);
             changed.known_by = changed.known_by - blind;
+            self.lose_track(zone, self.unable_to_follow(rules, zone));
             if self.secrecy.has_secrets {
                 self.secrecy.missed_a_change |= blind;
             }
@@ -160,14 +185,26 @@ impl Revealed<'_> {
     /// A hash of everything that `seat` sees. Without `in_order`, a zone's order is left out of it.
     pub fn digest(self, rules: &Ruleset, seat: Seat, in_order: bool) -> u64 {
         let mut digest = u64::from(self.progress.turn) << 8 | self.progress.seat.index() as u64;
-        for cards in &self.zones[..rules.limbo] {
-            let hashes =
-                cards.iter().map(|&card| if self.knows(seat, card) { self.hash(rules, card) } else { 1 });
-            let turn_by = u32::from(in_order) * 7;
+        for (zone, cards) in self.zones[..rules.limbo].iter_enumerated() {
+            let hashes = cards.iter().map(|&card| {
+                if self.knows(seat, card) {
+                    self.hash(rules, card) ^ u64::from(self.cards[card].under)
+                } else {
+                    1
+                }
+            });
+            let turn_by = u32::from(in_order && !rules.is_anothers_hand(zone, seat)) * 7;
             digest =
                 mix(digest, hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
         }
-        self.values.iter().fold(digest, |digest, &value| mix(digest, self.glimpse(rules, seat, value)))
+        if !self.buffs.is_empty() {
+            digest = rules
+                .seat_ids()
+                .fold(digest, |digest, other| self.with_buffs(rules, Value::Seat(other), digest));
+        }
+        let known =
+            self.values.iter().zip(&rules.kept_from).filter(|(_, kept_from)| !kept_from.contains(seat));
+        known.fold(digest, |digest, (&value, _)| mix(digest, self.glimpse(rules, seat, value)))
     }
 }
 
@@ -181,6 +218,8 @@ pub fn stable_bits(rules: &Ruleset, value: Value) -> u64 {
             .bytes()
             .fold(7, |hash: u64, byte| hash.wrapping_mul(0x0100_0000_01B3) ^ u64::from(byte)),
         Value::Card(_) => 1 << 62,
+        Value::Kept(list) => 1 << 59 | list.hash(),
+        Value::Ability(ability) => 1 << 58 | ability.index() as u64,
         Value::Seat(_) => 1 << 61 | value.bits(),
         Value::True | Value::False => 1 << 60 | value.bits(),
         other => other.bits(),

@@ -5,18 +5,24 @@
 //! and each method that changes a card also updates who knows it. [`knowledge`] says who knows what, and
 //! [`determinize`] how the rest is redrawn.
 
+mod buffs;
 mod cards;
 pub mod determinize;
 mod knowledge;
+mod likeness;
+mod lists;
+mod piles;
 #[cfg(test)]
 mod tests;
 mod zones;
 
+pub use buffs::{Buff, Duration};
 use cards::Card;
 pub use cards::Revealed;
 pub use determinize::Redraw;
 use knowledge::Observer;
 pub use knowledge::{Sightings, stable_bits};
+use lists::Lists;
 
 use crate::base::chance::{Chance, scale};
 use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
@@ -81,6 +87,10 @@ pub struct State {
     gaps: Vec<(ZoneId, usize)>,
     /// The game's values, then each seat's.
     values: Vec<Value>,
+    lists: Lists,
+    buffs: Vec<Buff>,
+    /// The hidden zones that a seat has picked from in this step, each with that seat.
+    handled: Vec<(ZoneId, SeatSet)>,
     tracked: Vec<(Text, i64)>,
     observer: Observer,
     /// Keeps the texts that scripts built, and that this state holds, from being freed.
@@ -117,6 +127,9 @@ impl State {
             pools: rules.zones.keys().collect(),
             gaps: Vec::new(),
             values: definition.game_values.iter().chain(seat_values).map(|field| field.start).collect(),
+            lists: Lists::default(),
+            buffs: Vec::new(),
+            handled: Vec::new(),
             tracked: Vec::new(),
             observer: Observer::default(),
             pins: Vec::new(),
@@ -134,6 +147,9 @@ impl State {
         self.pools.raw.clone_from(&other.pools.raw);
         self.gaps.clone_from(&other.gaps);
         self.values.clone_from(&other.values);
+        self.lists.clone_from(&other.lists);
+        self.buffs.clone_from(&other.buffs);
+        self.handled.clone_from(&other.handled);
         self.tracked.clone_from(&other.tracked);
         self.stop_observing();
         self.pins.clone_from(&other.pins);
@@ -182,7 +198,7 @@ impl State {
         rules.definition.game_values.len() + seat.index() * rules.definition.seat_values.len()
     }
 
-    /// A value of the game or of a seat. Those are public.
+    /// A value of the game or of a seat. A bot guesses the secret ones before a step starts.
     #[inline(always)]
     pub fn shared_value(&self, index: usize) -> Value {
         self.values[index]
@@ -206,14 +222,24 @@ impl State {
     #[inline]
     fn keep(&mut self, rules: &Ruleset, stored: Stored) -> Value {
         let value = stored.get();
-        self.needs_pins |= matches!(value, Value::Text(text) if rules.definition.texts.is_passing(text));
+        self.needs_pins |= rules.is_passing(value);
         value
     }
 
     /// Pins the built texts that it holds, and those among `others`, in place of those pinned before.
     pub fn pin_texts(&mut self, rules: &Ruleset, others: impl IntoIterator<Item = Value>) {
         let tracked = self.tracked.iter().map(|&(name, _)| Value::Text(name));
-        let held = self.values.iter().chain(&self.slots).copied().chain(tracked).filter(|_| self.needs_pins);
+        let (listed, buffs) =
+            (self.lists.all.iter().flat_map(|list| list.iter()), self.buffs.iter().map(|buff| buff.amount));
+        let held = self
+            .values
+            .iter()
+            .chain(&self.slots)
+            .chain(listed)
+            .copied()
+            .chain(tracked)
+            .chain(buffs)
+            .filter(|_| self.needs_pins);
         let pin = |value| if let Value::Text(text) = value { rules.definition.texts.pin(text) } else { None };
         self.pins = held.chain(others).filter_map(pin).collect();
         self.needs_pins &= !self.pins.is_empty();
@@ -221,6 +247,7 @@ impl State {
 
     #[inline]
     pub fn end_step(&mut self, rules: &Ruleset) {
+        self.handled.clear();
         if self.needs_pins {
             self.pin_texts(rules, []);
         }

@@ -46,7 +46,7 @@ fn filled(zone: ZoneId) -> (Ruleset, State) {
     let bundle = Bundle::gather(&[Pack::from_files("test", files)], "test").unwrap();
     let rules = Ruleset::load(bundle, Settings::default()).unwrap();
     let mut state = State::new(&rules, 0);
-    state.fill(&rules, TypeId::new(0), zone);
+    state.fill(&rules, TypeId::new(0), 1, zone);
     (rules, state)
 }
 

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::{Redraw, State};
-use crate::base::ids::{CardId, ZoneId};
+use crate::base::ids::{CardId, SeatSet, ZoneId};
 use crate::rules::Ruleset;
 
 impl State {
@@ -41,12 +41,19 @@ impl State {
     /// Moves a card, with all that follows for who knows what.
     #[inline(always)]
     pub fn relocate(&mut self, rules: &Ruleset, card: CardId, to: ZoneId, place: Option<usize>) {
-        let from = self.cards[card].zone;
-        if from != to {
-            let blind = rules.blind_to(from) & rules.blind_to(to);
-            if !blind.is_empty() {
-                self.pass_unseen(from, to, blind);
+        let (from, covered_from) = (self.cards[card].zone, self.cards[card].covered_from);
+        if from == to {
+            self.lose_track(from, self.unable_to_follow(rules, from));
+        } else {
+            if self.cards[card].is_face_down && !rules.blind_to(to).is_empty() {
+                (self.cards[card].is_face_down, self.cards[card].covered_from) = (false, SeatSet::NONE);
             }
+            let blind_there = rules.blind_to(to) | self.cards[card].covered_from;
+            let blind = (rules.blind_to(from) | covered_from) & blind_there;
+            if !blind.is_empty() {
+                self.pass_unseen(from, to, blind & rules.blind_to(from));
+            }
+            self.mistake_for_like(rules, card, rules.everyone - blind_there, &[]);
             self.clock += 1;
             (self.cards[card].zone, self.cards[card].arrived) = (to, self.clock);
         }
@@ -57,7 +64,7 @@ impl State {
             }
         }
         self.put(card, to, place);
-        self.show(rules, card, rules.zones[to].viewers);
+        self.show(rules, card, rules.zones[to].viewers - self.cards[card].covered_from);
     }
 
     pub fn shuffle(&mut self, rules: &Ruleset, zone: ZoneId, redraw: &mut (impl Redraw + ?Sized)) {
@@ -66,6 +73,11 @@ impl State {
         self.chance.shuffle(&mut self.zones[zone]);
         self.secrecy.has_shuffled = true;
         self.lose_track(zone, rules.blind_to(zone));
+        for &card in &self.zones[zone] {
+            let mixed = &mut self.cards[card];
+            self.observer.is_stale |= mixed.covered_from.overlaps(self.observer.seat);
+            mixed.known_by = mixed.known_by - mixed.covered_from;
+        }
         if let Some(before) = before {
             redraw.shuffled(self, zone, &before);
         }

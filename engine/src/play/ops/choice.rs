@@ -6,22 +6,24 @@ use crate::base::limits;
 use crate::base::value::{Run, Text, Value};
 use crate::base::wording::grouped;
 use crate::observe::event::Event;
+use crate::observe::view::Item;
 use crate::play::machine::Machine;
 use crate::play::question::Form;
 use crate::script::arguments::Args;
-use crate::script::operation::{Outcome, fail};
+use crate::script::operation::{Op, Outcome, fail};
 
 impl Machine<'_> {
     #[inline(never)]
     pub fn choose(&mut self, args: &Args) -> Outcome {
         let (seat, prompt) = (args.seat(0)?, args.text(2)?);
         self.ask.options.clear();
+        let mut listed = Run::EMPTY;
         if let Value::Zone(zone) = args.values[1] {
             self.ask.options.extend(self.state.zone(zone).iter().map(|&card| Value::Card(card)));
             self.spend(self.ask.options.len())?;
         } else {
-            let options = self.options(args, 1)?;
-            self.ask.options.extend_from_slice(&self.heap[options.indices()]);
+            listed = self.options(args, 1)?;
+            self.ask.options.extend_from_slice(&self.heap[listed.indices()]);
         }
         if self.ask.options.is_empty() {
             return Ok(Value::None);
@@ -29,7 +31,8 @@ impl Machine<'_> {
         self.put_question(args, seat, prompt, Form::One, (1, 1))?;
         let pick = self.driver.answer_one(&mut self.state, &self.ask)?;
         self.count_answer(&[pick])?;
-        Ok(self.ask.options[pick])
+        // A group goes back as the script gave it.
+        Ok(self.heap.items(listed).get(pick).copied().unwrap_or(self.ask.options[pick]))
     }
 
     #[inline(never)]
@@ -53,7 +56,14 @@ impl Machine<'_> {
         if self.ask.groups.is_empty() {
             return Ok(Value::None);
         }
-        self.ask_for_several(args, (seat, prompt), cards, Form::Group(predicate), (min.max(1), max))
+        let may_decline = args.op == Op::ChooseGroupOrNone;
+        if may_decline {
+            self.ask.groups.push(&[]);
+        }
+        self.ask.smallest_group = min.max(1);
+        let sizes = (if may_decline { 0 } else { min.max(1) }, max);
+        let group = self.ask_for_several(args, (seat, prompt), cards, Form::Group(predicate), sizes)?;
+        Ok(if matches!(group, Value::List(run) if run.len() == 0) { Value::None } else { group })
     }
 
     fn ask_for_several(
@@ -70,7 +80,10 @@ impl Machine<'_> {
         let picks = self.driver.answer(&mut self.state, &self.ask)?;
         self.count_answer(&picks)?;
         let start = self.heap.len();
-        self.heap.extend(picks.iter().map(|&pick| self.ask.options[pick]));
+        for &pick in &picks {
+            let option = self.heap.items(options)[pick];
+            self.heap.push(option);
+        }
         Ok(Value::List(self.heap.run_from(start)))
     }
 
@@ -89,7 +102,7 @@ impl Machine<'_> {
             return Err(too_many_questions().into());
         }
         match args.values[1] {
-            Value::Zone(zone) => self.state.show_zone(self.rules, zone, SeatSet::only(seat)),
+            Value::Zone(zone) => self.state.offer_zone(self.rules, zone, SeatSet::only(seat)),
             _ => self.show_options(args, seat)?,
         }
         (self.ask.seat, self.ask.form, self.ask.prompt) = (seat, form, Value::Text(prompt));
@@ -99,17 +112,39 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn show_options(&mut self, args: &Args, seat: Seat) -> Outcome<()> {
-        for &option in &self.ask.options {
-            match option {
-                Value::Card(card) => self.state.show(self.rules, card, SeatSet::only(seat)),
-                Value::Seat(_) | Value::Int(_) | Value::Text(_) | Value::True | Value::False => {}
-                other => {
-                    let given = format!("an array with {} in it", other.kind_name());
-                    return Err(args.unfit(1, "cards, seats, integers, booleans or texts", &given));
-                }
+        for position in 0..self.ask.options.len() {
+            match self.ask.options[position] {
+                Value::Card(card) => self.state.offer(self.rules, card, SeatSet::only(seat)),
+                plain if plain.is_plain_option() => {}
+                other => self.ask.options[position] = self.show_compound(args, seat, other)?,
             }
         }
         Ok(())
+    }
+
+    /// Gives the option in a form that outlasts the call, as a question must.
+    #[inline(never)]
+    fn show_compound(&mut self, args: &Args, seat: Seat, option: Value) -> Outcome {
+        match option {
+            Value::Ability(ability) => self.state.offer(self.rules, ability.card(), SeatSet::only(seat)),
+            Value::List(group) => {
+                for &item in self.heap.items(group) {
+                    if let Value::Card(card) = item {
+                        self.state.offer(self.rules, card, SeatSet::only(seat));
+                    }
+                }
+                return self.keep_list(group);
+            }
+            other => {
+                let given = format!("an array with {} in it", other.kind_name());
+                return Err(args.unfit(
+                    1,
+                    "cards, seats, integers, booleans, texts, abilities or groups",
+                    &given,
+                ));
+            }
+        }
+        Ok(option)
     }
 
     #[inline(always)]
@@ -131,16 +166,24 @@ impl Machine<'_> {
     }
 
     /// The seat, what it picked, and the positions from 1.
-    pub fn describe_answer(
-        &mut self,
-        picks: &[usize],
-    ) -> Outcome<(String, Vec<crate::observe::view::Item>, Vec<usize>)> {
-        let picked = picks.iter().map(|&pick| self.item(self.ask.options[pick])).collect::<Outcome<_>>()?;
+    pub fn describe_answer(&mut self, picks: &[usize]) -> Outcome<(String, Vec<Item>, Vec<usize>)> {
+        let picked =
+            picks.iter().map(|&pick| self.picked_item(self.ask.options[pick])).collect::<Outcome<_>>()?;
         Ok((
             self.rules.seat_name(self.ask.seat).to_owned(),
             picked,
             picks.iter().map(|pick| pick + 1).collect(),
         ))
+    }
+
+    fn picked_item(&mut self, option: Value) -> Outcome<Item> {
+        match (self.hidden_option(self.ask.seat, option), self.items_of(option)) {
+            (Some(hidden), _) => Ok(hidden),
+            (_, Some(group)) => {
+                group.into_iter().map(|item| self.picked_item(item)).collect::<Outcome<_>>().map(Item::List)
+            }
+            _ => self.item(option),
+        }
     }
 
     /// The items of a zone, an array or a range.

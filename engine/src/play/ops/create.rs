@@ -15,7 +15,7 @@ use crate::script::operation::Outcome;
 type Params = SmallVec<[Stored; 8]>;
 
 impl Machine<'_> {
-    fn make_room(&mut self, cards: u64) -> Outcome<()> {
+    pub(super) fn make_room(&mut self, cards: u64) -> Outcome<()> {
         if cards.saturating_add(self.state.card_count() as u64) > limits::CARDS as u64 {
             let fault =
                 Diagnostic::limit(format!("a game may make at most {} cards", grouped(limits::CARDS as u64)));
@@ -30,7 +30,8 @@ impl Machine<'_> {
         self.spend(cards as usize * (4 + self.rules.stride))
     }
 
-    fn log_new_cards(&mut self, first: usize, zone: ZoneId) -> Outcome<()> {
+    /// Logs the cards from `first` on, and lays them on their piles.
+    fn settle_new_cards(&mut self, first: usize, zone: ZoneId) -> Outcome<()> {
         if first == self.state.card_count() {
             return Ok(());
         }
@@ -42,21 +43,24 @@ impl Machine<'_> {
                 .map(|card| machine.shown(card))
                 .collect::<Outcome<_>>()?;
             Ok(Event::Create { zone: machine.rules.zone_path(zone), cards })
-        })
+        })?;
+        if !self.rules.zones[zone].piles {
+            return Ok(());
+        }
+        self.state.card_ids().skip(first).try_for_each(|card| self.stack(card))
     }
 
     #[inline(never)]
     pub fn fill(&mut self, args: &Args) -> Outcome<()> {
         let (rules, zone, first) = (self.rules, args.zone(0)?, self.state.card_count());
-        let named = (args.len == 2).then(|| self.card_type(args, 1)).transpose()?;
+        let named = (args.len > 1).then(|| self.card_type(args, 1)).transpose()?;
         let named = named
             .filter(|&card_type| !rules.settings.without.contains(&rules.definition.types[card_type].id));
-        for &type_id in if args.len == 2 { named.as_slice() } else { &rules.stock.types } {
-            let card_type = &rules.definition.types[type_id];
-            self.make_room(card_type.faces().saturating_mul(card_type.copies as u64))?;
-            self.state.fill(rules, type_id, zone);
+        for &type_id in if args.len > 1 { named.as_slice() } else { &rules.stock.types } {
+            let copies = if args.len == 3 { args.count(2)? } else { rules.definition.types[type_id].copies };
+            self.add_copies(type_id, copies, zone)?;
         }
-        self.log_new_cards(first, zone)
+        self.settle_new_cards(first, zone)
     }
 
     #[inline(never)]
@@ -80,7 +84,7 @@ impl Machine<'_> {
                     .for_each(|_| self.state.add_listed(rules, entry.card_type, entry.face, zone));
             }
         }
-        self.log_new_cards(first, zone)
+        self.settle_new_cards(first, zone)
     }
 
     #[inline(never)]
@@ -105,7 +109,7 @@ impl Machine<'_> {
             .into());
         }
         self.state.generate(rules, zone, count);
-        self.log_new_cards(first, zone)
+        self.settle_new_cards(first, zone)
     }
 
     /// The params for a new card: those in the map at `index`, and `Stored::NONE` for the rest.
@@ -135,22 +139,22 @@ impl Machine<'_> {
         let params = self.params(card_type, args, 1)?;
         self.make_room(1)?;
         let card = self.state.create(self.rules, card_type, &params, zone);
-        self.log_new_cards(card.index(), zone).map(|()| Value::Card(card))
+        self.settle_new_cards(card.index(), zone).map(|()| Value::Card(card))
     }
 
     #[inline(never)]
     pub fn transform(&mut self, args: &Args) -> Outcome<()> {
         let (card, card_type) = (args.card(0)?, self.card_type(args, 1)?);
         let params = self.params(card_type, args, 2)?;
+        self.unstack(card)?;
         let before = self.when_logging(|machine| machine.shown(card))?;
         self.state.transform(self.rules, card, card_type, &params);
-        let Some(before) = before else { return Ok(()) };
-        self.log(|machine| {
-            Ok(Event::Transform {
-                card: before.for_seats(machine.state.viewers(card)),
-                into: machine.shown(card)?,
-            })
-        })
+        if let Some(before) = before {
+            let before = before.for_seats(self.state.viewers(card));
+            self.log(|machine| Ok(Event::Transform { card: before, into: machine.shown(card)? }))?;
+        }
+        self.stack(card)?;
+        self.end_buffs_from(card)
     }
 
     #[inline(never)]

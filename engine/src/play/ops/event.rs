@@ -17,6 +17,8 @@ pub struct ScriptEvent {
     name: Text,
     fields: SmallVec<[(Text, Value); 3]>,
     source: Option<CardId>,
+    /// Whether a script made it, and so hooks may change any field.
+    is_emitted: bool,
     is_cancelled: bool,
     /// True while its `before_` hooks run.
     is_open: bool,
@@ -26,13 +28,12 @@ impl ScriptEvent {
     pub fn field(&self, wanted: Text) -> Option<Value> {
         self.fields.iter().find(|(name, _)| *name == wanted).map(|(_, value)| *value)
     }
-
-    fn is_emitted(&self) -> bool {
-        !matches!(self.name, name::TURN | name::PLAY | name::MOVE | name::FINISH)
-    }
 }
 
 pub type Audience = SmallVec<[CardId; 8]>;
+
+/// A card that hears an event from outside the active zones, and its arrival there. It hears only while it stays.
+pub type Leaver = (CardId, u32);
 
 impl Machine<'_> {
     /// Runs the `before_` hooks and then, unless one cancelled, `action` and the `after_` hooks.
@@ -60,6 +61,7 @@ impl Machine<'_> {
             name,
             fields: SmallVec::from_slice(fields),
             source,
+            is_emitted: false,
             is_cancelled: false,
             is_open: true,
         });
@@ -69,16 +71,20 @@ impl Machine<'_> {
 
     /// Gives false if the event was cancelled.
     pub fn run_before(&mut self, event: EventId) -> Outcome<bool> {
-        self.run_phase(event, 0)?;
+        self.run_phase(event, 0, &[])?;
         self.events[event].is_open = false;
         Ok(!self.events[event].is_cancelled)
     }
 
     pub fn run_after(&mut self, event: EventId) -> Outcome<()> {
-        self.run_phase(event, 1)
+        self.run_phase(event, 1, &[])
     }
 
-    fn run_phase(&mut self, event: EventId, phase: usize) -> Outcome<()> {
+    pub fn run_after_with(&mut self, event: EventId, leavers: &[Leaver]) -> Outcome<()> {
+        self.run_phase(event, 1, leavers)
+    }
+
+    fn run_phase(&mut self, event: EventId, phase: usize, leavers: &[Leaver]) -> Outcome<()> {
         let (rules, heard) = (self.rules, &self.events[event]);
         let Some(listeners) = rules.program.hooks.events.get(&heard.name).map(|phases| &phases[phase]) else {
             return Ok(());
@@ -86,7 +92,13 @@ impl Machine<'_> {
         if listeners.is_empty() {
             return Ok(());
         }
-        let (audience, mover) = self.audience_of(event, listeners)?;
+        let (mut audience, mover) = self.audience_of(event, listeners)?;
+        for &(card, _) in leavers {
+            self.spend(1 + audience.len() / 8)?;
+            if self.hook_of(listeners, card).is_some() && !audience.contains(&card) {
+                self.add_listener(&mut audience, card);
+            }
+        }
         let args = [Value::Event(event)];
         for &function in &listeners.rules {
             if !self.events[event].is_cancelled {
@@ -99,7 +111,7 @@ impl Machine<'_> {
             }
             let state = self.look();
             let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
-                || mover == Some((card, state.arrival(card)));
+                || mover.iter().chain(leavers).any(|&leaver| leaver == (card, state.arrival(card)));
             if still_hears && let Some(hook) = self.hook_of(listeners, card) {
                 self.call(hook, &args)?;
             }
@@ -108,11 +120,7 @@ impl Machine<'_> {
     }
 
     /// The cards that hear an event; and the one among them that hears its own move from outside, if any.
-    fn audience_of(
-        &mut self,
-        event: EventId,
-        listeners: &Listeners,
-    ) -> Outcome<(Audience, Option<(CardId, u32)>)> {
+    fn audience_of(&mut self, event: EventId, listeners: &Listeners) -> Outcome<(Audience, Option<Leaver>)> {
         let mut audience = self.audience(listeners)?;
         let (rules, heard) = (self.rules, &self.events[event]);
         let Some(Value::Card(subject)) = heard.field(name::CARD).filter(|_| !listeners.by_type.is_empty())
@@ -130,11 +138,17 @@ impl Machine<'_> {
             && !audience.contains(&subject)
             && (is_active_in(name::FROM) || is_active_in(name::TO))
         {
-            let priority = |card: CardId| rules.definition.types[state.card_type(card)].priority;
-            audience.insert(audience.partition_point(|&card| priority(card) <= priority(subject)), subject);
-            return Ok((audience, Some((subject, state.arrival(subject)))));
+            self.add_listener(&mut audience, subject);
+            return Ok((audience, Some((subject, self.state.arrival(subject)))));
         }
         Ok((audience, None))
+    }
+
+    /// Adds a card after the others of its priority.
+    fn add_listener(&mut self, audience: &mut Audience, newcomer: CardId) {
+        let (rules, state) = (self.rules, self.look());
+        let priority = |card: CardId| rules.definition.types[state.card_type(card)].priority;
+        audience.insert(audience.partition_point(|&card| priority(card) <= priority(newcomer)), newcomer);
     }
 
     /// Whether any hook could hear this card's move, before or after. Most moves need no event at all.
@@ -189,6 +203,29 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub fn emit(&mut self, args: &Args) -> Outcome {
+        let event = self.open_emitted(args)?;
+        self.run_phases(event).map(|()| Value::Event(event))
+    }
+
+    /// The first call runs every event that is queued meanwhile, one after another, so a long chain does not nest.
+    #[inline(never)]
+    pub fn queue(&mut self, args: &Args) -> Outcome<()> {
+        let event = self.open_emitted(args)?;
+        self.queued.push_back(event);
+        if self.queued.len() == 1 {
+            while let Some(&next) = self.queued.front() {
+                self.run_phases(next)?;
+                self.queued.pop_front();
+            }
+        }
+        Ok(())
+    }
+
+    fn run_phases(&mut self, event: EventId) -> Outcome<()> {
+        if self.run_before(event)? { self.run_after(event) } else { Ok(()) }
+    }
+
+    fn open_emitted(&mut self, args: &Args) -> Outcome<EventId> {
         let (event_name, entries) = (args.text(0)?, args.map(1)?);
         let entry = |pair: &[Value]| (pair[0].as_key(), pair[1]);
         let fields: Vec<(Text, Value)> = self.heap.items(entries).chunks(2).map(entry).collect();
@@ -203,13 +240,11 @@ impl Machine<'_> {
         }
         self.heap.hold();
         let event = self.open(event_name, &fields)?;
-        if !self.events[event].is_emitted() {
+        if matches!(event_name, name::TURN | name::PLAY | name::MOVE | name::FINISH) {
             return fail(format!("only the engine emits `{}`; choose another name", texts.get(event_name)));
         }
-        if self.run_before(event)? {
-            self.run_after(event)?;
-        }
-        Ok(Value::Event(event))
+        self.events[event].is_emitted = true;
+        Ok(event)
     }
 
     pub fn cancel(&mut self, args: &Args) -> Outcome<()> {
@@ -258,7 +293,7 @@ impl Machine<'_> {
             return Ok(());
         }
         let (texts, heard) = (&self.rules.definition.texts, &mut self.events[event]);
-        let is_free = heard.is_emitted() || field == name::TO;
+        let is_free = heard.is_emitted || matches!(field, name::TO | name::TARGET);
         let Some((_, stored)) = heard.fields.iter_mut().find(|(name, _)| *name == field && is_free) else {
             let fault = Diagnostic::error(format!(
                 "`{}` of event `{}` cannot be changed",
@@ -266,7 +301,7 @@ impl Machine<'_> {
                 texts.get(heard.name)
             ));
             return Err(fault
-                .hint("a hook may `cancel(event)`, or change a move's `to` or an emitted field")
+                .hint("a hook may `cancel(event)`, or change a move's `to`, a play's `target` or an emitted field")
                 .into());
         };
         if !heard.is_open {

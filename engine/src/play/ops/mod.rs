@@ -1,15 +1,21 @@
 //! Performs one operation for a script, compiled or interpreted.
 
+mod ability;
 mod arguments;
+mod buff;
 mod choice;
 mod create;
+mod current;
 pub mod event;
 pub mod groups;
+mod lists;
 mod movement;
 mod notice;
+mod pile;
 mod predicate;
 mod property;
 mod query;
+mod together;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -98,6 +104,7 @@ impl Machine<'_> {
 
     #[cold]
     pub fn only_reads(&self, deed: &str) -> Halt {
+        self.rules.coverage.refused_a_change.set(true);
         let hook = self.calls.reader.map_or("this hook", |reader| &self.rules.program.functions[reader].name);
         Diagnostic::error(format!("`{hook}` only reads the game, so it cannot {deed}"))
             .hint("change the game in `on_play`, `turn` or a `before_` or `after_` hook")

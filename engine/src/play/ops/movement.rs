@@ -7,6 +7,9 @@ use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
 
+/// Who plays a card, and its target or `()`.
+type Play<'p> = &'p (Seat, Value);
+
 impl Machine<'_> {
     #[inline(always)]
     pub fn move_cards(&mut self, args: &Args) -> Outcome<()> {
@@ -20,6 +23,7 @@ impl Machine<'_> {
     /// Moves gathered cards one by one. One that a hook has moved meanwhile stays where it is.
     fn move_all(&mut self, cards: Run, to: ZoneId, mut index: Option<usize>) -> Outcome<()> {
         let clock = self.state.clock();
+        self.watch_wipe(cards, to);
         for at in cards.indices() {
             let card = self.heap.card(at);
             if self.state.arrival(card) <= clock && self.move_card(card, to, index, None)? {
@@ -36,7 +40,7 @@ impl Machine<'_> {
         card: CardId,
         to: ZoneId,
         index: Option<usize>,
-        player: Option<Seat>,
+        player: Option<Play>,
     ) -> Outcome<bool> {
         if self.state.zone_of(card) == self.rules.limbo {
             Ok(false)
@@ -52,7 +56,7 @@ impl Machine<'_> {
         card: CardId,
         to: ZoneId,
         index: Option<usize>,
-        player: Option<Seat>,
+        player: Option<Play>,
     ) -> Outcome<bool> {
         let (from, arrived) = (self.state.zone_of(card), self.state.arrival(card));
         let fields =
@@ -69,17 +73,25 @@ impl Machine<'_> {
         self.run_after(event).map(|()| went_there)
     }
 
-    fn shift(&mut self, card: CardId, to: ZoneId, index: Option<usize>, player: Option<Seat>) -> Outcome<()> {
+    pub(super) fn shift(
+        &mut self,
+        card: CardId,
+        to: ZoneId,
+        index: Option<usize>,
+        player: Option<Play>,
+    ) -> Outcome<()> {
         let (rules, from) = (self.rules, self.state.zone_of(card));
         self.spend(4 + self.state.zone(from).len() / 8 + self.state.gap_count())?;
+        self.unstack(card)?;
         self.state.relocate(rules, card, to, index);
         self.log(|machine| {
             let (card, from, to) = (machine.shown(card)?, rules.zone_path(from), rules.zone_path(to));
-            Ok(match player {
-                Some(seat) => Event::Play { seat: rules.seat_name(seat).to_owned(), card, from, to },
-                None => Event::Move { card, from, to },
-            })
-        })
+            let Some(&(seat, target)) = player else { return Ok(Event::Move { card, from, to }) };
+            let target = (target != Value::None).then(|| machine.mention(target)).transpose()?;
+            Ok(Event::Play { seat: rules.seat_name(seat).to_owned(), card, from, to, target })
+        })?;
+        self.stack(card)?;
+        if from == to { Ok(()) } else { self.end_buffs_from(card) }
     }
 
     pub fn deal(&mut self, args: &Args) -> Outcome<()> {
@@ -89,36 +101,52 @@ impl Machine<'_> {
         self.move_all(cards, to, None)
     }
 
+    /// Who plays or uses a card: its owner, or else the seat on turn.
+    #[inline(always)]
+    pub fn actor(&self, card: CardId) -> Seat {
+        self.rules.zones[self.state.zone_of(card)].owner.unwrap_or(self.state.progress().seat)
+    }
+
     pub fn play(&mut self, args: &Args) -> Outcome<()> {
-        let (card, zone) = (args.card(0)?, args.zone(1)?);
-        let seat = self.rules.zones[self.state.zone_of(card)].owner.unwrap_or(self.state.progress().seat);
-        if !self.move_card(card, zone, None, Some(seat))? {
+        let (card, zone, target) = (args.card(0)?, args.zone(1)?, args.values[2]);
+        let seat = self.actor(card);
+        if !self.move_card(card, zone, None, Some(&(seat, target)))? {
             return Ok(());
         }
         self.state.count_play(self.rules, card);
-        if self.rules.hears_plays { self.run_effect_with_event(card, seat) } else { self.run_effect(card) }
+        if self.rules.hears_plays {
+            self.run_effect_with_event(card, seat, target)
+        } else {
+            self.run_effect(card, target)
+        }
     }
 
     pub fn resolve(&mut self, args: &Args) -> Outcome<()> {
         let card = args.card(0)?;
         self.state.count_play(self.rules, card);
-        self.run_effect(card)
+        self.run_effect(card, args.values[1])
     }
 
     #[inline(never)]
-    fn run_effect_with_event(&mut self, card: CardId, seat: Seat) -> Outcome<()> {
-        let fields = [(name::CARD, Value::Card(card)), (name::SEAT, Value::Seat(seat))];
-        self.announce(name::PLAY, &fields, |machine| machine.run_effect(card))
+    fn run_effect_with_event(&mut self, card: CardId, seat: Seat, target: Value) -> Outcome<()> {
+        let fields =
+            [(name::CARD, Value::Card(card)), (name::SEAT, Value::Seat(seat)), (name::TARGET, target)];
+        if matches!(target, Value::List(_) | Value::Map(_)) {
+            self.heap.hold();
+        }
+        let event = self.open(name::PLAY, &fields)?;
+        if !self.run_before(event)? {
+            return Ok(());
+        }
+        self.run_effect(card, self.events[event].field(name::TARGET).unwrap_or_default())?;
+        self.run_after(event)
     }
 
     #[inline]
-    fn run_effect(&mut self, card: CardId) -> Outcome<()> {
-        match self.hook_of(&self.rules.program.hooks.on_play, card) {
-            Some(hook) => self
-                .call(hook, &[Value::None][..self.rules.program.functions[hook.function].arity - 1])
-                .map(drop),
-            None => Ok(()),
-        }
+    fn run_effect(&mut self, card: CardId, target: Value) -> Outcome<()> {
+        let Some(hook) = self.hook_of(&self.rules.program.hooks.on_play, card) else { return Ok(()) };
+        let takes_target = self.rules.program.functions[hook.function].arity == 2;
+        self.call(hook, &[target][..usize::from(takes_target)]).map(drop)
     }
 
     pub fn shuffle(&mut self, args: &Args) -> Outcome<()> {
@@ -126,26 +154,5 @@ impl Machine<'_> {
         self.state.shuffle(rules, zone, &mut self.driver);
         self.spend(self.state.zone(zone).len())?;
         self.log(|_| Ok(Event::Shuffle { zone: rules.zone_path(zone) }))
-    }
-
-    pub fn destroy(&mut self, args: &Args) -> Outcome<()> {
-        self.gather(args, 0)?.indices().try_for_each(|at| self.destroy_card(self.heap.card(at)))
-    }
-
-    fn destroy_card(&mut self, card: CardId) -> Outcome<()> {
-        let (rules, from) = (self.rules, self.state.zone_of(card));
-        if from == rules.limbo {
-            return Ok(());
-        }
-        let before = self.when_logging(|machine| machine.shown(card))?;
-        self.spend(self.state.zone(from).len() / 8)?;
-        self.state.relocate(rules, card, rules.limbo, None);
-        let Some(before) = before else { return Ok(()) };
-        self.log(|machine| {
-            Ok(Event::Destroy {
-                card: before.for_seats(machine.state.viewers(card)),
-                from: rules.zone_path(from),
-            })
-        })
     }
 }

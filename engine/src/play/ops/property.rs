@@ -1,10 +1,11 @@
 //! Reading and assigning the properties of cards, seats, zones, events and the game.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, Seat};
+use crate::base::ids::{CardId, Seat, SeatSet};
 use crate::base::value::{Text, Value, name};
 use crate::content::definition::{CardType, Field};
 use crate::content::names;
+use crate::content::template::Reading;
 use crate::observe::event::Event;
 use crate::play::call::{Frame, OPERATION_EFFORT};
 use crate::play::machine::Machine;
@@ -15,12 +16,14 @@ use crate::state::State;
 impl<'a> Machine<'a> {
     #[inline]
     pub fn get(&mut self, target: Value, property: Text) -> Outcome {
-        match target {
-            _ if let Some(value) = self.plain_property(target, property) => Ok(value),
-            Value::Card(card) => self.card_property(card, property),
-            Value::Event(event) => self.event_field(event, property),
-            _ => Ok(self.state.shared_value(self.shared_value(target, property)?.0)),
-        }
+        let value = match target {
+            _ if let Some(value) = self.plain_property(target, property) => value,
+            Value::Card(card) => self.card_property(card, property)?,
+            Value::Event(event) => self.event_field(event, property)?,
+            Value::Ability(ability) => self.ability_property(ability, property)?,
+            _ => self.state.shared_value(self.shared_value(target, property)?.0),
+        };
+        Ok(self.for_script(value))
     }
 
     /// The common properties: those that build nothing and run no hook.
@@ -28,11 +31,12 @@ impl<'a> Machine<'a> {
     pub fn plain_property(&mut self, target: Value, property: Text) -> Option<Value> {
         let rules = self.rules;
         let shared = |fields: &[Field]| fields.iter().position(|field| field.name == property);
+        let unless_list = |value: Value| (!matches!(value, Value::Kept(_))).then_some(value);
         Some(match (target, property) {
             (Value::Card(card), _) => {
                 let state = self.look();
                 if let Some(value) = state.field(rules, card, property) {
-                    return Some(value);
+                    return unless_list(value);
                 }
                 let zone = state.zone_of(card);
                 match property {
@@ -40,6 +44,9 @@ impl<'a> Machine<'a> {
                     name::OWNER => rules.zones[zone].owner.map_or(Value::None, Value::Seat),
                     name::ZONE if zone == rules.limbo => Value::None,
                     name::ZONE => Value::Zone(zone),
+                    name::TAGS if state.is_silenced(card) => {
+                        rules.constants.silenced_tags[state.card_type(card)]
+                    }
                     name::TAGS => rules.constants.tags[state.card_type(card)],
                     _ if rules.definition.columns.contains(&property) => Value::None,
                     _ => return None,
@@ -49,10 +56,11 @@ impl<'a> Machine<'a> {
             (Value::Zone(zone), name::IS_EMPTY) => self.state.zone(zone).is_empty().into(),
             (Value::Game, name::TURN) => Value::Int(self.state.progress().turn.into()),
             (Value::Game, name::SEAT) => Value::Seat(self.state.progress().seat),
-            (Value::Game, _) => self.state.shared_value(shared(&rules.definition.game_values)?),
-            (Value::Seat(seat), _) => self
-                .state
-                .shared_value(State::values_start(rules, seat) + shared(&rules.definition.seat_values)?),
+            (Value::Game, _) => unless_list(self.state.shared_value(shared(&rules.definition.game_values)?))?,
+            (Value::Seat(seat), _) => unless_list(
+                self.state
+                    .shared_value(State::values_start(rules, seat) + shared(&rules.definition.seat_values)?),
+            )?,
             _ => return None,
         })
     }
@@ -96,15 +104,41 @@ impl<'a> Machine<'a> {
 
     /// Inside its own `label` hook, a card has the label of its TOML.
     pub fn label(&mut self, card: CardId) -> Outcome<String> {
-        let hook = self.hook_of(&self.rules.program.hooks.label, card);
+        let hook = self.hook_of_type(&self.rules.program.hooks.label, card);
         let is_running = |hook: &Frame| self.calls.frames.contains(hook);
         let Some(hook) = hook.filter(|hook| !is_running(hook)) else {
-            return Ok(self.state.look(&mut self.driver).plain_label(self.rules, card));
+            return self.declared_label(card);
         };
         match self.read(hook, &[])? {
             Value::Text(label) => Ok(self.rules.definition.texts.string(label)),
             other => Err(self.wrong_result(hook.function, "a text", other)),
         }
+    }
+
+    fn declared_label(&mut self, card: CardId) -> Outcome<String> {
+        let (rules, card_type) = (self.rules, self.look().card_type(card));
+        let mut failure = Ok(());
+        let label = rules.definition.types[card_type].label.fill_as_asked(|field, reading| {
+            let name = rules.definition.texts.intern(field);
+            let mut value = self.stored(card, name).unwrap_or_default();
+            if reading == Some(Reading::Current) {
+                let current = self
+                    .modifiers(name)
+                    .and_then(|modifiers| self.modified(&modifiers, Value::Card(card), value));
+                match current.and_then(|current| self.for_state(value, current)) {
+                    Ok(current) => value = current,
+                    Err(halt) => failure = Err(halt),
+                }
+            }
+            self.look().in_words(rules, value)
+        });
+        failure.map(|()| label)
+    }
+
+    /// The seats that do not know this value, where it is a seat's secret.
+    pub fn kept_from(&self, target: Value, property: Text) -> SeatSet {
+        let Value::Seat(_) = target else { return SeatSet::NONE };
+        self.shared_value(target, property).map_or(SeatSet::NONE, |(index, _)| self.rules.kept_from[index])
     }
 
     /// Where a seat's or the game's value is stored, and its declaration.
@@ -223,6 +257,7 @@ impl<'a> Machine<'a> {
             return Err(fault.hint("declare it under [values] to change it, or use `transform`").into());
         }
         let old = self.look().slot(card, slot);
+        let value = self.for_state(old, value)?;
         if !self.may_change(old, value)? {
             return Ok(());
         }
@@ -239,6 +274,7 @@ impl<'a> Machine<'a> {
     fn set_shared(&mut self, target: Value, property: Text, value: Value) -> Outcome<()> {
         let (index, field) = self.shared_value(target, property)?;
         let old = self.state.shared_value(index);
+        let value = self.for_state(old, value)?;
         if !self.may_change(old, value)? {
             return Ok(());
         }
@@ -246,7 +282,7 @@ impl<'a> Machine<'a> {
             let property = self.rules.definition.texts.get(property);
             return crate::script::operation::fail(format!(
                 "value `{property}` holds {}, not {}",
-                field.sample.kind_name(),
+                field.kind_name(),
                 value.kind_name()
             ));
         };
@@ -276,6 +312,7 @@ impl<'a> Machine<'a> {
             card,
             seat: seat.map(|seat| self.rules.seat_name(seat).to_owned()),
             name: self.rules.definition.texts.string(property),
+            hidden_from: seat.map_or(SeatSet::NONE, |seat| self.kept_from(Value::Seat(seat), property)),
             from: self.mention(old)?,
             to: self.mention(new)?,
         })

@@ -2,21 +2,15 @@
 
 use std::cmp::Ordering;
 
-use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::CardId;
-use crate::base::value::{Text, Value};
-use crate::content::definition::same_kind;
+use crate::base::value::Value;
 use crate::play::call::Frame;
 use crate::play::machine::Machine;
-use crate::play::ops::event::Audience;
 use crate::script::Listeners;
 use crate::script::arguments::Args;
 use crate::script::operation::{Outcome, fail};
 
-/// The `modify_` hooks of one value, and the cards that have them now.
-pub type Modifiers<'a> = Option<(&'a Listeners, Audience)>;
-
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     #[inline(always)]
     pub fn cards(&mut self, args: &Args) -> Outcome {
         self.gather(args, 0).map(Value::List)
@@ -50,94 +44,6 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn zone_contains(&self, zone: Value, item: Value) -> bool {
         matches!(item, Value::Card(card) if Value::Zone(self.state.zone_of(card)) == zone)
-    }
-
-    #[inline(always)]
-    pub fn modifiers(&mut self, name: Text) -> Outcome<Modifiers<'a>> {
-        // Whether any card modifies the value is itself something that a script learns of the cards.
-        self.look();
-        match self.rules.program.hooks.modifiers.get(&name) {
-            Some(listeners) if !self.calls.is_modifying => Ok(Some((listeners, self.audience(listeners)?))),
-            _ => Ok(None),
-        }
-    }
-
-    /// `stored` after every `modify_` hook.
-    #[inline(always)]
-    pub fn modified(&mut self, modifiers: &Modifiers, target: Value, stored: Value) -> Outcome {
-        match modifiers {
-            Some((listeners, audience)) => self.run_modifiers(listeners, audience, target, stored),
-            None => Ok(stored),
-        }
-    }
-
-    fn run_modifiers(
-        &mut self,
-        listeners: &Listeners,
-        audience: &[CardId],
-        target: Value,
-        mut value: Value,
-    ) -> Outcome {
-        for &function in &listeners.rules {
-            value = self.modify(Frame::of_rules(function), target, value)?;
-        }
-        for &card in audience {
-            if let Some(hook) = self.hook_of(listeners, card) {
-                value = self.modify(hook, target, value)?;
-            }
-        }
-        Ok(value)
-    }
-
-    #[inline(always)]
-    fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
-        self.calls.is_modifying = true;
-        let result = self.read(hook, &[target, value]);
-        self.calls.is_modifying = false;
-        match result? {
-            Value::None => Ok(value),
-            new @ (Value::Card(_) | Value::Seat(_)) if value == Value::None => Ok(new),
-            new if same_kind(new, value) => Ok(new),
-            other => Err(self.wrong_result(hook.function, &format!("{} or `()`", value.kind_name()), other)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn stored(&mut self, card: CardId, name: Text) -> Option<Value> {
-        let rules = self.rules;
-        self.look().field(rules, card, name)
-    }
-
-    /// A card may lack a name that others have, but a name that none has is a typo.
-    #[cold]
-    fn require_known(&self, name: Text) -> Outcome<()> {
-        let definition = &self.rules.definition;
-        if definition.columns.contains(&name)
-            || definition.types.iter().any(|card_type| card_type.slot(name).is_some())
-        {
-            return Ok(());
-        }
-        let name = definition.texts.get(name);
-        Err(Diagnostic::error(format!("no card has a param or value `{name}`"))
-            .suggest(&name, definition.card_field_names())
-            .into())
-    }
-
-    #[inline(never)]
-    pub fn current(&mut self, args: &Args) -> Outcome {
-        let (target, name) = (args.values[0], args.text(1)?);
-        let modifiers = self.modifiers(name)?;
-        let stored = match target {
-            Value::Card(card) => self.stored(card, name),
-            Value::Seat(_) => Some(self.state.shared_value(self.shared_value(target, name)?.0)),
-            Value::Game => return self.get(target, name),
-            Value::None => return Ok(Value::None),
-            _ => return Err(args.mismatch(0, "a card or a seat")),
-        };
-        match stored {
-            Some(stored) => self.modified(&modifiers, target, stored),
-            None => self.require_known(name).map(|()| Value::None),
-        }
     }
 
     /// Visits the current number of each card that has the name.
@@ -222,7 +128,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn agrees(&mut self, hook: Frame, args: &[Value]) -> Outcome<bool> {
+    pub(super) fn agrees(&mut self, hook: Frame, args: &[Value]) -> Outcome<bool> {
         let verdict = self.read(hook, args)?;
         verdict.as_bool().ok_or_else(|| self.wrong_result(hook.function, "`true` or `false`", verdict))
     }

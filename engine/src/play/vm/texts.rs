@@ -26,7 +26,8 @@ pub(super) fn type_of(value: Value) -> Attempt {
         Value::Zone(_) => name::ZONE,
         Value::Event(_) => name::EVENT,
         Value::Game => name::GAME,
-        Value::List(_) => name::ARRAY,
+        Value::Ability(_) => name::ABILITY,
+        Value::List(_) | Value::Kept(_) => name::ARRAY,
         Value::Map(_) => name::MAP,
         Value::Range(_) | Value::InclusiveRange(_) => return Err(GiveUp::Unusual),
     }))

@@ -1,0 +1,75 @@
+//! Reads the values that a card, a seat or the game has.
+
+use super::definition::{Field, same_kind};
+use super::names;
+use super::node::{Data, Entry, Node, Reader};
+use crate::base::ids::{CardId, Seat};
+use crate::base::limits;
+use crate::base::value::{Kept, Value};
+
+/// Reads a table of values with their starts. None may hide one of `properties`.
+pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str]) -> Vec<Field> {
+    let entries = reader.entries(table);
+    if let Some(extra) = entries.get(limits::FIELDS) {
+        reader.faults.push(extra.place.error(format!("at most {} values fit in one table", limits::FIELDS)));
+    }
+    entries.iter().take(limits::FIELDS).map(|entry| read_field(reader, entry, properties)).collect()
+}
+
+fn read_field(reader: &mut Reader, entry: &Entry, properties: &[&str]) -> Field {
+    reader.faults.extend(names::field_fault(&entry.key, "a value", properties, &entry.place));
+    let (node, name) = (&entry.node, reader.texts.intern(&entry.key));
+    let is_secret = reader.flag(node.get("secret")).unwrap_or(false);
+    if is_secret && properties != names::SEAT_PROPERTIES {
+        let fault = entry.place.error("only a seat's value can be secret");
+        reader.faults.push(fault.hint("a card's values are as secret as the card"));
+    }
+    let allowed = |key| if is_secret { vec![key, "secret", "one_of"] } else { vec![key, "secret"] };
+    if let Some(start) = if node.is_table() { node.get("start") } else { Some(node) } {
+        if node.is_table() {
+            reader.allow_only(node, &allowed("start"));
+        }
+        let start = read_start(reader, start).unwrap_or(Value::Int(0));
+        return Field { name, start, sample: start, or_seat: false, is_secret };
+    }
+    if node.get("holds").is_some() {
+        reader.allow_only(node, &["holds", "secret"]);
+    } else if is_secret {
+        reader.faults.push(node.place.error("this value has no start").hint("add one, as in `start = 0`"));
+    } else {
+        let fault = node.mismatch("a starting value, or `{ holds = \"card\" }`");
+        reader.faults.push(fault.note("something that varies from card to card goes under [params]"));
+    }
+    let holds = reader.one_of(node.get("holds"), "thing to hold", &["card", "seat", "card or seat"]);
+    let sample = if holds == Some(1) { Value::Seat(Seat::default()) } else { Value::Card(CardId::default()) };
+    Field { name, start: Value::None, sample, or_seat: holds == Some(2), is_secret }
+}
+
+fn read_start(reader: &mut Reader, node: &Node) -> Option<Value> {
+    match &node.data {
+        Data::List(items) if items.is_empty() => Some(Value::Kept(Kept::EMPTY)),
+        Data::List(_) => {
+            let fault = node.place.error("a value that is a list starts empty");
+            let fault = fault.hint("write `[]`, and fill it in a script");
+            reader.reject(fault.note("something that varies from card to card goes under [params]"))
+        }
+        _ => reader.scalar(node),
+    }
+}
+
+/// For each seat value, what a bot may take another seat's to be. It is empty unless the value is secret.
+pub fn read_guesses(reader: &mut Reader, table: Option<&Node>, fields: &[Field]) -> Vec<Vec<Value>> {
+    let read = |field: &Field| {
+        let listed = table.and_then(|table| table.get(&reader.texts.string(field.name))?.get("one_of"));
+        let mut guesses = Vec::new();
+        for node in reader.list(listed).unwrap_or_default() {
+            match reader.scalar(node) {
+                Some(guess) if same_kind(guess, field.sample) => guesses.push(guess),
+                Some(_) => reader.faults.push(node.mismatch(field.kind_name())),
+                None => {}
+            }
+        }
+        if field.is_secret && guesses.is_empty() { vec![field.start] } else { guesses }
+    };
+    fields.iter().map(read).collect()
+}

@@ -1,0 +1,95 @@
+//! Buffs, which change a current value for a while, and silence, which ends them.
+
+use super::{State, stable_bits};
+use crate::base::chance::mix;
+use crate::base::ids::CardId;
+use crate::base::value::{Text, Value};
+use crate::rules::Ruleset;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Duration {
+    Turn,
+    /// While its source stays in its zone, and stays what it is.
+    Source,
+    Forever,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Buff {
+    /// A card or a seat.
+    pub target: Value,
+    pub name: Text,
+    pub amount: Value,
+    pub source: Option<CardId>,
+    pub duration: Duration,
+}
+
+impl Buff {
+    /// An integer adds to the value, and anything else takes its place.
+    pub fn applied_to(&self, value: Value) -> Value {
+        match (value, self.amount) {
+            (Value::Int(number), Value::Int(amount)) => Value::Int(number.saturating_add(amount)),
+            _ => self.amount,
+        }
+    }
+
+    pub fn depends_on(&self, card: CardId) -> bool {
+        self.duration == Duration::Source && self.source == Some(card)
+    }
+}
+
+impl State {
+    /// In the order that they were given. What they are on is read only after a `look`.
+    #[inline(always)]
+    pub fn buffs(&self) -> &[Buff] {
+        &self.buffs
+    }
+
+    pub fn add_buff(&mut self, rules: &Ruleset, buff: Buff) {
+        self.needs_pins |= rules.is_passing(buff.amount);
+        self.buffs.push(buff);
+        if let Value::Card(card) = buff.target {
+            self.cards[card].hash.set(0);
+            self.hide_change(rules, card);
+        }
+    }
+
+    /// Gives those that ended. Whoever knew of a buff knew when it would end, so nobody loses track of a card.
+    pub fn end_buffs(&mut self, has_ended: impl Fn(&Buff) -> bool) -> Vec<Buff> {
+        let ended: Vec<Buff> = self.buffs.extract_if(.., |buff| has_ended(buff)).collect();
+        for buff in &ended {
+            if let Value::Card(card) = buff.target {
+                self.cards[card].hash.set(0);
+            }
+        }
+        ended
+    }
+
+    pub fn silence(&mut self, rules: &Ruleset, card: CardId) {
+        self.clear_marks(card);
+        self.cards[card].is_silenced = true;
+        self.hide_change(rules, card);
+    }
+
+    /// Whether it is silenced or buffed.
+    #[inline]
+    pub(super) fn has_marks(&self, card: CardId) -> bool {
+        self.cards[card].is_silenced || self.buffs.iter().any(|buff| buff.target == Value::Card(card))
+    }
+
+    #[inline]
+    pub(super) fn clear_marks(&mut self, card: CardId) {
+        self.cards[card].is_silenced = false;
+        self.cards[card].hash.set(0);
+        self.buffs.retain(|buff| buff.target != Value::Card(card));
+    }
+
+    /// `hash` with the target's buffs mixed in.
+    #[inline]
+    pub(super) fn with_buffs(&self, rules: &Ruleset, target: Value, hash: u64) -> u64 {
+        self.buffs.iter().filter(|buff| buff.target == target).fold(hash, |hash, buff| {
+            let what = mix(stable_bits(rules, Value::Text(buff.name)), stable_bits(rules, buff.amount));
+            mix(hash, what ^ buff.duration as u64)
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Cards from spreadsheets, and deck lists.
+
+use std::io::{Cursor, Write};
+
+use crate::support::Project;
+
+const CLEAN: &str = "Name,Qty,Type,Cost,Tags,Text,on_play\n\
+    Mud Pup,2,minion,1,,,\n\
+    Café Owl,,spell,3,\"magic, slow\",\"Gain 2.\nReally.\",\"card.owner.gold += max(2, 1);\"\n";
+
+const GAME: &str =
+    "seats = [\"a\", \"b\"]\nvalues.seat.gold = 0\nzones.hand = { per_seat = true }\nzones.done = {}\n";
+
+const RULES: &str = r#"
+fn setup() { for seat in seats() { if deck_of(seat) == () { fill(hand(seat)); } else { fill_deck(hand(seat)); } } }
+fn turn(seat) {
+    for card in hand(seat) { note(`${card.type} ${card.kind} ${card.cost} ${card.tags}`); play(card, hand(seat)); }
+}
+fn is_over() { game().turn == 2 }
+fn score(seat) { seat.gold * (1 + seat.index) }
+"#;
+
+const PLAY: &str = "play g --players random,random --seed 1 --plain";
+
+fn game(file: &str, sheet: impl AsRef<[u8]>) -> Project {
+    let project = Project::new();
+    project.write("content/g/game.toml", GAME).write("scripts/g/rules.rhai", RULES);
+    project.write(&format!("content/g/cards/{file}"), sheet);
+    project
+}
+
+fn log(project: &Project, flags: &str) -> String {
+    project.run(&format!("{PLAY} --log out.log {flags}")).exits(0);
+    project.read("out.log")
+}
+
+/// A workbook of one sheet, from the XML of its rows.
+fn workbook(rows: &str) -> Vec<u8> {
+    let relationships = |kind: &str, target: &str| {
+        format!(
+            r#"<Relationships><Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in [
+        ("_rels/.rels", relationships("officeDocument", "xl/workbook.xml")),
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="s" r:id="r"/></sheets></workbook>"#.to_owned()),
+        ("xl/_rels/workbook.xml.rels", relationships("worksheet", "worksheets/sheet1.xml")),
+        ("xl/worksheets/sheet1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn row(number: usize, cells: &[&str]) -> String {
+    let cell = |(text, column): (&&str, char)| match text.strip_prefix('=') {
+        Some("") => format!(r#"<c r="{column}{number}" t="str"><f>""</f><v></v></c>"#),
+        Some(value) => format!(r#"<c r="{column}{number}"><f>0+{value}</f><v>{value}</v></c>"#),
+        None => format!(r#"<c r="{column}{number}" t="inlineStr"><is><t>{text}</t></is></c>"#),
+    };
+    format!(r#"<row r="{number}">{}</row>"#, cells.iter().zip('A'..).map(cell).collect::<String>())
+}
+
+fn clean_workbook() -> Vec<u8> {
+    let owl =
+        ["Café Owl", "=", "spell", "=3", "magic, slow", "Gain 2.\nReally.", "card.owner.gold += max(2, 1);"];
+    workbook(
+        &[
+            row(1, &["My cards"]),
+            row(3, &["Name", "Qty", "Type", "Cost", "Tags", "Text", "on_play"]),
+            row(4, &["Mud Pup", "=2", "minion", "=1"]),
+            row(5, &owl),
+        ]
+        .concat(),
+    )
+}
+
+#[test]
+fn a_sheet_gives_the_same_cards_however_it_was_saved() {
+    let clean = log(&game("cards.csv", CLEAN), "");
+    assert!(
+        clean.contains("cafe_owl spell 3 [\"magic\", \"slow\"]") && clean.contains("a 2, b 4"),
+        "{clean}"
+    );
+    assert_eq!(clean.matches("mud_pup minion 1 []").count(), 4);
+    let with = |delimiter: &str| CLEAN.replace(", ", "\0").replace(',', delimiter).replace('\0', ", ");
+    let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: [(&str, Vec<u8>); 11] = [
+        ("cards.csv", with(";").into()),
+        ("cards.csv", with("\t").into()),
+        ("cards.tsv", with("\t").into()),
+        ("cards.csv", utf16(with("\t"))),
+        ("cards.csv", format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into()),
+        ("cards.csv", format!("My cards, second draft\n,,\n{CLEAN},,,\n").into()),
+        ("cards.csv", CLEAN.replace("Name,Qty", " NAME , Quantity").into()),
+        ("cards.csv", CLEAN.replace("Qty", "Count").replace("Pup,2", "Pup,2.0").into()),
+        ("cards.csv", CLEAN.replace("on_play\n", "on_play,,\n").into()),
+        (
+            "cards.csv",
+            CLEAN.replace("Name,", ",Name,").replace("Mud", ",Mud").replace("Café", ",Café").into(),
+        ),
+        ("cards.xlsx", clean_workbook()),
+    ];
+    for (file, bytes) in variants {
+        assert_eq!(log(&game(file, &bytes), ""), clean, "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn a_fault_in_a_sheet_names_its_row_and_column() {
+    for (from, to, message, cell) in [
+        ("Pup,2", "Pup,many", "integer", "row 2, column B (Qty)"),
+        ("Café Owl", "mud pup", "two rows have the id `mud_pup`", "row 3, column A (Name)"),
+        ("minion,1", "minion,=A1+1", "has a formula", "row 2, column D (Cost)"),
+        ("minion,1", "minion,#REF!", "gave #REF!", "row 2, column D (Cost)"),
+        ("minion,1,,,", "minion,1,,,,extra", "beyond the last header", "row 2, column H"),
+        ("max(2", "mux(2", "no function `mux`", "row 3, column G (on_play)"),
+    ] {
+        game("cards.csv", CLEAN.replace(from, to))
+            .run("check g")
+            .exits(1)
+            .says("cards.csv")
+            .says(message)
+            .says(cell);
+    }
+}
+
+#[test]
+fn check_warns_of_a_text_among_numbers() {
+    let project = game("cards.csv", format!("{CLEAN}Big One,1,spell,5*\n"));
+    project.run("check g").exits(0).says("`5*` is read as a text").says("row 4, column D (Cost)");
+    assert!(log(&project, "").contains("big_one spell 5*"));
+}
+
+#[test]
+fn a_large_sheet_loads_and_one_past_a_limit_is_refused() {
+    let rows = |count: usize, text: usize| -> String {
+        let line = |number| format!("Card {number},0,spell,1,,{}\n", "x".repeat(text));
+        CLEAN.to_owned() + &*(0..count).map(line).collect::<String>()
+    };
+    game("cards.csv", rows(4_000, 230)).run("cards g").exits(0).says("card_3999");
+    game("cards.csv", rows(10_001, 1)).run("cards g").exits(1).says("10,000 rows");
+    game("cards.csv", rows(5_000, 900)).run("cards g").exits(1).says("4 MiB");
+    game("cards.xlsx", workbook(&" ".repeat(40 << 20))).run("cards g").exits(1).says("32 MiB");
+    game("cards.xlsx", workbook(&(row(1, &["Name"]) + &*row(1_000_000, &["Far"]))))
+        .run("cards g")
+        .exits(1)
+        .says("10,000 rows");
+    game("cards.xlsx", &clean_workbook()[..200]).run("cards g").exits(1).says("cards.xlsx");
+}
+
+#[test]
+fn columns_defaults_and_shared_scripts_shape_a_list_as_it_is() {
+    let project = game(
+        "cards.csv",
+        "Title,Duplication,Artist,Type,Cost,Script\nA,2,Me,coin,3,pay\nB,,You,coin,4,pay\n",
+    );
+    let tables = "[columns]\nTitle = \"label\"\nDuplication = \"copies\"\nArtist = false\n[defaults]\ntags = [\"plain\"]";
+    project.write("content/g/game.toml", format!("{GAME}{tables}"));
+    project.write(
+        "scripts/g/cards/pay.rhai",
+        "fn on_play(card) { card.owner.gold += card.cost + card.params.len(); }",
+    );
+    let played = log(&project, "");
+    assert!(played.contains("a coin 3 [\"plain\"]") && played.contains("(a 16, b 32)"), "{played}");
+    project.write("content/g/cards/b.toml", "label = \"B\"\non_play = \"card.owner.gold += 100;\"");
+    assert!(log(&project, "").contains("(a 110, b 220)"));
+}
+
+#[test]
+fn a_record_and_a_revision_carry_their_sheet() {
+    for (file, sheet) in [("cards.csv", CLEAN.into()), ("cards.xlsx", clean_workbook())] {
+        let project = game(file, sheet);
+        let before = log(&project, "--record game.jsonl");
+        for args in
+            ["init -q", "add content scripts", "-c user.name=a -c user.email=a@example.com commit -qm a"]
+        {
+            assert!(project.program("git").args(args.split(' ')).status().unwrap().success());
+        }
+        std::fs::remove_file(project.path(&format!("content/g/cards/{file}"))).unwrap();
+        project.write("content/g/cards/cards.csv", CLEAN.replace("max(2", "max(7"));
+        assert_ne!(log(&project, ""), before);
+        assert_eq!(log(&project, "--rev HEAD"), before);
+        project.run("replay game.jsonl").exits(0).says("(a 2, b 4)");
+        project.run("diff g --since HEAD --games 20 --players random,random").exits(0).says(file);
+    }
+}
+
+#[test]
+fn each_seat_gets_its_deck() {
+    let project = game("cards.csv", CLEAN);
+    project.write("content/g/game.toml", format!("decks = [\"pups\", \"owls\"]\n{GAME}"));
+    project.write("content/g/decks/pups.txt", "# small\n3 Mud Pup\n1x cafe_owl # one\n");
+    project
+        .write("content/g/decks/owls.txt", "2 café owl\r\n")
+        .write("content/g/decks/flock.txt", "9 Café Owl");
+    for (flags, scores) in [
+        ("", "(a 2, b 8)"),
+        ("--decks flock,pups --record r.jsonl", "(a 18, b 4)"),
+        ("--decks owls", "(a 4, b 8)"),
+        ("--without cafe_owl", "(a 0, b 0)"),
+    ] {
+        assert!(log(&project, flags).contains(scores), "{flags}");
+    }
+    project.run("replay r.jsonl").exits(0).says("(a 18, b 4)");
+    project.run(&format!("{PLAY} --decks owl")).exits(2).says("did you mean `owls`?");
+    project
+        .write("content/g/decks/owls.txt", "\n2 Mud Pop")
+        .run("check g")
+        .exits(1)
+        .says("owls.txt:2")
+        .says("Mud Pup");
+}
+
+#[test]
+fn check_plays_the_decks_that_no_seat_starts_with() {
+    let project = game("cards.csv", format!("{CLEAN}Dud,1,spell,1,,,throw 1;\n"));
+    project.write("content/g/game.toml", format!("decks = [\"pups\"]\n{GAME}"));
+    project.write("content/g/decks/pups.txt", "1 Mud Pup").write("content/g/decks/duds.txt", "1 Dud");
+    project.run("check g").exits(1).says("--decks duds");
+}
+
+#[test]
+fn a_game_for_a_later_version_says_only_that() {
+    let project = game("cards.csv", CLEAN);
+    project.write("content/g/game.toml", format!("requires = \"9.1\"\nnovelty = 1\n{GAME}"));
+    assert!(
+        !project.run("check g").exits(1).says("needs Cardwright 9.1 or later").err.contains("unknown key")
+    );
+}
