@@ -99,3 +99,18 @@ fn a_scenario_fails_where_it_should_and_says_where() {
         project.run("test card-g").exits(1).says("mine.toml").says(message);
     }
 }
+
+#[test]
+fn the_larger_games_can_be_weighed_and_can_lose_a_card() {
+    let project = Project::new();
+    for (game, card, seats) in [
+        ("hearts", "2_of_clubs", 4),
+        ("spades", "a_of_spades", 4),
+        ("lanternport", "mark", 2),
+        ("wildmarch", "ash_hound", 2),
+    ] {
+        let players = vec!["random"; seats].join(",");
+        project.run(&format!("simulate {game} --games 20 --seed 1 --without {card}")).exits(0);
+        project.run(&format!("balance {game} --games 8 --seed 1 --players {players}")).exits(0);
+    }
+}

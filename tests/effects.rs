@@ -125,6 +125,40 @@ fn a_pile_is_one_card_and_a_count() {
 }
 
 #[test]
+fn a_pile_is_dealt_from_and_lies_face_up_and_a_covered_card_is_no_source() {
+    let rules = r#"fn setup() {
+        fill(shop(), "gem", 5); deal(shop(), table(), 3); say(table().len);
+        resolve(first(shop())); say(current(north(), "bonus"));
+        face_down(table()); move(table(), shop()); say([current(north(), "bonus"), is_face_down(first(shop()))]);
+        face_down(shop());
+    }"#;
+    let gem = r#"fn on_play(card) { buff(north(), "bonus", 1, "source"); }"#;
+    let expected = "3; 1; [0, false]; error: a card in a zone of piles cannot be turned face down";
+    expect_notes_with("zones.shop.piles = true", rules, &[("gem", "", gem)], &[], expected);
+}
+
+#[test]
+fn a_scenario_gives_and_expects_a_list() {
+    let project = Project::frozen();
+    project.write("content/mine/game.toml", "extends = \"card-g\"\nvalues.seat.marks = []");
+    project.write(
+        "scripts/mine/mine.rhai",
+        "fn before_turn(event) { let s = event.seat; s.marks.push(s.marks[0].amount + s.marks[1].index); }",
+    );
+    let marks = "{ label = \"Power+ 3\" }, { seat = \"rival\" }, \"x\"";
+    for (last, status) in [(4, 0), (5, 1)] {
+        let given = format!(
+            "[given]\nplayer.hand = [{{ type = \"power_plus\", amount = 3 }}]\nplayer.marks = [{marks}]"
+        );
+        project.write(
+            "content/mine/tests/a.toml",
+            format!("{given}\n[expect]\nplayer.marks = [{marks}, {last}]"),
+        );
+        project.run("test mine").exits(status);
+    }
+}
+
+#[test]
 fn a_card_in_play_offers_its_abilities_to_its_owner() {
     let rules = r#"fn setup() {
         for zone in [hand(north()), board(north()), board(south())] { put("mill", zone); }
@@ -160,6 +194,10 @@ fn destruction_can_be_cancelled_and_gives_way_to_a_games_own_event() {
     expect_notes(rules, &[], &[], "[N1, table, 1]; [N3, table, 1]");
     let rules = r#"fn after_destroy(event) { say(event.why); } fn setup() { destroy(num(1, table())); emit("destroy", #{ why: 1 }); }"#;
     expect_notes(rules, &[], &[], "1");
+    let rules = "fn after_destroy(c) { say(c.n); } fn setup() { let c = num(2, table()); destroy(c); after_destroy(c); }";
+    expect_notes(rules, &[], &[], "2");
+    let rules = r#"fn queue(a, b) {} fn before_destroy(event) { say(3); } fn setup() { let c = num(1, table()); queue("destroy", c); destroy([c, c]); }"#;
+    expect_notes(rules, &[], &[], "3");
 }
 
 #[test]
@@ -189,7 +227,8 @@ fn a_scenario_expects_current_values_and_picks_among_like_cards() {
         );
         project.write("content/wildmarch/tests/mine.toml", text).run("test wildmarch")
     };
-    scenario("{ label = \"Ash Hound\", zone = \"player.field\", nth = 2 }", [3, 4]).exits(0);
+    scenario("{ label = \"Ash Hound\", zone = \"player.field\", nth = 2 }", [3, 4])
+        .says("ok     wildmarch/mine");
     scenario("\"Ash Hound\"", [3, 4]).exits(1).says("the current `attack` of card 1 of `player.field` is 4");
     scenario("{ label = \"Ash Hound\", nth = 3 }", [3, 4]).exits(1).says("fits 2 cards");
     scenario("{ zone = \"rival.field\" }", [3, 4]).exits(1).says("nothing fits");

@@ -2,7 +2,7 @@
 
 use cardwright_engine::internal::{self, Narrator, Player, Session, Settings};
 
-use crate::support::{Project, lab_with, load_with};
+use crate::support::{Project, expect_notes, lab_with, load_with};
 
 const VALUES: &str = "values.seat.plan = { start = 0, secret = true, one_of = [0, 1, 2] }";
 
@@ -14,7 +14,7 @@ fn north_cannot_tell(setup: &str) -> String {
          fn turn(seat) {{ seat.bonus = choose(seat, 0..3, \"Guess\"); }}
          fn is_over() {{ game().turn == 1 }}
          fn winners() {{ if north().bonus == secret() {{ north() }} else {{ south() }} }}
-         fn secret() {{ south().plan + (cards(hand(south())) + cards(deck()) + cards(table())).reduce(|sum, c| 2 * sum + c.n, 0) % 3 }}"
+         fn secret() {{ current(south(), \"plan\") + (cards(hand(south())) + cards(deck()) + cards(table())).reduce(|sum, c| 2 * sum + c.n, 0) % 3 }}"
     );
     let rules = load_with(&lab_with(VALUES, &rules, &[]), "lab", Settings::default());
     let start = Session::start(rules.clone(), 1);
@@ -85,6 +85,7 @@ fn a_face_down_card_and_a_secret_value_stay_hidden() {
         "let c = num(1, table()); move(c, table()); let s = south(); s.plan = choose(s, 0..3, \"Plan\"); move(c, table());",
     );
     assert_eq!(seen.matches("plan").count(), 1, "only north's own: {seen}");
+    north_cannot_tell("buff(south(), \"plan\", choose(south(), 0..3, \"Plan\"));");
 }
 
 #[test]
@@ -104,6 +105,16 @@ fn a_face_down_option_is_picked_blind() {
         total += view.seats[0].score;
     }
     assert!(total < 40, "seeing the cards would give 120, and it got {total}");
+}
+
+#[test]
+fn no_question_tells_of_a_face_down_card() {
+    let rules = r#"fn any(cards) { true } fn setup() {
+        let c = put("imp", deck()); face_down(c); move(c, board(north())); say(abilities(north()));
+        choose_group(north(), board(north()), 1, "any", "Which");
+    }"#;
+    let expected = "[]; error: a seat cannot pick a group from cards that are face down to it";
+    expect_notes(rules, &[("imp", "", "fn ability_zap(card) {}")], &[], expected);
 }
 
 #[test]

@@ -36,6 +36,11 @@ fn log(project: &Project, flags: &str) -> String {
 
 /// A workbook of one sheet, from the XML of its rows.
 fn workbook(rows: &str) -> Vec<u8> {
+    workbook_with(rows, "", "")
+}
+
+/// The same with more XML after the rows, and after the list of sheets.
+fn workbook_with(rows: &str, after_rows: &str, after_sheets: &str) -> Vec<u8> {
     let relationships = |kind: &str, target: &str| {
         format!(
             r#"<Relationships><Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
@@ -44,9 +49,15 @@ fn workbook(rows: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in [
         ("_rels/.rels", relationships("officeDocument", "xl/workbook.xml")),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="s" r:id="r"/></sheets></workbook>"#.to_owned()),
+        (
+            "xl/workbook.xml",
+            format!(r#"<workbook><sheets><sheet name="s" r:id="r"/></sheets>{after_sheets}</workbook>"#),
+        ),
         ("xl/_rels/workbook.xml.rels", relationships("worksheet", "worksheets/sheet1.xml")),
-        ("xl/worksheets/sheet1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+        (
+            "xl/worksheets/sheet1.xml",
+            format!("<worksheet><sheetData>{rows}</sheetData>{after_rows}</worksheet>"),
+        ),
     ] {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         archive.write_all(xml.as_bytes()).unwrap();
@@ -87,7 +98,7 @@ fn a_sheet_gives_the_same_cards_however_it_was_saved() {
     assert_eq!(clean.matches("mud_pup minion 1 []").count(), 4);
     let with = |delimiter: &str| CLEAN.replace(", ", "\0").replace(',', delimiter).replace('\0', ", ");
     let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [(&str, Vec<u8>); 11] = [
+    let variants: [(&str, Vec<u8>); 12] = [
         ("cards.csv", with(";").into()),
         ("cards.csv", with("\t").into()),
         ("cards.tsv", with("\t").into()),
@@ -101,6 +112,7 @@ fn a_sheet_gives_the_same_cards_however_it_was_saved() {
             "cards.csv",
             CLEAN.replace("Name,", ",Name,").replace("Mud", ",Mud").replace("Café", ",Café").into(),
         ),
+        ("cards.csv", format!("Name:,Pond,Version:,2,By:,Me,On:,Monday\n{CLEAN}").into()),
         ("cards.xlsx", clean_workbook()),
     ];
     for (file, bytes) in variants {
@@ -116,6 +128,7 @@ fn a_fault_in_a_sheet_names_its_row_and_column() {
         ("minion,1", "minion,=A1+1", "has a formula", "row 2, column D (Cost)"),
         ("minion,1", "minion,#REF!", "gave #REF!", "row 2, column D (Cost)"),
         ("minion,1,,,", "minion,1,,,,extra", "beyond the last header", "row 2, column H"),
+        ("minion,1,,", "minion,1,,\"hi", "never closed", "row 2, column F"),
         ("max(2", "mux(2", "no function `mux`", "row 3, column G (on_play)"),
     ] {
         game("cards.csv", CLEAN.replace(from, to))
@@ -132,6 +145,32 @@ fn check_warns_of_a_text_among_numbers() {
     let project = game("cards.csv", format!("{CLEAN}Big One,1,spell,5*\n"));
     project.run("check g").exits(0).says("`5*` is read as a text").says("row 4, column D (Cost)");
     assert!(log(&project, "").contains("big_one spell 5*"));
+}
+
+#[test]
+fn what_is_likely_no_card_or_in_the_wrong_column_gets_a_warning() {
+    for (sheet, message, cell) in [
+        (format!("{CLEAN}Total,3"), "`Total` is read as a card", "row 4, column A"),
+        (CLEAN.replace("Café", "SPELLS,,\nCafé"), "nothing but a name", "row 3, column A"),
+        (CLEAN.replace("minion,", "minion, small,"), "more cells than the header", "row 2"),
+        (CLEAN.replace("Qty", "How many"), "each card has one copy", "column B"),
+        (CLEAN.replace("Name,Qty", "ID,Card Name"), "not as the label", "column B"),
+    ] {
+        game("cards.csv", sheet).run("check g").exits(0).says(message).says(cell);
+    }
+    game("cards.tsv", "Name\tType\tCost\n\"Lucky\" Jim\tminion\t1")
+        .run("cards g")
+        .exits(0)
+        .says("\"Lucky\" Jim");
+}
+
+#[test]
+fn a_workbooks_merged_cells_count_for_each_row_and_its_formulas_need_values() {
+    let rows = [row(1, &["Name", "Type", "Cost"]), row(2, &["A", "spell", "=0"]), row(3, &["B"])].concat();
+    let merged = r#"<mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/></mergeCells>"#;
+    assert!(log(&game("cards.xlsx", workbook_with(&rows, merged, "")), "").contains("b spell 0"));
+    let uncalculated = workbook_with(&rows, "", r#"<calcPr fullCalcOnLoad="1"/>"#);
+    game("cards.xlsx", uncalculated).run("check g").exits(1).says("has a formula").says("row 2, column C");
 }
 
 #[test]

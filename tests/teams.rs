@@ -49,6 +49,8 @@ fn wins(project: &Project, players: &str) -> u64 {
 #[test]
 fn bots_co_operate() {
     let rules = "fn winners() { if seats().all(|seat| seat.n == 3) { seats() } else { [] } }";
+    picking("", rules).run("check g").exits(0).says("a and b always share the win");
+    assert_eq!(picking("", "fn score(seat) { 0 }").run("check g").err, "", "a tie is no team");
     let project = picking("teams = [[\"a\", \"b\"]]", rules);
     assert!(wins(&project, "random,random") < 20 && wins(&project, "search:200,search:200") > 95);
 }

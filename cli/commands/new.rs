@@ -184,17 +184,25 @@ fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
             toml_edit::value(toml_edit::Array::from_iter(model.tags.iter().map(|&tag| texts.string(tag))));
     }
     toml["params"] = toml_edit::table();
+    let item = |value| match plain_item(rules, value) {
+        Item::Int(number) => toml_edit::value(number),
+        Item::Bool(flag) => toml_edit::value(flag),
+        other => toml_edit::value(other.to_string()),
+    };
     for param in &model.params {
-        toml["params"][&*texts.get(param.name)] = match plain_item(rules, param.domain.nth(0)) {
-            Item::Int(number) => number.into(),
-            Item::Bool(flag) => flag.into(),
-            other => other.to_string().into(),
-        };
+        toml["params"][&*texts.get(param.name)] = item(param.domain.nth(0));
     }
     let model_file = source(&rules.bundle, Role::Card).and_then(|text| text.parse::<DocumentMut>().ok());
-    if let Some(values) = model_file.as_ref().and_then(|file| file.get("values")?.as_table_like()) {
-        toml["values"] =
-            toml_edit::Table::from_iter(values.iter().map(|(name, start)| (name, start.clone()))).into();
+    let values = match model_file.as_ref().and_then(|file| file.get("values")?.as_table_like()) {
+        Some(values) => toml_edit::Table::from_iter(values.iter().map(|(name, start)| (name, start.clone()))),
+        // A row of a sheet can only give other starts to the game's values.
+        None => (model.values.iter().zip(&rules.definition.card_values))
+            .filter(|(own, usual)| own.start != usual.start)
+            .map(|(own, _)| (texts.string(own.name), item(own.start)))
+            .collect(),
+    };
+    if !values.is_empty() {
+        toml["values"] = values.into();
     }
     let script = source(&rules.bundle, Role::CardScript)
         .unwrap_or_else(|| "// Its hooks go here, such as `fn on_play(card) { ... }`.\n".to_owned());

@@ -1,7 +1,5 @@
 // A turn is one trick, and its seat is the leader.
 
-const ALL_POINTS = 26;
-
 fn setup() {
     fill(deck());
     start_hand();
@@ -9,19 +7,24 @@ fn setup() {
 
 fn start_hand() {
     shuffle(deck());
+    let share = deck().len / 4;
     for seat in seats() {
-        deal(deck(), hand(seat), 13);
+        deal(deck(), hand(seat), share);
     }
     // To the left, to the right, across, and then not at all.
     let distance = [1, 3, 2, 0][game().hands_played % 4];
     if distance > 0 {
         pass_cards(distance);
     }
+    let clubs = [];
     for seat in seats() {
-        if pile(hand(seat), "2_of_clubs") != () {
-            set_next_seat(seat);
-        }
+        clubs += of_suit(seat, "clubs");
     }
+    set_next_seat(lowest(clubs, "rank").owner);
+}
+
+fn of_suit(seat, suit) {
+    cards(hand(seat)).filter(|c| c.suit == suit)
 }
 
 fn pass_cards(distance) {
@@ -35,8 +38,8 @@ fn pass_cards(distance) {
 }
 
 fn leads(seat) {
-    if hand(seat).len == 13 {
-        return [pile(hand(seat), "2_of_clubs")];
+    if game().tricks == 0 {
+        return [lowest(of_suit(seat, "clubs"), "rank")];
     }
     if game().hearts_broken {
         return hand(seat);
@@ -46,8 +49,8 @@ fn leads(seat) {
 }
 
 fn follows(seat, suit) {
-    let allowed = cards(hand(seat)).filter(|c| c.suit == suit);
-    if allowed.is_empty && hand(seat).len == 13 {
+    let allowed = of_suit(seat, suit);
+    if allowed.is_empty && game().tricks == 0 {
         allowed = cards(hand(seat)).filter(|c| c.points == 0);
     }
     if allowed.is_empty { hand(seat) } else { allowed }
@@ -66,8 +69,9 @@ fn turn(leader) {
         }
     }
     let points = sum(trick(), "points");
+    let g = game();
+    g.tricks += 1;
     if points > 0 {
-        let g = game();
         g.hearts_broken = true;
         taker.points += points;
     }
@@ -79,23 +83,28 @@ fn turn(leader) {
 }
 
 fn end_hand() {
-    for seat in seats() {
-        if sum(taken(seat), "points") == ALL_POINTS {
-            note(`${seat} shoots the moon`);
-            seat.points -= ALL_POINTS;
-            for other in seat.others {
-                other.points += ALL_POINTS;
-            }
-        }
+    let takers = seats().filter(|seat| sum(taken(seat), "points") > 0);
+    if takers.len == 1 {
+        shoot_the_moon(takers[0]);
     }
     let g = game();
     g.hands_played += 1;
     if seats().all(|seat| seat.points < option("play_to")) {
         g.hearts_broken = false;
+        g.tricks = 0;
         for seat in seats() {
             move(taken(seat), deck());
         }
         start_hand();
+    }
+}
+
+fn shoot_the_moon(seat) {
+    let points = sum(taken(seat), "points");
+    note(`${seat} shoots the moon`);
+    seat.points -= points;
+    for other in seat.others {
+        other.points += points;
     }
 }
 

@@ -14,11 +14,12 @@ fn setup() {
 fn start_hand() {
     let opener = seats()[game().hands_played % 4];
     shuffle(deck());
+    let share = deck().len / 4;
     for seat in seats() {
-        deal(deck(), hand(seat), 13);
+        deal(deck(), hand(seat), share);
     }
     for seat in [opener] + opener.others {
-        seat.bid = choose(seat, 0..=13, "How many tricks do you bid?");
+        seat.bid = choose(seat, 0..=share, "How many tricks do you bid?");
         if seat.bid == 0 {
             note(`${seat} bids nil`);
         }

@@ -88,3 +88,18 @@ inBrowser("a new card appears without a restart, and its markup stays text", {},
   assert.match(await page.textContent("h1"), /seed 1$/);
   assert.equal(await page.locator("#app :is(img, script)").count(), 0);
 });
+
+inBrowser("a chosen deck is dealt, and a saved sheet is noticed", {}, async (page, project) => {
+  project.write("content/wildmarch/decks/mine.txt", "30 Fen Drake");
+  await page.reload();
+  await page.click('[data-game="wildmarch"]');
+  await page.locator("[name=deck]").first().selectOption("mine");
+  await page.locator("[name=player]").nth(1).selectOption("random");
+  await page.click("#start");
+  await settled(page);
+  assert.deepEqual(await labels(page), Array(3).fill("Fen Drake. cost 6"));
+
+  project.write("content/wildmarch/cards/more.csv", "Name;Type;Cost\nFen Drake;spell;1\n");
+  await page.click("#restart");
+  await page.getByRole("button", { name: "Fen Drake. cost 1" }).first().waitFor();
+});

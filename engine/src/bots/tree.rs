@@ -85,9 +85,25 @@ pub struct Tree<'a> {
 }
 
 /// Cards that are alike and in one zone are one move. A face-down card is known only by its place.
+#[inline]
 fn move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
     match option {
-        Value::Card(card) if !state.knows(seat, card) => {
+        Value::Card(card) if state.knows(seat, card) => {
+            let zone = &rules.zones[state.zone_of(card)];
+            state
+                .omniscient()
+                .hash(rules, card)
+                .wrapping_add((zone.kind.index() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                ^ zone.owner.map_or(0, Seat::index) as u64
+        }
+        other => other_move_key(rules, state, seat, other),
+    }
+}
+
+#[inline(never)]
+fn other_move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
+    match option {
+        Value::Card(card) => {
             let zone = state.zone_of(card);
             mix(zone.index() as u64, state.zone(zone).iter().take_while(|&&held| held != card).count() as u64)
         }
@@ -96,14 +112,6 @@ fn move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
         }
         Value::Kept(group) => {
             state.list(group).iter().fold(6, |key, &item| mix(key, move_key(rules, state, seat, item)))
-        }
-        Value::Card(card) => {
-            let zone = &rules.zones[state.zone_of(card)];
-            state
-                .omniscient()
-                .hash(rules, card)
-                .wrapping_add((zone.kind.index() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-                ^ zone.owner.map_or(0, Seat::index) as u64
         }
         other => mix(stable_bits(rules, other), 2),
     }

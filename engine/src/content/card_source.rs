@@ -136,7 +136,8 @@ fn rows(
     fields.extend(definition.field_names(&definition.card_values));
     let mut sources = Ranked::new();
     for (part, sheet) in &sheets {
-        definition.lints.extend(sheet.lone_texts());
+        definition.lints.extend(sheet.lone_texts().into_iter().chain(sheet.bare_rows()));
+        faults.extend(sheet.odd_rows());
         for source in sheet.card_sources(part.path, definition, defaults, &fields) {
             match sources.get(&source.id).filter(|(rank, _)| *rank == part.rank) {
                 _ if source.id.is_empty() => {
@@ -156,6 +157,11 @@ fn no_header(bundle: &Bundle, place: &Place) -> Diagnostic {
         place.error("this sheet gives no cards: none of its first rows has a header `name`, `label` or `id`");
     let fault =
         fault.hint("add one, or name your own under [columns] in game.toml: \"Card Title\" = \"label\"");
+    let fault = if place.source.name.ends_with(".xlsx") {
+        fault.note("only a workbook's first visible sheet is read")
+    } else {
+        fault
+    };
     if bundle.parts(Role::Card).is_empty() { fault } else { fault.into_warning() }
 }
 

@@ -63,6 +63,13 @@ pub fn read_all(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagn
                     .error(format!("a deck may have at most {} cards", grouped(limits::CARDS as u64))),
             );
         }
+        if entries.is_empty() && faults.is_empty() {
+            faults.push(
+                Place::file(&source.name)
+                    .warning("this deck has no cards")
+                    .hint("write lines such as `2 Mud Pup`"),
+            );
+        }
         decks.push(DeckList { name: part.name.to_owned(), entries });
     }
     decks

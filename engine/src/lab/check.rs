@@ -212,7 +212,9 @@ fn undeclared_team(rules: &Ruleset, outcomes: &[SeatSet]) -> Option<Diagnostic> 
         let wins = || outcomes.iter().filter(move |winners| winners.contains(seat));
         let shared = wins().fold(rules.everyone, |shared, &winners| shared & winners);
         let never_apart = outcomes.iter().all(|winners| winners.contains(seat) || !winners.overlaps(shared));
-        (wins().count() >= SHARED_WINS && shared.len() > 1 && never_apart).then_some(shared)
+        // Where all win every game, they may only be tying.
+        let can_lose = shared != rules.everyone || wins().count() < outcomes.len();
+        (can_lose && wins().count() >= SHARED_WINS && shared.len() > 1 && never_apart).then_some(shared)
     };
     let team = rules.seat_ids().find_map(partners).filter(|_| rules.definition.teams.is_empty())?;
     let (names, function) = (rules.names_of(team), rules.entries.winners.or(rules.entries.score)?);

@@ -1,7 +1,7 @@
 //! Compares a game with a scenario's `[expect]`.
 
 use super::selector::select_card;
-use super::target::{Target, read_slots, read_value, targets};
+use super::target::{Target, read_list, read_slots, read_value, targets};
 use crate::base::ids::{CardId, Seat, ZoneId};
 use crate::base::value::Value;
 use crate::base::wording::plural;
@@ -54,8 +54,8 @@ impl Position<'_, '_> {
                     Value::Card(card) => state.omniscient().plain_label(rules, card),
                     other => state.omniscient().in_words(rules, other),
                 };
-                let wanted =
-                    Vec::from_iter(items.iter().filter_map(|item| self.reader.scalar(item)).map(words));
+                let Some(wanted) = read_list(self.reader, rules, items, state) else { return };
+                let wanted = Vec::from_iter(wanted.into_iter().map(words));
                 let found = Vec::from_iter(state.list(list).iter().copied().map(words));
                 return self.compare(what, format!("{wanted:?}"), format!("{found:?}"), node);
             }

@@ -1,7 +1,7 @@
 //! Lays out a scenario's `[given]`. No effect or event runs.
 
 use super::selector::select_card;
-use super::target::{Target, read_slots, read_value, targets};
+use super::target::{Target, read_list, read_slots, read_value, targets};
 use crate::base::ids::{CardId, TypeId, ZoneId};
 use crate::base::limits;
 use crate::base::value::{Stored, Value};
@@ -9,7 +9,7 @@ use crate::content::node::{Data, Node, Reader};
 use crate::rules::Ruleset;
 use crate::state::State;
 
-/// Values that hold cards, to be set once all are laid: the card that has the value, if one does, and its place.
+/// Values that may hold cards, to be set once all are laid: the card that has the value, if one does, and its place.
 type HeldCards<'n> = Vec<(Option<CardId>, usize, &'n Node)>;
 
 pub fn lay_out(reader: &mut Reader, rules: &Ruleset, given: &Node, state: &mut State) {
@@ -26,10 +26,10 @@ pub fn lay_out(reader: &mut Reader, rules: &Ruleset, given: &Node, state: &mut S
                     lay_card(reader, rules, node, zone, state, &mut held_cards);
                 }
             }
-            Target::Value(index, field) if field.names_a_card(rules, node) => {
+            Target::Value(index, field) if field.waits_for_cards(rules, node) => {
                 held_cards.push((None, index, node))
             }
-            Target::Value(index, field) => match given_value(reader, rules, node, field.sample, state) {
+            Target::Value(index, field) => match read_value(reader, rules, node, field.sample) {
                 Some(value) if let Some(value) = field.admit(value) => {
                     state.set_shared_value(rules, index, value)
                 }
@@ -40,27 +40,17 @@ pub fn lay_out(reader: &mut Reader, rules: &Ruleset, given: &Node, state: &mut S
         }
     }
     for (holder, index, node) in held_cards {
-        let held =
-            Stored::new(Value::card_or_none(select_card(reader, rules, node, state))).unwrap_or(Stored::NONE);
+        let held = match &node.data {
+            Data::List(items) => read_list(reader, rules, items, state)
+                .map(|items| Value::Kept(state.keep_list(rules, &items))),
+            _ => select_card(reader, rules, node, state).map(Value::Card),
+        };
+        let Some(held) = held.and_then(Stored::new) else { continue };
         match holder {
             Some(card) => state.set_slot(rules, card, index, held),
             None => state.set_shared_value(rules, index, held),
         }
     }
-}
-
-fn given_value(
-    reader: &mut Reader,
-    rules: &Ruleset,
-    node: &Node,
-    sample: Value,
-    state: &mut State,
-) -> Option<Value> {
-    let (Value::Kept(_), Data::List(items)) = (sample, &node.data) else {
-        return read_value(reader, rules, node, sample);
-    };
-    let items: Vec<Value> = items.iter().map(|item| reader.scalar(item)).collect::<Option<_>>()?;
-    Some(Value::Kept(state.keep_list(rules, &items)))
 }
 
 fn lay_card<'n>(
@@ -90,10 +80,10 @@ fn lay_card<'n>(
     let card = state.add_unforeseen(rules, type_id, zone);
     for (slot, entry) in slots {
         let field = slot.checked_sub(card_type.params.len()).map(|index| card_type.values[index]);
-        if field.is_some_and(|field| field.names_a_card(rules, &entry.node)) {
+        if field.is_some_and(|field| field.waits_for_cards(rules, &entry.node)) {
             held_cards.push((Some(card), slot, &entry.node));
         } else if let Some(value) =
-            given_value(reader, rules, &entry.node, field.map_or(Value::None, |field| field.sample), state)
+            read_value(reader, rules, &entry.node, field.map_or(Value::None, |field| field.sample))
         {
             match card_type.admit(slot, value, &definition.texts) {
                 Ok(value) => state.set_slot(rules, card, slot, value),

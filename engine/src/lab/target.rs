@@ -1,5 +1,6 @@
 //! How a scenario's `[given]` and `[expect]` both name zones and values.
 
+use super::selector::select_card;
 use crate::base::ids::{Seat, TypeId, ZoneId};
 use crate::base::value::Value;
 use crate::content::definition::Field;
@@ -80,6 +81,14 @@ pub fn targets<'n>(
 }
 
 impl Field {
+    /// Whether what is written for it may name cards, which must then be laid first.
+    pub(super) fn waits_for_cards(&self, rules: &Ruleset, node: &Node) -> bool {
+        match node.data {
+            Data::List(_) => matches!(self.sample, Value::Kept(_)),
+            _ => self.names_a_card(rules, node),
+        }
+    }
+
     /// Whether this is a card's label or a table that picks one, for a value that holds cards.
     pub(super) fn names_a_card(&self, rules: &Ruleset, node: &Node) -> bool {
         let names_no_card =
@@ -100,6 +109,16 @@ pub fn read_value(reader: &mut Reader, rules: &Ruleset, node: &Node, sample: Val
         }
         _ => reader.scalar(node),
     }
+}
+
+/// In a list a text is a text, so a seat is written `{ seat = "north" }`, and a card as a table that picks it.
+pub fn read_list(reader: &mut Reader, rules: &Ruleset, items: &[Node], state: &State) -> Option<Vec<Value>> {
+    let read = |item: &Node| match item.get("seat") {
+        Some(seat) => read_value(reader, rules, seat, Value::Seat(Seat::default())),
+        None if item.is_table() => select_card(reader, rules, item, state).map(Value::Card),
+        None => reader.scalar(item),
+    };
+    items.iter().map(read).collect()
 }
 
 /// The slots that a card's table names, and its `extra` keys. A param or a value of the same name comes first.

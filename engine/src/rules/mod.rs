@@ -211,7 +211,7 @@ impl Ruleset {
             hears_turns: hears(name::TURN),
             hears_plays: hears(name::PLAY),
             hears_moves: hears(name::MOVE),
-            hears_destroys: hears(name::DESTROY) && !program.hooks.emits_destroy,
+            hears_destroys: hears(name::DESTROY) && !program.hooks.has_own_destroy,
             has_piles: definition.zones.iter().any(|zone| zone.piles),
             kept_from: kept_from(&definition, everyone),
             coverage: Coverage::new(definition.types.len(), program.functions.len()),

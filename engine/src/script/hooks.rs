@@ -46,8 +46,8 @@ pub struct Hooks {
     pub events: FxHashMap<Text, [Listeners; 2]>,
     pub modifiers: FxHashMap<Text, Listeners>,
     pub abilities: Vec<AbilityHooks>,
-    /// Whether scripts emit an event `destroy` of their own, to which the engine's gives way.
-    pub emits_destroy: bool,
+    /// Whether scripts emit an event `destroy` of their own, or call its hooks themselves, to which the engine's gives way.
+    pub has_own_destroy: bool,
 }
 
 /// Every `ability_NAME` of one name, and its `can_NAME`.
@@ -121,9 +121,13 @@ pub fn link(
     faults: &mut Vec<Diagnostic>,
 ) -> Linked {
     let calls = || scripts.iter().flat_map(|script| &script.usage.calls);
+    let has_own_queue =
+        scripts.iter().flat_map(Script::declared).any(|own| own.name == "queue" && own.params.len() == 2);
     let emitted = || {
         calls()
-            .filter(|call| matches!(call.name.as_str(), "emit" | "queue"))
+            .filter(|call| {
+                call.name == "emit" || call.name == "queue" && call.literals.len() == 2 && !has_own_queue
+            })
             .map(|call| call.literals.first().and_then(Option::as_ref))
     };
     let words = scripts.iter().flat_map(|script| {
@@ -146,7 +150,8 @@ pub fn link(
         mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
         has_computed_events: emitted().any(|event| event.is_none()),
     };
-    linker.linked.hooks.emits_destroy = !linker.events.insert("destroy".to_owned())
+    linker.linked.hooks.has_own_destroy = !linker.events.insert("destroy".to_owned())
+        || calls().any(|call| matches!(call.name.as_str(), "before_destroy" | "after_destroy"))
         || linker.has_computed_events && scripts.iter().any(|script| script.usage.words.contains("destroy"));
     for (file, script) in scripts.iter().enumerate() {
         for declared in script.declared() {
@@ -322,7 +327,7 @@ impl Linker<'_> {
 
     /// A name that is near the engine's `destroy` may be in a pack written before it, so it stops no load.
     fn is_added_hook(&self, name: &str) -> bool {
-        name.ends_with("destroy") && !self.linked.hooks.emits_destroy
+        name.ends_with("destroy") && !self.linked.hooks.has_own_destroy
     }
 
     fn check_helper(&mut self, declared: &Declared, is_rules: bool) {

@@ -33,6 +33,11 @@ impl Buff {
         }
     }
 
+    pub(super) fn hash(&self, rules: &Ruleset) -> u64 {
+        mix(stable_bits(rules, Value::Text(self.name)), stable_bits(rules, self.amount))
+            ^ self.duration as u64
+    }
+
     pub fn depends_on(&self, card: CardId) -> bool {
         self.duration == Duration::Source && self.source == Some(card)
     }
@@ -81,15 +86,8 @@ impl State {
     pub(super) fn clear_marks(&mut self, card: CardId) {
         self.cards[card].is_silenced = false;
         self.cards[card].hash.set(0);
-        self.buffs.retain(|buff| buff.target != Value::Card(card));
-    }
-
-    /// `hash` with the target's buffs mixed in.
-    #[inline]
-    pub(super) fn with_buffs(&self, rules: &Ruleset, target: Value, hash: u64) -> u64 {
-        self.buffs.iter().filter(|buff| buff.target == target).fold(hash, |hash, buff| {
-            let what = mix(stable_bits(rules, Value::Text(buff.name)), stable_bits(rules, buff.amount));
-            mix(hash, what ^ buff.duration as u64)
-        })
+        if !self.buffs.is_empty() {
+            self.buffs.retain(|buff| buff.target != Value::Card(card));
+        }
     }
 }

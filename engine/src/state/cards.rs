@@ -116,14 +116,21 @@ impl<'a> Revealed<'a> {
     }
 
     /// Equal for cards that are alike, whatever their ids and whatever the process has interned before.
+    #[inline]
     pub fn hash(self, rules: &Ruleset, card: CardId) -> u64 {
         let cache = &self.cards[card].hash;
         if cache.get() == 0 {
-            let bits = self.slots(card).iter().map(|&value| stable_bits(rules, value));
-            let kind = self.card_type(card).index() as u64 | u64::from(self.is_silenced(card)) << 32;
-            cache.set(self.with_buffs(rules, Value::Card(card), bits.fold(kind, mix)));
+            cache.set(self.fresh_hash(rules, card));
         }
         cache.get()
+    }
+
+    #[inline(never)]
+    fn fresh_hash(self, rules: &Ruleset, card: CardId) -> u64 {
+        let bits = self.slots(card).iter().map(|&value| stable_bits(rules, value));
+        let kind = self.card_type(card).index() as u64 | u64::from(self.is_silenced(card)) << 32;
+        let buffs = self.buffs.iter().filter(|buff| buff.target == Value::Card(card));
+        bits.chain(buffs.map(|buff| buff.hash(rules))).fold(kind, mix)
     }
 
     #[inline(always)]

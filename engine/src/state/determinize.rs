@@ -115,7 +115,8 @@ impl Determinizer {
         chance.shuffle(&mut self.identities);
         let is_moving =
             |buff: &mut Buff| matches!(buff.target, Value::Card(card) if self.places.contains(&card));
-        let buffs: Vec<Buff> = state.buffs.extract_if(.., is_moving).collect();
+        let buffs: Vec<Buff> =
+            if state.buffs.is_empty() { Vec::new() } else { state.buffs.extract_if(.., is_moving).collect() };
         for (&card, (_, identity, number)) in self.places.iter().zip(&self.identities) {
             let any_type = |chance: &mut Chance| TypeId::new(chance.below(rules.definition.types.len()));
             match origin(identity) {

@@ -56,15 +56,32 @@ impl State {
     /// Shows a seat a card that it may pick, unless the card is face down to it.
     #[inline(always)]
     pub fn offer(&mut self, rules: &Ruleset, card: CardId, seat: SeatSet) {
-        self.hand_over(rules, self.cards[card].zone, seat);
-        self.show(rules, card, seat - self.cards[card].covered_from);
+        let offered = &self.cards[card];
+        let (zone, covered_from) = (offered.zone, offered.covered_from);
+        if !rules.zones[zone].viewers.overlaps(seat) {
+            self.hand_over(zone, seat);
+            self.show(rules, card, seat - covered_from);
+        }
     }
 
     #[inline]
     pub fn offer_zone(&mut self, rules: &Ruleset, zone: ZoneId, seat: SeatSet) {
         // A seat already knows what it may of a zone that it sees.
-        if rules.blind_to(zone).overlaps(seat) {
-            (0..self.zones[zone].len()).for_each(|place| self.offer(rules, self.zones[zone][place], seat));
+        if !rules.blind_to(zone).overlaps(seat) {
+            return;
+        }
+        self.hand_over(zone, seat);
+        if seat.overlaps(self.observer.seat) || self.secrecy.has_face_down {
+            for place in 0..self.zones[zone].len() {
+                let card = self.zones[zone][place];
+                self.show(rules, card, seat - self.cards[card].covered_from);
+            }
+            return;
+        }
+        let cards = self.cards.as_mut_slice();
+        for &card in &self.zones[zone] {
+            cards[card].known_by |= seat;
+            cards[card].seen_by |= seat;
         }
     }
 
@@ -75,6 +92,7 @@ impl State {
     /// Only `viewers` may look at it from now on. Those who know it go on knowing it while they can point to it.
     pub fn turn_face_down(&mut self, rules: &Ruleset, card: CardId, viewers: SeatSet) {
         (self.cards[card].is_face_down, self.cards[card].covered_from) = (true, rules.everyone - viewers);
+        self.secrecy.has_face_down = true;
         self.show(rules, card, viewers);
     }
 
@@ -197,10 +215,13 @@ impl Revealed<'_> {
             digest =
                 mix(digest, hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
         }
-        if !self.buffs.is_empty() {
-            digest = rules
-                .seat_ids()
-                .fold(digest, |digest, other| self.with_buffs(rules, Value::Seat(other), digest));
+        for buff in &self.buffs {
+            let is_secret = || {
+                rules.definition.seat_values.iter().any(|field| field.name == buff.name && field.is_secret)
+            };
+            if matches!(buff.target, Value::Seat(holder) if holder == seat || !is_secret()) {
+                digest = mix(digest ^ buff.target.bits(), buff.hash(rules));
+            }
         }
         let known =
             self.values.iter().zip(&rules.kept_from).filter(|(_, kept_from)| !kept_from.contains(seat));

@@ -11,8 +11,8 @@ use crate::rules::Ruleset;
 impl State {
     /// Notes that `seat` picks among the cards of this zone, where the others cannot watch.
     #[inline]
-    pub(super) fn hand_over(&mut self, rules: &Ruleset, zone: ZoneId, seat: SeatSet) {
-        if rules.blind_to(zone).overlaps(seat) && !self.handled.contains(&(zone, seat)) {
+    pub(super) fn hand_over(&mut self, zone: ZoneId, seat: SeatSet) {
+        if !self.handled.contains(&(zone, seat)) {
             self.handled.push((zone, seat));
         }
     }
@@ -32,10 +32,19 @@ impl State {
     #[inline(always)]
     pub fn mistake_for_like(&mut self, rules: &Ruleset, card: CardId, seats: SeatSet, beside: &[CardId]) {
         let zone = self.cards[card].zone;
-        let mut seats = (seats - self.cards[card].known_by) & self.unable_to_follow(rules, zone);
+        let seats = (seats - self.cards[card].known_by) & self.unable_to_follow(rules, zone);
         if seats.is_empty() {
             return;
         }
+        let cards = self.cards.as_slice();
+        if self.zones[zone].iter().any(|&other| cards[other].known_by.overlaps(seats)) {
+            self.find_like(rules, card, seats, beside);
+        }
+    }
+
+    #[inline(never)]
+    fn find_like(&mut self, rules: &Ruleset, card: CardId, mut seats: SeatSet, beside: &[CardId]) {
+        let zone = self.cards[card].zone;
         for place in 0..self.zones[zone].len() {
             let twin = self.zones[zone][place];
             let mistaken = self.cards[twin].known_by & seats;
@@ -48,7 +57,9 @@ impl State {
 
     fn are_alike(&self, rules: &Ruleset, one: CardId, other: CardId) -> bool {
         let all = self.omniscient();
-        all.params(rules, one) == all.params(rules, other) && all.hash(rules, one) == all.hash(rules, other)
+        all.card_type(one) == all.card_type(other)
+            && all.params(rules, one) == all.params(rules, other)
+            && all.hash(rules, one) == all.hash(rules, other)
     }
 
     /// To `seats`, `twin` becomes the stranger that `card` was.

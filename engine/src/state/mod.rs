@@ -60,6 +60,7 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, Default)]
 struct Secrecy {
     has_shuffled: bool,
+    has_face_down: bool,
     /// Whether a script may have learnt something that a seat does not know.
     has_secrets: bool,
     /// The seats from which a change to some card's values was hidden.

@@ -16,19 +16,23 @@ impl State {
     }
 
     /// Lays a card that has come to a zone of piles on the pile of its like, if there is one.
-    pub fn stack(&mut self, rules: &Ruleset, card: CardId) {
+    /// Gives the card that it covers, which from then on is only counted.
+    pub fn stack(&mut self, rules: &Ruleset, card: CardId) -> Option<CardId> {
+        self.turn_face_up(rules, card);
         let (zone, all) = (self.zone_of(card), self.omniscient());
         let is_like = |&other: &CardId| {
             other != card
                 && all.card_type(other) == all.card_type(card)
                 && all.params(rules, other) == all.params(rules, card)
         };
-        let Some(covered) = self.zones[zone].iter().copied().find(is_like) else { return };
+        let covered = self.zones[zone].iter().copied().find(is_like)?;
         self.cards[card].under =
             self.cards[card].under.saturating_add(self.cards[covered].under).saturating_add(1);
         self.swap_places(card, covered);
         self.cards[covered].under = 0;
         self.relocate(rules, covered, rules.limbo, None);
+        self.clear_marks(covered);
+        Some(covered)
     }
 
     /// Takes a card off its pile, so that it can leave alone. The next is made, and takes its place.

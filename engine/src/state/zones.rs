@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::cards::Card;
 use super::{Redraw, State};
 use crate::base::ids::{CardId, SeatSet, ZoneId};
 use crate::rules::Ruleset;
@@ -41,19 +42,24 @@ impl State {
     /// Moves a card, with all that follows for who knows what.
     #[inline(always)]
     pub fn relocate(&mut self, rules: &Ruleset, card: CardId, to: ZoneId, place: Option<usize>) {
-        let (from, covered_from) = (self.cards[card].zone, self.cards[card].covered_from);
+        let Card { zone: from, known_by, mut covered_from, is_face_down, .. } = self.cards[card];
         if from == to {
             self.lose_track(from, self.unable_to_follow(rules, from));
         } else {
-            if self.cards[card].is_face_down && !rules.blind_to(to).is_empty() {
-                (self.cards[card].is_face_down, self.cards[card].covered_from) = (false, SeatSet::NONE);
+            let (blind_here, blind_there) = (rules.blind_to(from), rules.blind_to(to));
+            let unseen_here = blind_here | covered_from;
+            if is_face_down && !blind_there.is_empty() {
+                covered_from = SeatSet::NONE;
+                (self.cards[card].is_face_down, self.cards[card].covered_from) = (false, covered_from);
             }
-            let blind_there = rules.blind_to(to) | self.cards[card].covered_from;
-            let blind = (rules.blind_to(from) | covered_from) & blind_there;
+            let blind = unseen_here & (blind_there | covered_from);
             if !blind.is_empty() {
-                self.pass_unseen(from, to, blind & rules.blind_to(from));
+                self.pass_unseen(from, to, blind & blind_here);
             }
-            self.mistake_for_like(rules, card, rules.everyone - blind_there, &[]);
+            let newcomers = blind_here - blind - known_by;
+            if !newcomers.is_empty() {
+                self.mistake_for_like(rules, card, newcomers, &[]);
+            }
             self.clock += 1;
             (self.cards[card].zone, self.cards[card].arrived) = (to, self.clock);
         }
@@ -64,7 +70,7 @@ impl State {
             }
         }
         self.put(card, to, place);
-        self.show(rules, card, rules.zones[to].viewers - self.cards[card].covered_from);
+        self.show(rules, card, rules.zones[to].viewers - covered_from);
     }
 
     pub fn shuffle(&mut self, rules: &Ruleset, zone: ZoneId, redraw: &mut (impl Redraw + ?Sized)) {
@@ -73,7 +79,7 @@ impl State {
         self.chance.shuffle(&mut self.zones[zone]);
         self.secrecy.has_shuffled = true;
         self.lose_track(zone, rules.blind_to(zone));
-        for &card in &self.zones[zone] {
+        for &card in self.zones[zone].iter().filter(|_| self.secrecy.has_face_down) {
             let mixed = &mut self.cards[card];
             self.observer.is_stale |= mixed.covered_from.overlaps(self.observer.seat);
             mixed.known_by = mixed.known_by - mixed.covered_from;

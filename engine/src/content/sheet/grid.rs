@@ -19,6 +19,8 @@ pub struct Row {
     /// As a spreadsheet numbers it. A line break in a cell makes it less than the line.
     pub number: usize,
     pub cells: Vec<Cell>,
+    /// How many cells the file gives it, empty ones too.
+    pub width: usize,
 }
 
 /// "A", "Z", "AA".
@@ -31,7 +33,7 @@ pub fn column_letters(column: usize) -> String {
 pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Option<Diagnostic>) {
     let (text, mut reader) = (source.text.as_bytes(), ReaderBuilder::new().delimiter(delimiter).build());
     let (mut rows, mut row, mut buffer) =
-        (Vec::new(), Row { number: 1, cells: Vec::new() }, vec![0; text.len() + 1]);
+        (Vec::new(), Row { number: 1, cells: Vec::new(), width: 0 }, vec![0; text.len() + 1]);
     let (mut at, mut start, mut filled, mut column) = (0, 0, 0, 0);
     while rows.len() < count {
         let (result, read, written) = reader.read_field(&text[at..], &mut buffer[filled..]);
@@ -47,7 +49,12 @@ pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Opt
         row.number += empty_lines;
         let place = Place::new(source, start + empty_lines..at - read.min(1));
         let raw = &text[place.span.clone()];
-        if raw.starts_with(b"\"") && !raw.trim_ascii_end()[1..].ends_with(b"\"") && raw.contains(&b'\n') {
+        let raw = std::str::from_utf8(raw).unwrap_or_default().trim_end();
+        // The reader takes any quote to close a cell, and would so swallow the rows up to the next one.
+        let is_misquoted = raw.strip_prefix('"').is_some_and(|open| {
+            open.strip_suffix('"').is_none_or(|inside| inside.replace("\"\"", "").contains('"'))
+        });
+        if is_misquoted && (raw.contains('\n') || raw.as_bytes().contains(&delimiter)) {
             let fault = place.error("the quote that opens this cell is never closed");
             let fault = fault.hint("end the cell with \", and write a quote inside it as \"\"");
             return (
@@ -55,7 +62,9 @@ pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Opt
                 Some(fault.note(format!("row {}, column {}", row.number, column_letters(column)))),
             );
         }
-        let cell = Cell { text: String::from_utf8_lossy(&buffer[..filled]).trim().to_owned(), place };
+        // Such a cell as `"Lucky" Jim` means its quotes.
+        let unquoted = if is_misquoted { raw.into() } else { String::from_utf8_lossy(&buffer[..filled]) };
+        let cell = Cell { text: unquoted.trim().to_owned(), place };
         if !cell.text.is_empty() {
             if row.number > limits::SHEET_ROWS || column >= limits::SHEET_COLUMNS {
                 let fault = cell
@@ -66,9 +75,10 @@ pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Opt
             row.cells.resize(column, Cell { text: String::new(), place: cell.place.clone() });
             row.cells.push(cell);
         }
+        row.width = column + 1;
         (start, filled, column) = (at, 0, if ends_row { 0 } else { column + 1 });
         if ends_row {
-            let next = Row { number: row.number + 1, cells: Vec::new() };
+            let next = Row { number: row.number + 1, cells: Vec::new(), width: 0 };
             rows.extend(Some(std::mem::replace(&mut row, next)).filter(|row| !row.cells.is_empty()));
         }
     }

@@ -22,7 +22,8 @@ const KEYS: [(&str, &[&str]); 13] = [
     ("reads_current", &[]),
 ];
 /// Words that may mean copies, and may be a param.
-const QUANTITIES: &str = "amount copy dupes duplicates duplication frequency num qnt qtty quant";
+const QUANTITIES: &str = "amount amt anzahl cantidad cards copy deck dupes duplicates duplication frequency \
+    how_many num number qnt qtty quant quantite total x";
 
 /// The game's `[columns]`: a header, and what it is renamed to unless it is dropped.
 #[derive(Default)]
@@ -74,10 +75,16 @@ impl Renames {
     }
 
     /// How much a row looks like a header: whether it names the cards, and how many columns it has.
+    /// A title such as `Name:, Pond, Version:, 2` has cells that no header would.
     pub fn likeness(&self, row: &Row) -> (bool, usize) {
         let names_cards =
             |cell: &Cell| self.meaning(&cell.text).is_some_and(|name| name == "label" || name == "id");
-        (row.cells.iter().any(names_cards), row.cells.iter().filter(|cell| !cell.text.is_empty()).count())
+        let is_odd = |cell: &Cell| cell.text.ends_with(':') || cell.text.parse::<i64>().is_ok();
+        let filled = row.cells.iter().filter(|cell| !cell.text.is_empty()).count();
+        (
+            row.cells.iter().any(names_cards),
+            filled.saturating_sub(2 * row.cells.iter().filter(|cell| is_odd(cell)).count()),
+        )
     }
 
     pub fn columns(&self, header: &Row, body: &[Row], faults: &mut Vec<Diagnostic>) -> Vec<Column> {
@@ -101,8 +108,9 @@ impl Renames {
                 name = None;
             }
             let mend = format!(
-                "under [columns] in game.toml, rename it with {0:?} = \"new_name\" or drop it with {0:?} = false",
-                cell.text
+                "under [columns] in game.toml, rename it with {0:?} = \"{1}\" or drop it with {0:?} = false",
+                cell.text,
+                if cell.text == "#" { "copies" } else { "new_name" }
             );
             let place = format!("row {}, column {}", header.number, column_letters(index));
             faults.extend(fault.filter(|_| !is_empty).map(|fault| fault.hint(mend).note(place.clone())));
@@ -116,6 +124,7 @@ impl Renames {
         }
         faults
             .extend(self.missed_quantity(&columns).map(|fault| fault.note(format!("row {}", header.number))));
+        faults.extend(missed_label(&columns).map(|fault| fault.note(format!("row {}", header.number))));
         columns
     }
 
@@ -146,4 +155,18 @@ impl Renames {
             "under [columns] in game.toml, say which it is: {text:?} = \"copies\" or {text:?} = \"{name}\""
         )))
     }
+}
+
+/// With only an `id`, that would quietly be the label too.
+fn missed_label(columns: &[Column]) -> Option<Diagnostic> {
+    let named =
+        |fits: fn(&str) -> bool| columns.iter().position(|column| column.name.as_deref().is_some_and(fits));
+    let index = named(|name| matches!(name, "card" | "title" | "card_name" | "card_title"))
+        .filter(|_| named(|name| name == "label").is_none() && named(|name| name == "id").is_some())?;
+    let Cell { text, place } = &columns[index].header;
+    let fault = place.warning(format!(
+        "column {}, `{text}`, is read as a param, and not as the label",
+        column_letters(index)
+    ));
+    Some(fault.hint(format!("under [columns] in game.toml, write {text:?} = \"label\"")))
 }

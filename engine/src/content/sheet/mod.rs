@@ -3,13 +3,14 @@
 //! Each row becomes the tree that a card's TOML would have given, with every value placed at its cell. So the two
 //! mean the same by construction, and one reader checks both.
 
+mod doubts;
 mod grid;
 mod header;
 mod row;
 pub mod xlsx;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grid::{Row, column_letters};
@@ -18,8 +19,7 @@ pub use header::Renames;
 
 use super::card_source::{CardSource, Defaults};
 use super::definition::Definition;
-use super::node::Data;
-use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::limits;
 use crate::base::wording::grouped;
 
@@ -29,6 +29,8 @@ const TOP_ROWS: usize = 20;
 pub struct Sheet {
     columns: Vec<Column>,
     rows: Vec<Row>,
+    /// How many cells the file gives the header, empty ones too.
+    width: usize,
 }
 
 fn size_limits() -> String {
@@ -62,7 +64,7 @@ impl Sheet {
         body.retain(|row| {
             !row.cells.iter().map(|cell| &cell.text).eq(header.cells.iter().map(|cell| &cell.text))
         });
-        Some(Self { columns: renames.columns(&header, &body, faults), rows: body })
+        Some(Self { columns: renames.columns(&header, &body, faults), rows: body, width: header.width })
     }
 
     /// The names of its params.
@@ -89,37 +91,5 @@ impl Sheet {
         let header =
             self.columns.get(column).map(|column| format!(" ({})", column.header.text)).unwrap_or_default();
         format!("row {}, column {}{header}", row.number, column_letters(column))
-    }
-
-    /// A warning for each column of numbers with a few texts among them, such as a cost of `X`.
-    pub fn lone_texts(&self) -> Vec<Diagnostic> {
-        let mut texts = BTreeMap::<usize, (usize, Vec<(&Row, &Place, &str)>)>::new();
-        for row in &self.rows {
-            for (index, (cell, column)) in row.cells.iter().zip(&self.columns).enumerate() {
-                if !cell.text.is_empty() && column.name.as_deref().is_some_and(|name| !header::is_key(name)) {
-                    let (numbers, others) = texts.entry(index).or_default();
-                    match row::scalar(&cell.text) {
-                        Data::Int(_) => *numbers += 1,
-                        _ => others.push((row, &cell.place, &cell.text)),
-                    }
-                }
-            }
-        }
-        let lone = texts
-            .into_iter()
-            .filter(|(_, (numbers, others))| *numbers >= 2 && others.len() <= (numbers / 4).max(1));
-        let warn = |(index, (_, others)): (usize, (usize, Vec<(&Row, &Place, &str)>))| {
-            let &(row, place, text) = others.first()?;
-            let fault = place
-                .warning(format!("`{text}` is read as a text, and most of this column is whole numbers"));
-            let more = if others.len() > 1 {
-                format!("; the column has {} such cells", others.len())
-            } else {
-                String::new()
-            };
-            let mend = "write a whole number, or have the scripts test for it with `type_of`";
-            Some(fault.hint(mend).note(self.cell_name(row, index) + &*more))
-        };
-        lone.filter_map(warn).collect()
     }
 }

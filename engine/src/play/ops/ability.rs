@@ -19,6 +19,7 @@ impl Machine<'_> {
             for card in self.audience(&hooks.effect)? {
                 let is_own = rules.zones[self.state.zone_of(card)].owner.is_none_or(|owner| owner == seat);
                 if is_own
+                    && (!self.state.is_face_down(card) || self.state.knows(seat, card))
                     && self.hook_of(&hooks.effect, card).is_some()
                     && self.hook_of(&hooks.condition, card).map_or(Ok(true), |hook| self.agrees(hook, &[]))?
                 {

@@ -19,6 +19,11 @@ impl Machine<'_> {
         let (name, amount) = (args.text(1)?, args.values[2]);
         let source = self.calls.frames.last().and_then(|frame| frame.card).map(|(card, _)| card);
         let duration = if args.len == 4 { self.duration(args, source)? } else { Duration::Forever };
+        if duration == Duration::Source
+            && source.is_some_and(|card| self.state.zone_of(card) == self.rules.limbo)
+        {
+            return Ok(());
+        }
         let targets = match args.values[0] {
             seat @ Value::Seat(_) => self.heap.push_all([seat]),
             _ => self.gather(args, 0)?,
@@ -81,9 +86,12 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub fn end_buffs(&mut self, has_ended: impl Fn(&Buff) -> bool) -> Outcome<()> {
-        if !self.state.buffs().iter().any(&has_ended) {
-            return Ok(());
-        }
+        if self.state.buffs().is_empty() { Ok(()) } else { self.end_some_buffs(&has_ended) }
+    }
+
+    #[inline(never)]
+    fn end_some_buffs(&mut self, has_ended: &dyn Fn(&Buff) -> bool) -> Outcome<()> {
+        self.budget.charge(self.state.buffs().len() / 8);
         let ended = self.state.end_buffs(has_ended);
         ended.iter().try_for_each(|buff| self.log(|machine| machine.buff_line(buff).map(Event::Expire)))
     }

@@ -50,6 +50,13 @@ impl Machine<'_> {
         let (seat, prompt) = (args.seat(0)?, args.text(4)?);
         let (cards, (min, max), predicate) =
             (self.gather(args, 1)?, args.sizes(2)?, self.predicate(args, 3)?);
+        let is_unseen = |card| self.state.is_face_down(card) && !self.state.knows(seat, card);
+        if cards.indices().any(|at| is_unseen(self.heap.card(at))) {
+            let fault = Diagnostic::error("a seat cannot pick a group from cards that are face down to it");
+            return Err(fault
+                .hint("let it pick with `choose_many`, and judge the cards once they are turned")
+                .into());
+        }
         let mut groups = std::mem::take(&mut self.ask.groups);
         self.find_groups(cards, (min, max), predicate, false, &mut groups)?;
         self.ask.groups = groups;
@@ -112,11 +119,16 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn show_options(&mut self, args: &Args, seat: Seat) -> Outcome<()> {
-        for position in 0..self.ask.options.len() {
-            match self.ask.options[position] {
+        let mut has_compounds = false;
+        for option in &self.ask.options {
+            match *option {
                 Value::Card(card) => self.state.offer(self.rules, card, SeatSet::only(seat)),
-                plain if plain.is_plain_option() => {}
-                other => self.ask.options[position] = self.show_compound(args, seat, other)?,
+                other => has_compounds |= !other.is_plain_option(),
+            }
+        }
+        for position in (0..self.ask.options.len()).take_while(|_| has_compounds) {
+            if !self.ask.options[position].is_plain_option() {
+                self.ask.options[position] = self.show_compound(args, seat, self.ask.options[position])?;
             }
         }
         Ok(())

@@ -96,9 +96,21 @@ impl Machine<'_> {
 
     pub fn deal(&mut self, args: &Args) -> Outcome<()> {
         let (from, to, count) = (args.zone(0)?, args.zone(1)?, args.int(2)?.max(0) as usize);
+        if self.rules.zones[from].piles {
+            return self.deal_from_piles(from, to, count);
+        }
         let cards =
             self.heap.push_all(self.state.zone(from).iter().take(count).map(|&card| Value::Card(card)));
         self.move_all(cards, to, None)
+    }
+
+    /// The cards under a top one come to be only as it leaves.
+    fn deal_from_piles(&mut self, from: ZoneId, to: ZoneId, count: usize) -> Outcome<()> {
+        for _ in 0..count {
+            let Some(&top) = self.state.zone(from).first() else { break };
+            self.move_card(top, to, None, None)?;
+        }
+        Ok(())
     }
 
     /// Who plays or uses a card: its owner, or else the seat on turn.

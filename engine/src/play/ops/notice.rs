@@ -5,7 +5,7 @@ use crate::base::value::Value;
 use crate::observe::event::Event;
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
-use crate::script::operation::Outcome;
+use crate::script::operation::{Outcome, fail};
 
 impl Machine<'_> {
     #[inline(never)]
@@ -38,6 +38,9 @@ impl Machine<'_> {
         let viewers = if args.len == 2 { SeatSet::only(args.seat(1)?) } else { SeatSet::NONE };
         for at in self.gather(args, 0)?.indices() {
             let card = self.heap.card(at);
+            if self.rules.zones[self.state.zone_of(card)].piles {
+                return fail("a card in a zone of piles cannot be turned face down");
+            }
             let was_face_up = !self.state.is_face_down(card);
             self.state.turn_face_down(self.rules, card, viewers);
             self.log_flip(card, was_face_up)?;

@@ -51,7 +51,9 @@ impl Machine<'_> {
         let zone = self.state.zone_of(card);
         if self.rules.has_piles && self.rules.zones[zone].piles {
             self.spend(self.state.zone(zone).len())?;
-            self.state.stack(self.rules, card);
+            if let Some(covered) = self.state.stack(self.rules, card) {
+                self.end_buffs_from(covered)?;
+            }
         }
         Ok(())
     }

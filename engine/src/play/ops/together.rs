@@ -68,6 +68,12 @@ impl Machine<'_> {
             if from == rules.limbo || arrived > clock {
                 continue;
             }
+            if event_name.is_some() {
+                self.spend((at - cards.start()) / 8)?;
+                if self.heap[cards.start()..at].contains(&Value::Card(card)) {
+                    continue;
+                }
+            }
             let to = destination(self, card)?;
             let fields = [
                 (name::CARD, Value::Card(card)),

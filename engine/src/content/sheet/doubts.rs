@@ -1,0 +1,88 @@
+//! What loads, and may not be what its author meant.
+
+use std::collections::BTreeMap;
+
+use super::grid::Row;
+use super::{Sheet, header, row};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::content::node::Data;
+
+/// More of one kind would bury the rest.
+const MAX_DOUBTS: usize = 5;
+
+impl Sheet {
+    /// A warning for each row that is likely no card, or whose cells are likely out of place.
+    pub fn odd_rows(&self) -> Vec<Diagnostic> {
+        let is_ragged = |row: &Row| row.width > self.width && row.cells.len() <= self.columns.len();
+        let is_mostly_even = 2 * self.rows.iter().filter(|row| is_ragged(row)).count() <= self.rows.len();
+        let warn = |row: &Row| {
+            let column = row.cells.iter().position(|cell| !cell.text.is_empty())?;
+            let cell = &row.cells[column];
+            let fault = if ["total", "totals", "sum", "subtotal", "grand total"]
+                .contains(&cell.text.to_lowercase().trim_end_matches(':'))
+            {
+                cell.place
+                    .warning(format!("`{}` is read as a card", cell.text))
+                    .hint("if this row adds up the others, move it to another sheet")
+            } else if is_ragged(row) && is_mostly_even {
+                let fault = cell
+                    .place
+                    .warning("this row has more cells than the header, so some may be in the wrong column");
+                fault.hint("put a cell with a comma in \"quotes\", or delete the comma at the end")
+            } else {
+                return None;
+            };
+            Some(fault.note(self.cell_name(row, column)))
+        };
+        self.rows.iter().filter_map(warn).take(MAX_DOUBTS).collect()
+    }
+
+    /// A warning for each row with only a name, among rows that mostly have more. It may head a section.
+    pub fn bare_rows(&self) -> Vec<Diagnostic> {
+        let is_bare = |row: &&Row| row.cells.iter().filter(|cell| !cell.text.is_empty()).count() == 1;
+        let bare: Vec<&Row> = self.rows.iter().filter(is_bare).collect();
+        let warn = |row: &&Row| {
+            let cell = row.cells.last()?;
+            let fault =
+                cell.place.warning(format!("`{}` is read as a card, and has nothing but a name", cell.text));
+            Some(
+                fault
+                    .hint("if it heads a section, delete the row; if it is a card, fill in another cell")
+                    .note(self.cell_name(row, row.cells.len() - 1)),
+            )
+        };
+        bare.iter().filter(|_| 2 * bare.len() <= self.rows.len()).filter_map(warn).take(MAX_DOUBTS).collect()
+    }
+
+    /// A warning for each column of numbers with a few texts among them, such as a cost of `X`.
+    pub fn lone_texts(&self) -> Vec<Diagnostic> {
+        let mut texts = BTreeMap::<usize, (usize, Vec<(&Row, &Place, &str)>)>::new();
+        for row in &self.rows {
+            for (index, (cell, column)) in row.cells.iter().zip(&self.columns).enumerate() {
+                if !cell.text.is_empty() && column.name.as_deref().is_some_and(|name| !header::is_key(name)) {
+                    let (numbers, others) = texts.entry(index).or_default();
+                    match row::scalar(&cell.text) {
+                        Data::Int(_) => *numbers += 1,
+                        _ => others.push((row, &cell.place, &cell.text)),
+                    }
+                }
+            }
+        }
+        let lone = texts
+            .into_iter()
+            .filter(|(_, (numbers, others))| *numbers >= 2 && others.len() <= (numbers / 4).max(1));
+        let warn = |(index, (_, others)): (usize, (usize, Vec<(&Row, &Place, &str)>))| {
+            let &(row, place, text) = others.first()?;
+            let fault = place
+                .warning(format!("`{text}` is read as a text, and most of this column is whole numbers"));
+            let more = if others.len() > 1 {
+                format!("; the column has {} such cells", others.len())
+            } else {
+                String::new()
+            };
+            let mend = "write a whole number, or have the scripts test for it with `type_of`";
+            Some(fault.hint(mend).note(self.cell_name(row, index) + &*more))
+        };
+        lone.filter_map(warn).collect()
+    }
+}
