@@ -4,19 +4,22 @@ pub mod constants;
 pub mod coverage;
 mod fixed;
 pub mod memo;
+mod settings;
+mod stock;
 
 use rustc_hash::FxHashMap;
 
 use coverage::Coverage;
 pub use fixed::read_only;
+pub use settings::Settings;
+use settings::{option_values, seat_count, seats_decks};
+use stock::Stock;
 
-use crate::base::chance::Chance;
 use crate::base::diagnostic::{Diagnostic, has_errors, tidy};
 use crate::base::error::Error;
 use crate::base::ids::{FunctionId, IdVec, Seat, SeatSet, TypeId, ZoneId, ZoneKindId};
 use crate::base::stack;
 use crate::base::value::{Text, Value, name};
-use crate::base::wording::{plural, suggestion};
 use crate::content;
 use crate::content::bundle::Bundle;
 use crate::content::definition::{Definition, Visibility, ZoneKind};
@@ -25,25 +28,6 @@ use crate::script::Program;
 use crate::script::arguments::Args;
 use crate::script::compile::code::Code;
 use crate::script::operation::{Memory, Op};
-
-/// What a run changes about a game without touching its files.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Settings {
-    /// Names and values, as typed.
-    pub options: Vec<(String, String)>,
-    /// Types that are left out of generated and filled decks.
-    pub without: Vec<String>,
-    /// If given, the only types in such decks.
-    pub only: Option<Vec<String>>,
-    /// By default, as many as the game's `players`.
-    pub seats: Option<usize>,
-    /// For each seat, or one for all. By default, the game's `decks`.
-    pub decks: Vec<String>,
-    /// Compiles nothing, and remembers no predicate's verdict.
-    pub is_interpreted: bool,
-    /// Counts each function's work in `Coverage::profile`.
-    pub is_profiled: bool,
-}
 
 /// One zone on the table: a kind of zone, and for some kinds a seat.
 pub struct Zone {
@@ -62,14 +46,6 @@ pub struct Entries {
     pub turn: FunctionId,
     pub score: Option<FunctionId>,
     pub winners: Option<FunctionId>,
-}
-
-/// The types that decks are made of.
-pub struct Stock {
-    pub types: Vec<TypeId>,
-    /// Each type, `at_least` times.
-    pub guaranteed: Vec<TypeId>,
-    running_weights: Vec<usize>,
 }
 
 pub struct Ruleset {
@@ -358,86 +334,4 @@ fn kept_from(definition: &Definition, everyone: SeatSet) -> Vec<SeatSet> {
         );
     }
     kept_from
-}
-
-fn seat_count(definition: &Definition, settings: &Settings) -> Result<usize, Error> {
-    let (least, most) = (definition.min_seats, definition.seats.len());
-    let seats = settings.seats.unwrap_or(definition.players.len());
-    if (least..=most).contains(&seats) {
-        return Ok(seats);
-    }
-    let allowed = if least == most { plural(most, "player") } else { format!("{least} to {most} players") };
-    Err(Error::Request(format!("{} takes {allowed}, not {seats}", definition.id)))
-}
-
-fn seats_decks(
-    definition: &Definition,
-    settings: &Settings,
-    seats: usize,
-) -> Result<IdVec<Seat, String>, Error> {
-    let known: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
-    if let Some(name) = settings.decks.iter().find(|name| !known.contains(&name.as_str())) {
-        return Err(Error::Request(format!(
-            "{} has no deck `{name}`; {}",
-            definition.id,
-            suggestion(name, known)
-        )));
-    }
-    if settings.decks.len() > 1 && settings.decks.len() != seats {
-        let (seats, given) = (plural(seats, "seat"), settings.decks.len());
-        return Err(Error::Request(format!(
-            "name one deck for each of the {seats}, or one for all, not {given}"
-        )));
-    }
-    let names = if settings.decks.is_empty() { &definition.usual_decks } else { &settings.decks };
-    Ok(names.iter().cycle().take(seats).cloned().collect())
-}
-
-fn option_values(definition: &Definition, settings: &Settings) -> Result<Vec<Value>, Error> {
-    let mut values: Vec<Value> = definition.options.iter().map(|option| option.default).collect();
-    for (name, typed) in &settings.options {
-        let known = definition.option_names();
-        let Some(index) = known.iter().position(|option| option == name) else {
-            return Err(Error::Request(format!(
-                "{} has no option `{name}`; {}",
-                definition.id,
-                suggestion(name, known)
-            )));
-        };
-        values[index] = definition.options[index].parse(typed, &definition.texts).map_err(Error::Request)?;
-    }
-    Ok(values)
-}
-
-impl Stock {
-    fn new(definition: &Definition, settings: &Settings) -> Result<Self, Error> {
-        let mut named = settings.without.iter().chain(settings.only.iter().flatten());
-        if let Some(id) = named.find(|id| definition.type_named(id).is_none()) {
-            let hint = suggestion(id, definition.type_ids());
-            return Err(Error::Request(format!("{} has no card type `{id}`; {hint}", definition.id)));
-        }
-        let mut stock = Self { types: Vec::new(), guaranteed: Vec::new(), running_weights: Vec::new() };
-        for (index, card_type) in definition.types.iter_enumerated() {
-            if !settings.without.contains(&card_type.id)
-                && settings.only.as_ref().is_none_or(|only| only.contains(&card_type.id))
-            {
-                stock.types.push(index);
-                let room = (crate::base::limits::CARDS + 1).saturating_sub(stock.guaranteed.len());
-                stock.guaranteed.extend(std::iter::repeat_n(index, card_type.at_least.min(room)));
-                stock.running_weights.push(stock.total_weight().saturating_add(card_type.weight));
-            }
-        }
-        Ok(stock)
-    }
-
-    pub fn total_weight(&self) -> usize {
-        self.running_weights.last().copied().unwrap_or(0)
-    }
-
-    /// A type by weight. The total weight must not be 0.
-    #[inline]
-    pub fn roll(&self, chance: &mut Chance) -> TypeId {
-        let point = chance.below(self.total_weight());
-        self.types[self.running_weights.partition_point(|&end| end <= point)]
-    }
 }

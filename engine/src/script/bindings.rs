@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::{self, RhaiResult, perform};
 use super::convert::{AbilityHandle, CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle};
-use super::hooks::Linked;
+use super::link::Linked;
 use super::names::Names;
 use super::parse::Script;
 use super::{by_name, meter};

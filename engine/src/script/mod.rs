@@ -11,6 +11,7 @@ mod explain;
 pub mod functions;
 mod hooks;
 mod library;
+mod link;
 mod lint;
 mod meter;
 mod names;
@@ -91,7 +92,7 @@ impl Program {
     pub fn load(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagnostic>) -> Self {
         let mut engine = sandbox::engine();
         let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, faults);
-        let linked = hooks::link(&mut scripts, definition, has_all_rules, faults);
+        let linked = link::link(&mut scripts, definition, has_all_rules, faults);
         let names = names::Names::new(&engine, &linked, definition);
         let mut lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
         lints.extend(definition.lints.iter().cloned());
@@ -101,7 +102,7 @@ impl Program {
         for file in (0..links.scripts.len()).filter(|&file| links.scripts[file].is_well_formed) {
             faults.extend(constants::evaluate(&engine, &links.scripts, file, &definition.texts).err());
         }
-        let hooks::Linked { functions, hooks } = linked;
+        let link::Linked { functions, hooks } = linked;
         Self { functions, hooks, lints, engine, tracer: OnceCell::new(), links }
     }
 

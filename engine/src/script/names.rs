@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rhai::Engine;
 use rustc_hash::FxHashMap;
 
-use super::hooks::Linked;
+use super::link::Linked;
 use super::{Function, by_name};
 use crate::base::ids::FunctionId;
 use crate::content::definition::Definition;

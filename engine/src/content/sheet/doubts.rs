@@ -10,6 +10,9 @@ use crate::content::node::Data;
 /// More of one kind would bury the rest.
 const MAX_DOUBTS: usize = 5;
 
+/// How many of a column's cells are numbers, and each of the others.
+type Tally<'a> = (usize, Vec<(&'a Row, &'a Place, &'a str)>);
+
 impl Sheet {
     /// A warning for each row that is likely no card, or whose cells are likely out of place.
     pub fn odd_rows(&self) -> Vec<Diagnostic> {
@@ -56,7 +59,7 @@ impl Sheet {
 
     /// A warning for each column of numbers with a few texts among them, such as a cost of `X`.
     pub fn lone_texts(&self) -> Vec<Diagnostic> {
-        let mut texts = BTreeMap::<usize, (usize, Vec<(&Row, &Place, &str)>)>::new();
+        let mut texts = BTreeMap::<usize, Tally>::new();
         for row in &self.rows {
             for (index, (cell, column)) in row.cells.iter().zip(&self.columns).enumerate() {
                 if !cell.text.is_empty() && column.name.as_deref().is_some_and(|name| !header::is_key(name)) {
@@ -71,7 +74,7 @@ impl Sheet {
         let lone = texts
             .into_iter()
             .filter(|(_, (numbers, others))| *numbers >= 2 && others.len() <= (numbers / 4).max(1));
-        let warn = |(index, (_, others)): (usize, (usize, Vec<(&Row, &Place, &str)>))| {
+        let warn = |(index, (_, others)): (usize, Tally)| {
             let &(row, place, text) = others.first()?;
             let fault = place
                 .warning(format!("`{text}` is read as a text, and most of this column is whole numbers"));

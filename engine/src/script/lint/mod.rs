@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 mod heuristics;
 
 use super::explain;
-use super::hooks::Linked;
+use super::link::Linked;
 use super::names::{Callee, Names};
 use super::parse::{Declared, Kind, Script};
 use super::usage::{CallSite, Mention};

@@ -1,0 +1,310 @@
+//! Decides which function the engine calls for what, and which of two with one name is in force.
+
+use std::collections::BTreeSet;
+
+use super::Function;
+use super::hooks::{AbilityHooks, CARD_HOOKS, EVENTS, Hooks, RULES_HOOKS, hook_params};
+use super::parse::{Declared, Kind, Script};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::ids::{FunctionId, IdVec};
+use crate::base::wording::{nearest, plural};
+use crate::content::definition::Definition;
+use crate::content::names;
+
+pub struct Linked {
+    pub functions: IdVec<FunctionId, Function>,
+    pub hooks: Hooks,
+}
+
+struct Linker<'a> {
+    definition: &'a Definition,
+    faults: &'a mut Vec<Diagnostic>,
+    linked: Linked,
+    events: BTreeSet<String>,
+    modifiable: BTreeSet<String>,
+    /// Every name that some script calls or spells out.
+    mentioned: BTreeSet<String>,
+    has_computed_events: bool,
+}
+
+pub fn link(
+    scripts: &mut [Script],
+    definition: &Definition,
+    is_complete: bool,
+    faults: &mut Vec<Diagnostic>,
+) -> Linked {
+    let calls = || scripts.iter().flat_map(|script| &script.usage.calls);
+    let has_own_queue =
+        scripts.iter().flat_map(Script::declared).any(|own| own.name == "queue" && own.params.len() == 2);
+    let emitted = || {
+        calls()
+            .filter(|call| {
+                call.name == "emit" || call.name == "queue" && call.literals.len() == 2 && !has_own_queue
+            })
+            .map(|call| call.literals.first().and_then(Option::as_ref))
+    };
+    let words = scripts.iter().flat_map(|script| {
+        script.usage.words.iter().chain(script.usage.free_variables.iter().map(|free| &free.name))
+    });
+    let mut linker = Linker {
+        definition,
+        faults,
+        linked: Linked { functions: IdVec::new(), hooks: Hooks::default() },
+        events: EVENTS
+            .map(str::to_owned)
+            .into_iter()
+            .chain(emitted().flatten().map(|event| event.name.clone()))
+            .collect(),
+        modifiable: definition
+            .card_field_names()
+            .into_iter()
+            .chain(definition.field_names(&definition.seat_values))
+            .collect(),
+        mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
+        has_computed_events: emitted().any(|event| event.is_none()),
+    };
+    linker.linked.hooks.has_own_destroy = !linker.events.insert("destroy".to_owned())
+        || calls().any(|call| matches!(call.name.as_str(), "before_destroy" | "after_destroy"))
+        || linker.has_computed_events && scripts.iter().any(|script| script.usage.words.contains("destroy"));
+    for (file, script) in scripts.iter().enumerate() {
+        for declared in script.declared() {
+            linker.add(scripts, file, declared);
+        }
+    }
+    if is_complete {
+        linker.require_rules(scripts);
+    }
+    let Linked { functions, hooks } = &mut linker.linked;
+    for id in functions.keys() {
+        let (file, name) = (functions[id].file, &functions[id].name);
+        if matches!(scripts[file].kind, Kind::Rules(_))
+            && hooks.rules.get(name).is_some_and(|&in_force| functions[in_force].file != file)
+        {
+            // With its own version gone, a file calls the overriding one like any other file.
+            scripts[file].ast.retain_functions(|_, _, own, _| own != name);
+            functions[id].is_overridden = true;
+        }
+    }
+    linker.linked
+}
+
+impl Linker<'_> {
+    fn add(&mut self, scripts: &[Script], file: usize, declared: Declared) {
+        let (script, definition) = (&scripts[file], self.definition);
+        let is_rules = matches!(script.kind, Kind::Rules(_));
+        let name = declared.name.as_str();
+        let params = hook_params(name, is_rules);
+        let ability = self.ability_of(script, &declared);
+        match &params {
+            Some(_) if name == "on_play" && declared.params.len() == 2 => {}
+            Some(params) if params.len() != declared.params.len() => {
+                let message = format!(
+                    "`{name}` takes {}, but this one has {}",
+                    plural(params.len(), "parameter"),
+                    declared.params.len()
+                );
+                self.faults.push(
+                    declared.place.error(message).hint(format!("write `fn {name}({})`", params.join(", "))),
+                );
+            }
+            Some(_) => {}
+            None if ability.is_some() => {}
+            None => self.check_helper(&declared, is_rules),
+        }
+        let id = self.linked.functions.next_key();
+        let has_result = match name.split_once('_') {
+            Some(("before" | "after", _)) => false,
+            Some(("ability", _)) => ability.is_none(),
+            _ => !matches!(name, "setup" | "turn" | "on_play"),
+        };
+        let (arity, place) = (declared.params.len(), declared.place.clone());
+        self.linked.functions.push(Function {
+            name: name.to_owned(),
+            arity,
+            place,
+            has_result,
+            seen: 0.into(),
+            is_overridden: false,
+            file,
+        });
+        let hooks = &mut self.linked.hooks;
+        match (name, name.split_once('_')) {
+            (_, Some(("can", _))) if let Some(index) = ability => {
+                hooks.abilities[index].condition.add(id, script, definition)
+            }
+            _ if let Some(index) = ability => hooks.abilities[index].effect.add(id, script, definition),
+            ("can_play", _) => hooks.can_play.add(id, script, definition),
+            ("on_play", _) if !is_rules => {
+                if let Some(other) =
+                    script.types.iter().find_map(|&card_type| hooks.on_play.of_type(card_type))
+                {
+                    let other = &self.linked.functions[other].place;
+                    let fault = declared
+                        .place
+                        .error("this card's script has an `on_play` too")
+                        .hint("keep one of the two");
+                    self.faults.push(fault.note(format!("the other is at {other}")));
+                }
+                hooks.on_play.add(id, script, definition);
+            }
+            ("label", _) if !is_rules => hooks.label.add(id, script, definition),
+            (_, Some((phase @ ("before" | "after"), event))) => {
+                hooks.events.entry(definition.texts.intern(event)).or_default()
+                    [usize::from(phase == "after")]
+                .add(id, script, definition);
+                self.check_event(&declared, phase, event);
+            }
+            (_, Some(("modify", value))) => {
+                hooks
+                    .modifiers
+                    .entry(definition.texts.intern(value))
+                    .or_default()
+                    .add(id, script, definition);
+                if !self.modifiable.contains(value) && definition.unreadable_types.is_empty() {
+                    let fault = declared
+                        .place
+                        .error(format!("`{name}` would never run: no card or seat has a value `{value}`"));
+                    self.faults.push(fault.suggest(value, &self.modifiable));
+                }
+            }
+            _ if is_rules => self.put_in_force(scripts, id),
+            _ => {}
+        }
+    }
+
+    /// The number of the ability whose effect or condition this is. A function that a script calls is only a helper.
+    fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
+        let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
+        let effect = format!("ability_{name}");
+        let is_ability =
+            matches!((&script.kind, prefix, declared.params.len()), (Kind::Card, "ability" | "can", 1))
+                && !script.usage.calls.iter().any(|call| call.name == effect)
+                && script.declared().iter().any(|other| other.name == effect && other.params.len() == 1);
+        let abilities = &mut self.linked.hooks.abilities;
+        is_ability.then(|| {
+            abilities.iter().position(|known| known.name == name).unwrap_or_else(|| {
+                abilities.push(AbilityHooks { name: name.to_owned(), ..AbilityHooks::default() });
+                abilities.len() - 1
+            })
+        })
+    }
+
+    fn put_in_force(&mut self, scripts: &[Script], id: FunctionId) {
+        let Linked { functions, hooks } = &mut self.linked;
+        let new = &functions[id];
+        let Some(&rival) = hooks.rules.get(&new.name) else {
+            hooks.rules.insert(new.name.clone(), id);
+            return;
+        };
+        let rank = |id: FunctionId| match scripts[functions[id].file].kind {
+            Kind::Rules(rank) => rank,
+            Kind::Card => (0, 0),
+        };
+        let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
+        let twin = FunctionId::up_to(id.index())
+            .find(|&other| functions[other].name == new.name && rank(other) == rank(id));
+        if let Some(twin) = twin {
+            let fault = new.place.error(format!("`{}` is defined twice in one pack", new.name));
+            self.faults.push(fault.note(format!("the other is at {}", functions[twin].place)));
+        } else if functions[winner].arity != functions[loser].arity && hook_params(&new.name, true).is_none()
+        {
+            let message = format!(
+                "`{}` overrides a function that takes {}",
+                new.name,
+                plural(functions[loser].arity, "parameter")
+            );
+            let fault = functions[winner]
+                .place
+                .error(message)
+                .hint("take the same parameters, or choose another name");
+            self.faults.push(fault.note(format!("the other is at {}", functions[loser].place)));
+        }
+        hooks.rules.insert(new.name.clone(), winner);
+    }
+
+    fn check_event(&mut self, declared: &Declared, phase: &str, event: &str) {
+        if self.events.contains(event) || self.has_computed_events && self.mentioned.contains(event) {
+            return;
+        }
+        let fault =
+            declared.place.error(format!("`{}` would never run: there is no event `{event}`", declared.name));
+        match nearest(event, &self.events) {
+            Some(near) => {
+                let fault = fault.hint(format!("did you mean `{phase}_{near}`?"));
+                self.faults.push(if self.is_added_hook(&near) { fault.into_warning() } else { fault });
+            }
+            None if self.has_computed_events => {}
+            // Another pack may emit it.
+            None => self.faults.push(fault.suggest(event, &self.events).into_warning()),
+        }
+    }
+
+    /// A name that is near the engine's `destroy` may be in a pack written before it, so it stops no load.
+    fn is_added_hook(&self, name: &str) -> bool {
+        name.ends_with("destroy") && !self.linked.hooks.has_own_destroy
+    }
+
+    fn check_helper(&mut self, declared: &Declared, is_rules: bool) {
+        let (name, place) = (declared.name.as_str(), &declared.place);
+        self.faults.extend(names::function_fault(name, "a helper", place));
+        if self.definition.zones.iter().any(|zone| zone.name == name) {
+            let fault =
+                place.error(format!("`{name}` cannot name a helper: it would hide the zone `{name}`"));
+            self.faults.push(fault.hint("choose another name"));
+        }
+        if self.mentioned.contains(name) {
+            return;
+        }
+        let (own, other): (&[_], &[_]) =
+            if is_rules { (&RULES_HOOKS, &CARD_HOOKS) } else { (&CARD_HOOKS, &RULES_HOOKS) };
+        let listening = self
+            .events
+            .iter()
+            .filter(|event| !self.is_added_hook(event))
+            .flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
+        let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
+        let hooks: Vec<String> =
+            own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();
+        let fault = place.error(format!("`{name}` is not a hook, and nothing calls it"));
+        let listened = name
+            .strip_prefix("on_")
+            .and_then(|rest| self.events.iter().find(|event| rest.starts_with(event.as_str())));
+        if other.iter().any(|(hook, _)| *hook == name) {
+            let game = &self.definition.id;
+            let (kind, home) = if is_rules {
+                ("a card's", format!("scripts/{game}/cards/"))
+            } else {
+                ("the rules'", format!("scripts/{game}/"))
+            };
+            let fault = place.error(format!("`{name}` is {kind} hook, so it would never run in this folder"));
+            self.faults.push(fault.hint(format!("move it to a file directly in {home}")));
+        } else if let Some(near) = nearest(name, &hooks) {
+            // A rules helper that only other packs call may happen to look like a hook that the game has.
+            let is_spare = is_rules && near.len() <= 8 && strsim::osa_distance(name, &near) > 1;
+            self.faults.extend((!is_spare).then(|| fault.hint(format!("did you mean `{near}`?"))));
+        } else if let Some(event) = listened {
+            self.faults.push(fault.hint(format!("did you mean `before_{event}` or `after_{event}`?")));
+        } else if name.starts_with("on_") {
+            self.faults.push(fault.suggest(name, &hooks));
+        } else if !is_rules {
+            self.faults.push(fault.hint("a card's effect goes in `fn on_play(card)`").into_warning());
+        }
+    }
+
+    fn require_rules(&mut self, scripts: &[Script]) {
+        let rules = &self.linked.hooks.rules;
+        for (name, params) in RULES_HOOKS {
+            let is_needed = matches!(name, "setup" | "is_over" | "turn")
+                || name == "score" && !rules.contains_key("winners");
+            if is_needed && !rules.contains_key(name) {
+                let first_rules = scripts.iter().find(|script| matches!(script.kind, Kind::Rules(_)));
+                let file = first_rules
+                    .map_or(format!("scripts/{}/rules.rhai", self.definition.id), |script| {
+                        script.source.name.clone()
+                    });
+                let fault = Place::file(&file).error(format!("the rules have no `{name}`"));
+                self.faults.push(fault.hint(format!("add `fn {name}({}) {{ ... }}`", params.join(", "))));
+            }
+        }
+    }
+}
