@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cardwright_engine::internal::batch::Shard;
-use cardwright_engine::internal::{Player, SEED_LIMIT};
+use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 #[derive(Parser)]
@@ -104,12 +104,25 @@ pub struct Tweaks {
     /// Leave a card type out of the deck; repeatable
     #[arg(long, value_name = "TYPE")]
     pub without: Vec<String>,
-    /// One for each seat: human, random, easy, strong or search:ITERATIONS
+    /// One for each seat: human, random, easy, learned, strong, search:ITERATIONS, a scripted player or a --bot
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub players: Vec<Player>,
+    pub players: Vec<PlayerName>,
     /// The deck list of each seat, or one for all
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub decks: Vec<String>,
+    #[command(flatten)]
+    pub bots: Bots,
+}
+
+/// Outside programs that may play. Nothing but this flag ever starts one.
+#[derive(Args, Clone, Default)]
+pub struct Bots {
+    /// Let this program play under this name; repeatable
+    #[arg(long = "bot", value_name = "NAME=COMMAND", value_parser = program)]
+    pub programs: Vec<(String, Vec<String>)>,
+    /// How long a --bot may take to answer [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub bot_timeout: Option<u64>,
 }
 
 /// One game, as a run wants it.
@@ -157,6 +170,8 @@ pub struct Resume {
     /// Plain lists, with no drawing or colour
     #[arg(long)]
     pub plain: bool,
+    #[command(flatten)]
+    pub bots: Bots,
     #[command(flatten)]
     pub sources: Sources,
 }
@@ -314,6 +329,8 @@ pub struct Serve {
     #[arg(long)]
     pub no_open: bool,
     #[command(flatten)]
+    pub bots: Bots,
+    #[command(flatten)]
     pub sources: Sources,
 }
 
@@ -338,6 +355,22 @@ pub enum Paper {
 fn assignment(typed: &str) -> Result<(String, String), String> {
     let (name, value) = typed.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn program(typed: &str) -> Result<(String, Vec<String>), String> {
+    let (name, command) =
+        typed.split_once('=').ok_or("write it as NAME=COMMAND, as in --bot \"mine=python3 bot.py\"")?;
+    let name = name.trim();
+    if !is_id(name) {
+        return Err("a bot's name is lower case, with digits, `-` and `_`".to_owned());
+    } else if !matches!(name.parse(), Ok(PlayerName::Other(_))) {
+        return Err(format!("`{name}` is built in; choose another name"));
+    }
+    match shlex::split(command) {
+        Some(words) if words.is_empty() => Err("the command is empty".to_owned()),
+        Some(words) => Ok((name.to_owned(), words)),
+        None => Err("a quote in the command is not closed".to_owned()),
+    }
 }
 
 pub fn seed(typed: &str) -> Result<u64, String> {

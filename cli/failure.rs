@@ -24,6 +24,9 @@ pub enum Failure {
     /// A move could not be saved, and so was not made.
     #[error("{0}")]
     Unsaved(String),
+    /// An outside program gave no answer that could be used.
+    #[error("{0}")]
+    Agent(String),
 }
 
 impl Failure {
@@ -33,7 +36,7 @@ impl Failure {
 
     pub fn exit_status(&self) -> u8 {
         match self {
-            Self::Content(_) | Self::Reported => 1,
+            Self::Content(_) | Self::Agent(_) | Self::Reported => 1,
             Self::Usage(_) | Self::Refused(_) | Self::Unsaved(_) => 2,
             Self::InputEnded => 3,
         }
@@ -45,6 +48,7 @@ impl From<Error> for Failure {
         match error {
             Error::Content(faults) => Self::Content(faults),
             Error::Save(reason) => Self::Unsaved(reason),
+            Error::Agent(reason) => Self::Agent(reason),
             other => Self::Usage(other.to_string()),
         }
     }

@@ -6,6 +6,7 @@ mod commands;
 mod failure;
 mod git;
 mod output;
+mod players;
 mod report;
 mod serve;
 mod storage;
@@ -26,7 +27,9 @@ fn main() -> ExitCode {
     match &failure {
         Failure::Content(faults) => output::faults(faults),
         Failure::Refused(fault) => output::faults(std::slice::from_ref(fault)),
-        Failure::Usage(_) | Failure::Unsaved(_) | Failure::InputEnded => output::error(&failure.to_string()),
+        Failure::Usage(_) | Failure::Unsaved(_) | Failure::Agent(_) | Failure::InputEnded => {
+            output::error(&failure.to_string())
+        }
         Failure::Reported => {}
     }
     ExitCode::from(failure.exit_status())

@@ -135,3 +135,8 @@ pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
 pub fn quoted(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
 }
+
+/// A program and its arguments, likewise.
+pub fn command_line(words: &[String]) -> String {
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}

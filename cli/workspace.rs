@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use cardwright_engine::internal::batch::Subject;
-use cardwright_engine::internal::{
-    Bundle, Player, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, ruleset_of,
-};
-use cardwright_engine::{Agent, Diagnostic, Error, Options, Pack, Record, Rules};
+use cardwright_engine::internal::{Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, ruleset_of};
+use cardwright_engine::{Diagnostic, Error, Options, Pack, Record, Rules};
 use include_dir::{Dir, include_dir};
 
 use crate::args::{Setup, Sources, Tweaks};
@@ -127,7 +125,7 @@ impl Setup {
 
     /// Loads the game and shows its warnings.
     pub fn load(&self) -> Done<Rules> {
-        let Tweaks { options, without, players, decks } = &self.tweaks;
+        let Tweaks { options, without, players, decks, .. } = &self.tweaks;
         let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
         let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
         let rules = Rules::load(&self.sources.packs()?, &self.game, &options)?;
@@ -136,7 +134,7 @@ impl Setup {
     }
 
     /// A game that has got as far as its first question.
-    pub fn start(&self, rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Done<Session> {
+    pub fn start(&self, rules: &Rc<Ruleset>, players: &[impl Display], seed: u64) -> Done<Session> {
         let session = Session::start(rules.clone(), seed);
         match session.fault().filter(|_| session.events().is_empty()) {
             Some(fault) => Err(self.failed_to_start(fault.clone(), players, seed)),
@@ -173,6 +171,7 @@ impl Setup {
             "players",
             players.iter().map(|player| quoted(&player.to_string())).collect::<Vec<_>>().join(","),
         );
+        command += &tweaks.bots.flags();
         if sources.no_local { command + " --no-local" } else { command }
     }
 
@@ -185,16 +184,6 @@ impl Setup {
 pub fn game_options<'a>(set: impl IntoIterator<Item = (&'a String, &'a String)>, players: usize) -> Options {
     let options = set.into_iter().fold(Options::default(), |options, (name, value)| options.set(name, value));
     if players == 0 { options } else { options.seats(players) }
-}
-
-/// Who plays where `--players` is not given.
-pub fn default_players(rules: &Rules) -> Vec<String> {
-    let usual = rules.info().players.iter().map(String::as_str).chain(std::iter::repeat("strong"));
-    usual.take(rules.seats().len()).map(str::to_owned).collect()
-}
-
-pub fn agents(rules: &Rules, players: &[String]) -> Result<Vec<Box<dyn Agent>>, Error> {
-    players.iter().map(|name| rules.agent(name)).collect()
 }
 
 /// The game with no option set, for a command that looks inside it.

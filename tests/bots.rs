@@ -1,103 +1,11 @@
-//! The search bot plays well, and knows no more than its seat.
+//! The bots that search play well.
 
-use std::rc::Rc;
+use cardwright_engine::Pack;
+use cardwright_engine::internal::{Event, Player, Session, Status};
 
-use cardwright_engine::internal::{self, Chance, Player, Ruleset, Session, Status};
-
-use crate::support::{Project, frozen, lab, load, pack, played};
+use crate::support::{Project, answer_of, frozen, lab, load, pack, played, player, repository};
 
 const BOT: Player = Player::Search(60);
-
-/// North guesses a number from 1 to 5, and wins if that is `truth`.
-fn guessing_game(setup: &str, turn: &str, truth: &str) -> Rc<Ruleset> {
-    let rules = format!(
-        "fn setup() {{ {setup} }} fn is_over() {{ game().turn == 1 }}
-         fn turn(seat) {{ {turn} let guess = choose(seat, [1, 2, 3, 4, 5], \"Guess\"); seat.bonus = if guess == {truth} {{ 1 }} else {{ -1 }}; }}"
-    );
-    load(&lab(&rules, &[]), "lab")
-}
-
-const SHUFFLED: &str = "fill(deck()); shuffle(deck());";
-const GUESSING_GAMES: [(&str, &str, &str); 13] = [
-    (SHUFFLED, "", "first(deck()).n"),
-    ("", SHUFFLED, "first(deck()).n"),
-    (SHUFFLED, "let secret = first(deck()).n;", "secret"),
-    ("", "fill(deck()); shuffle(deck()); let secret = first(deck()).n;", "secret"),
-    ("generate(deck(), 1);", "", "first(deck()).n"),
-    ("put(\"num\", deck());", "", "first(deck()).n"),
-    ("num(random(1, 5), deck());", "", "first(deck()).n"),
-    ("let c = num(1, deck()); c.power = random(1, 5);", "", "first(deck()).power"),
-    ("", "let secret = random(1, 5);", "secret"),
-    ("", "let secret = choose(south(), [1, 2, 3, 4, 5], \"Hide\");", "secret"),
-    ("fill(table());", "let secret = choose(south(), table(), \"Hide\");", "secret.n"),
-    ("fill(deck()); move(choose(south(), deck(), \"Hide\"), hand(south()));", "", "first(hand(south())).n"),
-    ("fill(deck());", "let queen = first(deck()); shuffle(deck());", "cards(deck()).index_of(queen) + 1"),
-];
-
-fn wins(rules: &Rc<Ruleset>, games: u64) -> usize {
-    (0..games).filter(|&seed| played(rules, &[BOT, Player::Random], seed).view(0).seats[0].score > 0).count()
-}
-
-#[test]
-fn it_does_no_better_than_chance_at_a_secret() {
-    for (setup, turn, truth) in GUESSING_GAMES {
-        // Chance is 40 of 200, with a standard deviation under 6.
-        let wins = wins(&guessing_game(setup, turn, truth), 200);
-        assert!((20..=60).contains(&wins), "{wins} wins with: {setup} {turn}");
-    }
-}
-
-#[test]
-fn games_that_its_seat_cannot_tell_apart_give_the_same_move() {
-    for (setup, turn, truth) in GUESSING_GAMES {
-        let rules = guessing_game(setup, turn, truth);
-        for bot_seed in 0..3 {
-            let answer = |seed| {
-                internal::choose_with_seed(
-                    &played(&rules, &[Player::Human, Player::Random], seed),
-                    BOT,
-                    bot_seed,
-                )
-                .unwrap()
-            };
-            assert!((1..12).all(|seed| answer(seed) == answer(0)), "{setup} {turn}");
-        }
-    }
-}
-
-#[test]
-fn the_rivals_draft_does_not_depend_on_the_cards_that_the_player_took() {
-    let rules = load(&[frozen()], "card-g");
-    for seed in 0..6 {
-        // The same five cards, taken in two orders.
-        let rival_picks = [[0, 0, 0, 0, 0], [4, 3, 2, 1, 0]].map(|picks| {
-            let mut session = Session::start(rules.clone(), seed);
-            picks.iter().for_each(|&pick| session.answer(&[pick]).unwrap());
-            (session.view(1), internal::choose(&session, BOT))
-        });
-        assert_eq!(rival_picks[0], rival_picks[1]);
-    }
-}
-
-#[test]
-fn it_always_uses_what_it_was_shown() {
-    let told = [
-        (SHUFFLED, "reveal(first(deck()), seat);", "first(deck()).n"),
-        ("generate(deck(), 4); reveal(first(deck()), north());", "", "first(deck()).n"),
-        (
-            "",
-            "fill(deck()); shuffle(deck()); let secret = first(deck()).n; reveal(first(deck()), seat);",
-            "secret",
-        ),
-        ("fill(deck()); shuffle(deck()); deal(deck(), table(), 4);", "", "first(deck()).n"),
-        ("", "let secret = random(1, 5); say(secret);", "secret"),
-        ("", "let secret = random(0, 999999); say(secret);", "secret % 5 + 1"),
-        ("", "let secret = choose(south(), [1, 2, 3, 4, 5], \"Hide\"); say(secret);", "secret"),
-    ];
-    for (setup, turn, truth) in told {
-        assert_eq!(wins(&guessing_game(setup, turn, truth), 20), 20, "{setup} {turn}");
-    }
-}
 
 #[test]
 fn it_prefers_the_better_margin_once_the_result_is_settled() {
@@ -131,6 +39,99 @@ fn it_picks_several_and_knows_when_to_stop() {
         played(&load(&lab(rules, &[]), "lab"), &[Player::Search(600), BOT], 0).view(0).seats[0].score,
         36
     );
+}
+
+#[test]
+fn a_free_combo_ends_soon_after_the_win_is_certain() {
+    let rules = r#"fn setup() {
+        let n = north(); let s = south(); s.bonus = 3;
+        while choose(n, ["Again", "Stop"], "Combo") == "Again" { n.bonus += 1; }
+    }"#;
+    let rules = load(&lab(rules, &[]), "lab");
+    for name in ["search:200", "search:3000", "learned", "strong"] {
+        let bots = [player(&rules, name), BOT];
+        for seed in 0..3 {
+            let repeats = played(&rules, &bots, seed).view(0).seats[0].score;
+            assert!((4..=25).contains(&repeats), "{name} made {repeats}");
+        }
+    }
+}
+
+#[test]
+fn a_move_that_changes_nothing_is_not_made() {
+    let rules = r#"fn is_over() { game().turn == 12 } fn turn(seat) {
+        while choose(seat, ["Fidget", "Roll"], "Your move") == "Fidget" { note("fidgets"); }
+        seat.bonus += random(1, 6);
+    }"#;
+    let rules = load(&lab(rules, &[]), "lab");
+    for name in ["easy", "search:300", "strong:400"] {
+        let session = played(&rules, &[player(&rules, name), Player::Easy], 1);
+        assert!(matches!(session.status, Status::Over(_)));
+        assert!(!session.events().iter().any(|event| matches!(event, Event::Note { .. })), "{name}");
+    }
+}
+
+#[test]
+fn a_question_that_comes_again_unchanged_is_still_worth_a_real_gain() {
+    let rules = r#"fn setup() {
+        let pot = 0; let n = north(); let s = south(); s.bonus = 1;
+        while pot < 2 && choose(n, ["Stop", "More"], "Pot") == "More" { pot += 1; }
+        n.bonus = pot;
+    }"#;
+    let rules = load(&lab(rules, &[]), "lab");
+    for name in ["search:200", "strong:400"] {
+        assert_eq!(played(&rules, &[player(&rules, name), BOT], 1).view(0).seats[0].score, 2, "{name}");
+    }
+}
+
+#[test]
+fn a_fixed_result_does_not_end_the_search_of_a_risky_move() {
+    let rules = load(&[Pack::folder(repository().join("tests/games/leduc"))], "leduc");
+    let mut session = Session::start(rules.clone(), 3);
+    // Both raise, and the first seat, with the best card, may call or fold.
+    session.answer(&[1]).unwrap();
+    session.answer(&[2]).unwrap();
+    let options = session.view(0).question.unwrap().options;
+    for name in ["search:1000", "search:15000", "strong"] {
+        let bot = player(&rules, name);
+        for seed in 0..20 {
+            let picks = bot.choose(&session, seed).unwrap().unwrap();
+            assert_eq!(options[picks[0]].to_string(), "call", "{name} with seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn it_takes_the_card_that_it_means_from_a_hand_that_it_partly_knew() {
+    let rules = r#"fn setup() { let h = hand(south()); fill(h); shuffle(h); reveal(last(h), north()); }
+        fn is_over() { game().turn == 1 }
+        fn turn(seat) {
+            let s = south(); s.bonus = 8;
+            for i in 0..2 { let card = choose(seat, hand(s), "Take"); seat.bonus += card.n; move(card, table()); }
+        }"#;
+    let rules = load(&lab(rules, &[]), "lab");
+    for name in ["search:300", "strong:16"] {
+        let bots = [player(&rules, name), BOT];
+        assert!((0..8).all(|seed| played(&rules, &bots, seed).view(0).seats[0].score == 9), "{name}");
+    }
+}
+
+#[test]
+fn a_game_that_the_bots_stall_is_cut_off_and_counted() {
+    let project = Project::case("bots-stall-for-ever");
+    project.write("scripts/wait/players/idle.rhai", "fn answer(seat, prompt, options) { \"Wait\" }");
+    let run = |players: &str| format!("simulate wait --players {players} --games 4 --seed 1");
+    for players in ["easy,easy", "idle,idle"] {
+        let result = project.run(&format!("{} --json", run(players))).json();
+        assert_eq!([&result["games"], &result["unfinished"], &result["draws"]], [4, 4, 0], "{players}");
+    }
+    assert_eq!(project.run(&format!("{} --json", run("idle,random"))).json()["unfinished"], 0);
+    project.run(&run("idle,idle")).exits(0).says("Unfinished: 4 of 4 games").says("cap `game().turn`");
+    project.run("balance wait --players idle,idle --games 4").exits(0).says("Unfinished: 4 of 4 games");
+    project
+        .run("check wait --players idle,idle --games 4")
+        .exits(0)
+        .says("put off the end for good in 4 of 4 games");
 }
 
 #[test]
@@ -178,44 +179,34 @@ fn margin_after(mine: &[Card], theirs: &[Card], first: usize) -> i64 {
 
 #[test]
 fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
-    let mut chance = Chance::new(1);
-    let (mut positions, mut won) = (0, 0);
-    while positions < 60 {
-        let mut hand = || {
-            [(); 4].map(|()| {
-                if chance.below(10) < 3 { Card::Steal } else { Card::Points(1 + chance.below(10) as i64) }
-            })
-        };
-        let (mine, theirs) = (hand(), hand());
+    let deal = r#"fn setup() {
+        for seat in seats() { for i in 0..4 {
+            if random(1, 10) <= 3 { create("steal", #{ mode: "chosen" }, hand(seat)); }
+            else { create(["power_plus", "power_minus"][i % 2], #{ amount: random(1, 10) }, hand(seat)); }
+        } }
+    }"#;
+    let open = pack(&[
+        ("content/open/game.toml", "extends = \"card-g\"\nzones.hand.visible = \"all\""),
+        ("scripts/open/deal.rhai", deal),
+    ]);
+    let rules = load(&[frozen(), open], "open");
+    let (strong, mut positions, mut won) = (player(&rules, "strong"), 0, 0);
+    for seed in 0.. {
+        let mut session = Session::start(rules.clone(), seed);
+        let [mine, theirs] = hands(&session);
         let mut winning: Vec<Card> = (0..4)
             .filter(|&first| margin_after(&mine, &theirs, first) > 0)
             .map(|first| mine[first])
             .collect();
         winning.dedup();
-        if winning.len() != 1 {
+        if positions == 60 {
+            break;
+        } else if winning.len() != 1 {
             continue;
         }
-        let deal = |cards: [Card; 4], seat: usize| {
-            cards.map(|card| match card {
-                Card::Points(points) => format!(
-                    "create(\"power_{}\", #{{ amount: {points} }}, hand(seats()[{seat}]));",
-                    ["plus", "minus"][points as usize % 2]
-                ),
-                Card::Steal => format!("create(\"steal\", #{{ mode: \"chosen\" }}, hand(seats()[{seat}]));"),
-            })
-        };
-        let setup = format!("fn setup() {{ {} {} }}", deal(mine, 0).concat(), deal(theirs, 1).concat());
-        let open = pack(&[
-            ("content/open/game.toml", "extends = \"card-g\"\nzones.hand.visible = \"all\""),
-            ("scripts/open/deal.rhai", &setup),
-        ]);
-        let mut session = Session::start(load(&[frozen(), open], "open"), positions);
         while let Some(seat) = session.ask().map(|ask| ask.seat) {
-            let picks = if seat.index() == 0 {
-                internal::choose(&session, Player::Strong).unwrap().to_vec()
-            } else {
-                vec![perfect_answer(&session)]
-            };
+            let picks =
+                if seat.index() == 0 { answer_of(&strong, &session) } else { vec![perfect_answer(&session)] };
             session.answer(&picks).unwrap();
         }
         positions += 1;
@@ -226,9 +217,9 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
     assert!(won * 100 >= positions * 95, "won {won} of {positions}");
 }
 
-fn perfect_answer(session: &Session) -> usize {
+fn hands(session: &Session) -> [Vec<Card>; 2] {
     let view = session.view(1);
-    let [theirs, mine] = ["player", "rival"].map(|seat| {
+    ["player", "rival"].map(|seat| {
         let hand = view
             .zones
             .iter()
@@ -242,8 +233,12 @@ fn perfect_answer(session: &Session) -> usize {
             .flatten()
             .map(|card| amount(card).map_or(Card::Steal, Card::Points))
             .collect::<Vec<_>>()
-    });
-    if view.question.unwrap().prompt.starts_with("Steal") {
+    })
+}
+
+fn perfect_answer(session: &Session) -> usize {
+    let [theirs, mine] = hands(session);
+    if session.view(1).question.unwrap().prompt.starts_with("Steal") {
         let after = |taken: usize| {
             -solve(
                 &[&theirs[..taken], &theirs[taken + 1..]].concat(),

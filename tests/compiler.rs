@@ -28,7 +28,7 @@ fn compare([compiled, interpreted]: &[Rc<Ruleset>; 2], player: Player, seeds: u6
     let mut failures = 0;
     for seed in 0..seeds {
         let [(one, has_failed), (other, _)] =
-            [compiled, interpreted].map(|rules| outcome(rules, player, seed));
+            [compiled, interpreted].map(|rules| outcome(rules, player.clone(), seed));
         if let Some(line) = (0..one.len().max(other.len())).find(|&line| one.get(line) != other.get(line)) {
             let [one, other] = [&one, &other].map(|lines| lines.get(line).map_or("nothing", String::as_str));
             return Err(format!("with seed {seed}\ncompiled: {one}\ninterpreted: {other}"));
@@ -75,7 +75,7 @@ fn every_scenario_is_the_same() {
         let [compiled, interpreted] = both_ways().map(|settings| {
             let rules = load_with(&packs, &game, settings);
             let play = |found: scenario::Scenario| {
-                let played = found.play(&rules);
+                let played = found.play(&rules, &Default::default());
                 (played.events.iter().map(Event::to_json).collect::<Vec<_>>(), played.faults)
             };
             scenario::find(&packs, &game).into_iter().map(play).collect::<Vec<_>>()

@@ -52,7 +52,7 @@ fn resumed(record: &[u8], rules: Option<&Rules>) -> Vec<u8> {
 /// Visits the game at each of its questions.
 fn each_question(rules: &Rc<Ruleset>, seed: u64, mut visit: impl FnMut(&Session)) -> Session {
     let mut session = Session::start(rules.clone(), seed);
-    while let Some(picks) = internal::choose(&session, Player::Random) {
+    while let Some(picks) = Player::Random.choose(&session, seed).unwrap() {
         visit(&session);
         session.answer(&picks).unwrap();
     }
@@ -113,15 +113,15 @@ fn stopping_at_any_question_and_resuming_changes_nothing() {
 
 #[test]
 fn a_simulation_plays_the_games_that_play_does() {
-    for player in [Player::Random, Player::Search(3)] {
-        simulate_and_play(player);
+    for name in ["random", "search:3", "learned:16"] {
+        simulate_and_play(name);
     }
 }
 
-fn simulate_and_play(player: Player) {
+fn simulate_and_play(name: &str) {
     each_game(1, |rules, seed| {
         let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
-        let study = Simulation { players: vec![player; rules.seats] };
+        let study = Simulation { players: vec![crate::support::player(rules, name); rules.seats] };
         let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
         let summary =
             batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());

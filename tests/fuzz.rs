@@ -83,7 +83,7 @@ proptest! {
         mutate(bytes, &edits);
         let packs = [Pack::from_files("mutated", files)];
         let faults = match Bundle::gather(&packs, game).and_then(|bundle| Ruleset::load(bundle, Settings::default())).map(std::rc::Rc::new) {
-            Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules).faults).collect(),
+            Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules, &Default::default()).faults).collect(),
             Ok(rules) => played_at_random(&rules, 1).fault().cloned().into_iter().collect(),
             Err(Error::Content(faults)) => faults,
             Err(other) => return Err(TestCaseError::fail(other.to_string())),

@@ -45,7 +45,7 @@ fn texts_that_scripts_build_are_freed_unless_the_game_holds_them() {
         fn is_over() { game().turn == 12 }";
     let rules = load(&lab(rules, &[]), "lab");
     let waiting = Session::start(rules.clone(), 0);
-    played(&rules, &[Player::Search(2); 2], 1);
+    played(&rules, &[const { Player::Search(2) }; 2], 1);
     let is_held =
         |turn: u32| rules.definition.texts.find(&format!("{:x<4000}", format!("{turn} 0"))).is_some();
     assert!((1..=12).filter(|&turn| is_held(turn)).count() <= 4);

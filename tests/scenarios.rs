@@ -13,7 +13,7 @@ fn every_scenario_holds_and_matches_its_pinned_log() {
         let (rules, scenarios) = (load(&[shipped()], &game), scenario::find(&[shipped()], &game));
         assert!(scenarios.iter().any(|found| found.snapshot().is_some()), "{game} has no pinned log");
         for found in scenarios {
-            let played = found.play(&rules);
+            let played = found.play(&rules, &Default::default());
             failed.extend(played.faults.iter().map(ToString::to_string));
             let Some(log) = played.log.filter(|_| found.snapshot().is_some() || !played.has_expectations)
             else {

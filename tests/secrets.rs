@@ -1,8 +1,8 @@
 //! Games that a seat cannot tell apart look the same to it, and `check` finds the scripts that give more away.
 
-use cardwright_engine::internal::{self, Narrator, Player, Session, Settings};
+use cardwright_engine::internal::{Narrator, Player, Session, Settings};
 
-use crate::support::{Project, expect_notes, lab_with, load_with};
+use crate::support::{Project, answer_of, expect_notes, lab_with, load_with, player};
 
 const VALUES: &str = "values.seat.plan = { start = 0, secret = true, one_of = [0, 1, 2] }";
 
@@ -19,11 +19,11 @@ fn north_cannot_tell(setup: &str) -> String {
     let rules = load_with(&lab_with(VALUES, &rules, &[]), "lab", Settings::default());
     let start = Session::start(rules.clone(), 1);
     let options = start.ask().unwrap_or_else(|| panic!("{:?}", start.status)).options.len();
+    let bots = ["search:10", "search:50", "learned:200", "strong:200"].map(|name| player(&rules, name));
     let seen = |pick| {
         let mut session = start.clone();
         session.answer(&[pick]).unwrap();
-        let moves = [Player::Search(10), Player::Search(50)]
-            .map(|player| internal::choose(&session, player).unwrap());
+        let moves = bots.each_ref().map(|bot| answer_of(bot, &session));
         let log = Narrator::new(&rules, Some(0.into())).text(session.events());
         format!("{log}{}{moves:?}", serde_json::to_string(&session.view(0)).unwrap())
     };
@@ -99,7 +99,7 @@ fn a_face_down_option_is_picked_blind() {
     for seed in 0..60 {
         let mut session = Session::start(rules.clone(), seed);
         assert_eq!(session.view(0).question.unwrap().options[1].to_string(), "face-down card 2 of table");
-        session.answer(&internal::choose(&session, Player::Search(50)).unwrap()).unwrap();
+        session.answer(&answer_of(&Player::Search(50), &session)).unwrap();
         let view = session.view(1);
         assert_eq!(view.zones[1].cards.iter().flatten().count(), 1);
         total += view.seats[0].score;

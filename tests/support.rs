@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{self, Bundle, Event, Player, Ruleset, Session, Settings};
+use cardwright_engine::internal::{self, Bundle, Event, Player, Roster, Ruleset, Session, Settings};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -212,6 +212,18 @@ pub fn played(rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Session {
     let mut session = Session::start(rules.clone(), seed);
     internal::play_on(&mut session, players);
     session
+}
+
+/// The player that `--players` would seat under this name.
+#[track_caller]
+pub fn player(rules: &Ruleset, name: &str) -> Player {
+    Roster::default().player(rules, &name.parse().unwrap()).unwrap()
+}
+
+/// Its answer to the open question.
+#[track_caller]
+pub fn answer_of(player: &Player, session: &Session) -> Vec<usize> {
+    player.choose(session, session.seed).unwrap().unwrap().to_vec()
 }
 
 pub fn played_at_random(rules: &Rc<Ruleset>, seed: u64) -> Session {

@@ -1,7 +1,7 @@
 //! `check`.
 
 use cardwright_engine::Diagnostic;
-use cardwright_engine::internal::{self, Player, check, plural};
+use cardwright_engine::internal::{self, PlayerName, check, plural};
 use serde_json::json;
 
 use crate::args::{Check, Setup, Tweaks};
@@ -76,9 +76,10 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     };
     let at_table = |seats: usize, decks: &[String]| {
         let mut setup = setup.clone();
-        let bot =
-            |seat: usize| args.tweaks.players.get(seat).copied().filter(|&player| player != Player::Human);
-        setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(Player::Random)).collect();
+        let bot = |seat: usize| {
+            args.tweaks.players.get(seat).cloned().filter(|player| *player != PlayerName::Human)
+        };
+        setup.tweaks.players = (0..seats).map(|seat| bot(seat).unwrap_or(PlayerName::Random)).collect();
         setup.tweaks.decks = decks.to_vec();
         setup
     };
@@ -95,10 +96,11 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         .map(|name| at_table(rules.seats, std::slice::from_ref(name)));
     let others: Vec<Setup> = sizes.chain(spare_decks).collect();
     // The other tables give only errors. They go first, so that a card played at any of them counts as played.
-    let (mut played, mut errors) = (0, Vec::new());
+    let (mut played, mut errors, roster) = (0, Vec::new(), args.tweaks.bots.roster(None));
     for setup in &others {
         let (table, players) = (load(setup)?, &setup.tweaks.players);
-        let checked = check::play(&table, players, args.seed, args.games.div_ceil(5));
+        let checked =
+            check::play(&table, &roster.players(&table, players)?, args.seed, args.games.div_ceil(5));
         played += checked.games;
         errors.extend(
             checked
@@ -109,13 +111,22 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         check::absorb(&rules, &table);
     }
     let usual = at_table(rules.seats, decks);
-    let checked = check::play(&rules, &usual.tweaks.players, args.seed, args.games);
+    let checked = check::play(&rules, &roster.players(&rules, &usual.tweaks.players)?, args.seed, args.games);
     played += checked.games;
     let with_command = |(fault, seed)| match seed {
         Some(seed) => usual.reproducible(fault, &usual.tweaks.players, seed),
         None => fault,
     };
     let mut faults: Vec<Diagnostic> = checked.faults.into_iter().map(with_command).collect();
+    for name in rules.program.player_names() {
+        let mut setup = usual.clone();
+        setup.tweaks.players = vec![PlayerName::Other(name.to_owned()); rules.seats];
+        let found = check::try_player(&rules, name, args.seed, args.games.div_ceil(25)).into_iter();
+        errors.extend(found.map(|(fault, seed)| match seed {
+            Some(seed) => setup.reproducible(fault, &setup.tweaks.players, seed),
+            None => fault,
+        }));
+    }
     for error in errors {
         let is_there = |known: &Diagnostic| (known.file(), known.line()) == (error.file(), error.line());
         if !faults.iter().any(|known| is_there(known) && !known.is_warning()) {

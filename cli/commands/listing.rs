@@ -46,6 +46,10 @@ fn game_text(info: &GameInfo) -> String {
             paint(DIM, &format!("A deck for each seat ({})", info.decks.join(", ")))
         );
     }
+    if !info.scripted_players.is_empty() {
+        let about = format!("Its own players: {}", info.scripted_players.join(", "));
+        text += &format!("    {:24} {}\n", "--players", paint(DIM, &about));
+    }
     for option in &info.options {
         let allowed = match (option.min, option.max) {
             _ if !option.one_of.is_empty() => {

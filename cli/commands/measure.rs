@@ -11,7 +11,7 @@ use cardwright_engine::internal::balance::{Balance, TYPES_A_GAME};
 use cardwright_engine::internal::batch::{self, Plan, Progress, Study, Subject};
 use cardwright_engine::internal::simulate::Simulation;
 use cardwright_engine::internal::{
-    Player, Ruleset, changed_files, diff, game_seed, grouped, plain_item, plural,
+    Player, PlayerName, Ruleset, changed_files, diff, game_seed, grouped, plain_item, plural,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -22,7 +22,7 @@ use crate::report::{Change, Conditions, Measured, Tally, Version};
 use crate::workspace::fresh_seed;
 
 /// Plays well enough to judge cards, and fast enough for thousands of games.
-const COMPETENT: Player = Player::Search(50);
+const COMPETENT: PlayerName = PlayerName::Search(50);
 /// By default, a game that costs more than this to study (see `batch::cost`) gets fewer games.
 const AFFORDABLE_COST: u64 = 2_000_000;
 const FEWEST_GAMES: u64 = 200;
@@ -32,18 +32,19 @@ struct Ready {
     setup: Setup,
     subject: Subject,
     rules: Rc<Ruleset>,
+    players: Vec<Player>,
 }
 
 struct Job {
     versions: Vec<Ready>,
-    players: Vec<Player>,
+    players: Vec<PlayerName>,
     plan: Plan,
 }
 
 pub fn simulate(args: &Simulate) -> Done {
-    let mut job = Job::new(&args.run, vec![args.run.setup.clone()], Player::Random, |_| 10_000)?;
+    let mut job = Job::new(&args.run, vec![args.run.setup.clone()], PlayerName::Random, |_| 10_000)?;
     job.versions[0].subject.settings.is_profiled = args.profile;
-    let tally = job.run(&Simulation { players: job.players.clone() })?;
+    let tally = job.run(&Simulation { players: job.versions[0].players.clone() })?;
     let profile = args.profile.then(|| tally.profile(&job.versions[0].rules));
     Measured { profile, ..job.measured(Tally::Simulate(tally), None) }.present(&args.run.format)
 }
@@ -55,7 +56,7 @@ pub fn balance(args: &Run) -> Done {
             batch::cost(rules).saturating_mul(2 + rules.stock.types.len().min(TYPES_A_GAME) as u64),
         )
     })?;
-    let tally = job.run(&Balance { players: job.players.clone() })?;
+    let tally = job.run(&Balance { players: job.versions[0].players.clone() })?;
     job.measured(Tally::Balance(tally), None).present(&args.format)
 }
 
@@ -94,7 +95,7 @@ pub fn diff(args: &Diff) -> Done {
         new_types: new_types.into_iter().filter(|id| !old_types.contains(id)).map(str::to_owned).collect(),
         commands: [before, after].map(|ready| ready.setup.play_command(&job.players)),
     };
-    let tally = job.run(&diff::Diff { players: job.players.clone() })?;
+    let tally = job.run(&diff::Diff { players: [before, after].map(|ready| ready.players.clone()) })?;
     job.measured(Tally::Diff(Box::new(tally)), Some(change)).present(&args.run.format)
 }
 
@@ -114,21 +115,22 @@ impl Job {
     fn new(
         args: &Run,
         setups: Vec<Setup>,
-        usual_player: Player,
+        usual_player: PlayerName,
         usual_games: fn(&Rc<Ruleset>) -> u64,
     ) -> Done<Self> {
         let named = &args.setup.tweaks.players;
-        if named.contains(&Player::Human) {
+        if named.contains(&PlayerName::Human) {
             return Err(Failure::Usage(
-                "these games are between bots; use random, easy, strong or search:ITERATIONS".to_owned(),
+                "these games are between bots; use random, easy, learned, strong or search:ITERATIONS"
+                    .to_owned(),
             ));
         }
         let prepare = |setup: Setup| -> Done<Ready> {
             let mut subject = setup.subject()?;
             subject.settings.is_interpreted = args.no_cache;
-            Ok(Ready { rules: subject.load()?, setup, subject })
+            Ok(Ready { rules: subject.load()?, setup, subject, players: Vec::new() })
         };
-        let versions = setups.into_iter().map(prepare).collect::<Done<Vec<Ready>>>()?;
+        let mut versions = setups.into_iter().map(prepare).collect::<Done<Vec<Ready>>>()?;
         let players =
             if named.is_empty() { vec![usual_player; versions[0].rules.seats] } else { named.clone() };
         let jobs = args
@@ -147,6 +149,15 @@ impl Job {
         if let Some(page) = &args.format.html {
             // A long run should not end in finding that its page cannot be written.
             crate::storage::require_writable(page)?;
+        }
+        let roster = args.setup.tweaks.bots.roster(Some(jobs));
+        for ready in &mut versions {
+            // One at a time, so that two trainings do not share the cores.
+            for name in &players {
+                let player = roster.player(&ready.rules, name)?;
+                player.get_ready();
+                ready.players.push(player);
+            }
         }
         Ok(Self { versions, players, plan })
     }
@@ -196,7 +207,7 @@ impl Job {
             seed: self.plan.seed,
             games: self.plan.games,
             seats: rules.seat_names().to_vec(),
-            players: self.players.iter().map(Player::to_string).collect(),
+            players: self.players.iter().map(PlayerName::to_string).collect(),
             teams: rules
                 .sides()
                 .filter(|_| !rules.definition.teams.is_empty())

@@ -8,7 +8,7 @@ use cardwright_engine::internal::{
 use cardwright_engine::{Item, Pack, Visibility};
 use toml_edit::DocumentMut;
 
-use crate::args::Sources;
+use crate::args::{Bots, Sources};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, GOOD, paint};
 use crate::storage;
@@ -220,8 +220,10 @@ fn scenario_for(
     let definition = &rules.definition;
     let outcome = |text: &str| {
         let packs = [packs, &[Pack::from_files("new", [(path, text)])]].concat();
-        let played =
-            scenario::find(&packs, &definition.id).into_iter().find(|found| found.name == id)?.play(rules);
+        let played = scenario::find(&packs, &definition.id)
+            .into_iter()
+            .find(|found| found.name == id)?
+            .play(rules, &Bots::default().roster(None));
         played.faults.is_empty().then_some(played.events)
     };
     let (seat, about) = (&rules.seat_names()[0], format!("about = \"What {} does\"\n", title(id)));

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use cardwright_engine::{Match, Record, Replay, Rules};
+use cardwright_engine::{Error, Match, Record, Replay, Rules};
 
-use crate::args::{Play, Resume};
+use crate::args::{Bots, Play, Resume};
 use crate::failure::{Done, Failure};
 use crate::output;
+use crate::players::default_players;
 use crate::storage::{self, GameFiles, Lock};
 use crate::terminal::Dialogue;
-use crate::workspace::{agents, current_rules, default_players, fresh_seed};
+use crate::workspace::{current_rules, fresh_seed};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
@@ -17,16 +18,16 @@ pub fn play(args: Play) -> Done {
     let named: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
     let players = if named.is_empty() { default_players(&rules) } else { named };
     let seed = setup.seed.unwrap_or_else(fresh_seed);
-    let mut table = Match::start(&rules, seed, agents(&rules, &players)?)?;
+    let mut table = Match::start(&rules, seed, setup.tweaks.bots.agents(&rules, &players)?)?;
     if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
         return Err(setup.failed_to_start(fault, &players, seed));
     }
     let files = GameFiles::create(&rules.info().id, args.record, args.log, Lock::Throughout)?;
     let (record, log) = save_to(files, &mut table)?;
-    Dialogue::new(&mut table, args.plain).run(&log, &record)?;
+    Dialogue::new(&mut table, args.plain).run(&log, &record, &setup.tweaks.bots)?;
     match table.game().fault() {
         Some(fault) if table.people().is_empty() => Err(setup.reproducible(fault, &players, seed).into()),
-        _ => advise_on_fault(&table, &record),
+        _ => advise_on_fault(&table, &record, &setup.tweaks.bots),
     }
 }
 
@@ -40,8 +41,13 @@ pub fn resume(args: Resume) -> Done {
     };
     let (mut files, players, replay) = GameFiles::open(path, Lock::Throughout, rules_for)?;
     let replay = ready_to_go_on(replay, &args)?;
-    let agents = agents(replay.game.rules(), &players)
-        .map_err(|error| Failure::Usage(format!("{}: {error}", files.record().display())))?;
+    let agents = args.bots.agents(replay.game.rules(), &players).map_err(|error| match error {
+        Error::Request(reason) => Failure::Usage(format!(
+            "{}: {reason}\nIf it is an outside program, name it again with --bot NAME=COMMAND.",
+            files.record().display()
+        )),
+        other => other.into(),
+    })?;
     let mut table = Match::resume(replay, agents)?;
     if let Some(log) = args.log {
         files.move_log(log)?;
@@ -51,8 +57,8 @@ pub fn resume(args: Resume) -> Done {
     if args.undo && !dialogue.undo()? {
         output::aside("There is nothing to undo.");
     }
-    dialogue.run(&log, &record)?;
-    advise_on_fault(&table, &record)
+    dialogue.run(&log, &record, &args.bots)?;
+    advise_on_fault(&table, &record, &args.bots)
 }
 
 /// Saves the game so far, and every move from now on. Gives the paths of the record and the log.
@@ -93,9 +99,9 @@ fn ready_to_go_on(mut replay: Replay, args: &Resume) -> Done<Replay> {
     Ok(replay)
 }
 
-fn advise_on_fault(table: &Match, record: &Path) -> Done {
+fn advise_on_fault(table: &Match, record: &Path, bots: &Bots) -> Done {
     let Some(fault) = table.game().fault() else { return Ok(()) };
-    let command = crate::terminal::resume_command(record);
+    let command = crate::terminal::resume_command(record, bots);
     let fault = fault.with_note(format!("the game is saved; mend the script, then: {command}"));
     Err(fault.with_note(format!("or take back your last answer: {command} --undo")).into())
 }

@@ -1,6 +1,6 @@
 //! `print`.
 
-use cardwright_engine::internal::{Event, Player, play_on, plural, ruleset_of};
+use cardwright_engine::internal::{Event, Player, PlayerName, play_on, plural, ruleset_of};
 use maud::{Markup, html};
 
 use crate::args::{Paper, Print};
@@ -18,10 +18,10 @@ const ACROSS: usize = 3;
 pub fn run(args: &Print) -> Done {
     let (loaded, seed) = (args.setup.load()?, args.setup.seed.unwrap_or_else(fresh_seed));
     let rules = ruleset_of(&loaded);
-    let players = vec![Player::Random; rules.seats];
+    let players = vec![PlayerName::Random; rules.seats];
     let deck_of = |seed| -> Done<Vec<Markup>> {
         let mut session = args.setup.start(&rules, &players, seed)?;
-        play_on(&mut session, &players);
+        play_on(&mut session, &vec![Player::Random; rules.seats]);
         let is_in_setup = |event: &&Event| !matches!(event, Event::State { .. });
         if let Some(fault) =
             session.fault().filter(|_| session.events().iter().all(|event| is_in_setup(&event)))

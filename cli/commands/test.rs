@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use cardwright_engine::internal::scenario::{self, Scenario};
 use cardwright_engine::internal::snapshot::Snapshot;
-use cardwright_engine::internal::{self, Ruleset, render};
+use cardwright_engine::internal::{self, Roster, Ruleset, render};
 use cardwright_engine::{Diagnostic, Error};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use crate::args::Test;
+use crate::args::{Bots, Test};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
 use crate::storage;
@@ -44,8 +44,9 @@ pub fn run(args: &Test) -> Done {
             loaded => loaded?,
         };
         output::faults(&rules.warnings);
+        let roster = Bots::default().roster(None);
         for scenario in scenario::find(&packs, &game) {
-            let tested = test(&rules, &scenario, args.update)?;
+            let tested = test(&rules, &roster, &scenario, args.update)?;
             if !args.listing.json {
                 output::write(&tested.text())?;
             }
@@ -72,8 +73,8 @@ pub fn run(args: &Test) -> Done {
     }
 }
 
-fn test(rules: &Rc<Ruleset>, scenario: &Scenario, may_update: bool) -> Done<Tested> {
-    let (played, game) = (scenario.play(rules), rules.definition.id.clone());
+fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, may_update: bool) -> Done<Tested> {
+    let (played, game) = (scenario.play(rules, roster), rules.definition.id.clone());
     played.prints.iter().for_each(output::aside);
     let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
     let is_pinned = new.as_ref().map(|new| &new.log) == old.map(|old| &old.log);

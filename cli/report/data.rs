@@ -49,8 +49,13 @@ pub fn figure_changes(summaries: &[Summary; 2]) -> Vec<FigureChange> {
             Some(ratio(100.0 * summary.draws as f64, summary.games))
         }),
         figure("turns".to_owned(), &|summary| Some(summary.mean_turns)),
-        figure("decisions".to_owned(), &|summary| Some(ratio(summary.decisions as f64, summary.games))),
+        figure("decisions".to_owned(), &|summary| Some(ratio(summary.decisions as f64, summary.finished()))),
     ];
+    if summaries.iter().any(|summary| summary.unfinished > 0) {
+        figures.push(figure("unfinished in 100 games".to_owned(), &|summary| {
+            Some(ratio(100.0 * summary.unfinished as f64, summary.games))
+        }));
+    }
     let seats = summaries[0].seats.iter().enumerate();
     figures.extend(seats.map(|(index, seat)| {
         figure(format!("{}'s score", seat.name), &|summary| Some(summary.seats[index].mean_score))

@@ -106,10 +106,11 @@ impl Report {
 }
 
 fn seats_finding(run: &Conditions, summary: &Summary) -> String {
-    let Some(best) = summary.seats.iter().max_by_key(|seat| seat.wins).filter(|_| summary.games > 0) else {
+    let finished = summary.finished();
+    let Some(best) = summary.seats.iter().max_by_key(|seat| seat.wins).filter(|_| finished > 0) else {
         return "No game was finished.".to_owned();
     };
-    let decided = summary.games.saturating_sub(summary.draws).max(best.wins);
+    let decided = finished.saturating_sub(summary.draws).max(best.wins);
     let team = run.teams.iter().find(|team| team.contains(&best.name));
     let sides = if run.teams.is_empty() { summary.seats.len() } else { run.teams.len() };
     if sides == 1 && summary.seats.len() > 1 {
@@ -132,6 +133,17 @@ fn seats_finding(run: &Conditions, summary: &Summary) -> String {
     }
 }
 
+fn unfinished_part(summary: &Summary) -> Option<Part> {
+    (summary.unfinished > 0).then(|| {
+        Part::Remark(format!(
+            "Unfinished: {} of {}. The bots stalled, so such a game was cut off, and nobody won it. \
+             To end it by the rules, cap `game().turn` in `is_over`.",
+            grouped(summary.unfinished),
+            plural(summary.games, "game")
+        ))
+    })
+}
+
 fn seat_parts(run: &Conditions, summary: &Summary) -> Vec<Part> {
     let rows = summary.seats.iter().zip(&run.players).map(|(seat, player)| {
         vec![
@@ -142,8 +154,10 @@ fn seat_parts(run: &Conditions, summary: &Summary) -> Vec<Part> {
             format!("{:.2}", seat.mean_score),
         ]
     });
-    let (draws, decisions) =
-        (percent(ratio(summary.draws as f64, summary.games)), ratio(summary.decisions as f64, summary.games));
+    let (draws, decisions) = (
+        percent(ratio(summary.draws as f64, summary.games)),
+        ratio(summary.decisions as f64, summary.finished()),
+    );
     let mut parts = vec![
         Part::Table(&["seat", "played by", ">wins", ">95% interval", ">mean score"], rows.collect()),
         Part::Remark(format!(
@@ -155,6 +169,7 @@ fn seat_parts(run: &Conditions, summary: &Summary) -> Vec<Part> {
             series: summary.seats.iter().map(|seat| (seat.name.clone(), seat.scores.clone())).collect(),
         },
     ];
+    parts.splice(2..2, unfinished_part(summary));
     for (name, figure) in summary.tracked.iter().take(20) {
         let total = figure.counts.0.values().fold(0, |total: u64, &count| total.saturating_add(count));
         let shares = figure

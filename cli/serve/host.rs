@@ -12,16 +12,22 @@ use super::catalogue::{Catalogue, faults_of};
 use super::error::ApiError;
 use super::messages::{Screen, Status, Unfinished};
 use super::table::Table;
+use crate::args::Bots;
+use crate::players::default_players;
 use crate::storage;
 use crate::text::is_id;
-use crate::workspace::{default_players, fresh_seed, game_options};
+use crate::workspace::{fresh_seed, game_options};
 
 /// The least recently used is closed, and opened again from its record when it is next asked for.
 const MAX_OPEN_TABLES: usize = 16;
 /// Each leaves two files, so a runaway page must not start them without end.
 const MAX_NEW_TABLES: usize = 1000;
 /// Keeps one bot from holding up every table.
-const MAX_ITERATIONS: u32 = 100_000;
+const EFFORTS: [(&str, u64, &str); 3] = [
+    ("search:", 100_000, "search at most N iterations"),
+    ("learned:", 100_000, "train on at most N games"),
+    ("strong:", 100_000, "train on at most N games"),
+];
 
 pub enum Call {
     Games,
@@ -71,13 +77,14 @@ enum Action {
 
 pub struct Host {
     catalogue: Catalogue,
+    bots: Bots,
     tables: IndexMap<String, Table>,
     started: usize,
 }
 
 impl Host {
-    pub fn new(catalogue: Catalogue) -> Self {
-        Self { catalogue, tables: IndexMap::new(), started: 0 }
+    pub fn new(catalogue: Catalogue, bots: Bots) -> Self {
+        Self { catalogue, bots, tables: IndexMap::new(), started: 0 }
     }
 
     pub fn answer(&mut self, call: Call) -> Result<Json, ApiError> {
@@ -139,15 +146,19 @@ impl Host {
                 "too many games were started; restart the server",
             ));
         }
-        let iterations = |player: &String| player.trim().strip_prefix("search:")?.parse::<u32>().ok();
-        if players.iter().filter_map(iterations).any(|iterations| iterations > MAX_ITERATIONS) {
-            return Err(ApiError::unfit(format!(
-                "a bot may search at most {MAX_ITERATIONS} iterations here"
-            )));
+        for (kind, most, unit) in EFFORTS {
+            let effort =
+                |player: &String| player.trim().strip_prefix(kind)?.split('@').next()?.parse::<u64>().ok();
+            if players.iter().filter_map(effort).any(|effort| effort > most) {
+                return Err(ApiError::unfit(format!(
+                    "a bot may {} here",
+                    unit.replace('N', &most.to_string())
+                )));
+            }
         }
         let rules = Rules::load(&self.catalogue.packs, game, options)?;
         let players = if players.is_empty() { default_players(&rules) } else { players };
-        let table = Table::start(&rules, &players, seed.unwrap_or_else(fresh_seed))?;
+        let table = Table::start(&rules, &players, seed.unwrap_or_else(fresh_seed), &self.bots)?;
         self.started += 1;
         self.keep(table).screen()
     }
@@ -162,6 +173,7 @@ impl Host {
                     .filter(|path| is_id(id) && path.is_file());
                 Table::reopen(
                     path.ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, "there is no such game"))?,
+                    &self.bots,
                 )?
             }
         };

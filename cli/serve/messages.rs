@@ -103,6 +103,7 @@ messages! {
         seats: Vec<String>,
         min_seats: usize,
         players: Vec<String>,
+        scripted_players: Vec<String>,
         options: Vec<GameOption>,
         teams: Vec<Vec<String>>,
         decks: Vec<String>,
@@ -157,6 +158,7 @@ impl Game {
             options: options.collect(),
             teams: info.teams.clone(),
             decks: info.decks.clone(),
+            scripted_players: info.scripted_players.clone(),
             usual_decks: info.usual_decks.clone(),
         }
     }

@@ -53,7 +53,8 @@ const PAGE: [(&str, &str); 11] = page![
 type Calls = mpsc::SyncSender<(Call, oneshot::Sender<Result<serde_json::Value, ApiError>>)>;
 
 pub fn run(args: &Serve) -> Done {
-    let mut host = Host::new(Catalogue::new(args.sources.packs()?, args.sources.folders()));
+    let mut host =
+        Host::new(Catalogue::new(args.sources.packs()?, args.sources.folders()), args.bots.clone());
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let cannot_listen = |error: std::io::Error| {
         Failure::Usage(format!("cannot listen on port {}: {error}", args.port.unwrap_or(USUAL_PORT)))

@@ -7,10 +7,10 @@ use cardwright_engine::{Error, Item, Match, Question, Rules, Visibility, ZoneVie
 
 use super::error::ApiError;
 use super::messages::{self, Card, Choice, Fault, Line, Screen, Seat, Title, Zone};
+use crate::args::Bots;
 use crate::failure::unless_stopped;
 use crate::output;
 use crate::storage::{GameFiles, Lock};
-use crate::workspace::agents;
 
 const MAX_LINES_SENT: usize = 400;
 
@@ -23,8 +23,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn start(rules: &Rules, players: &[String], seed: u64) -> Result<Self, ApiError> {
-        let played = Match::start(rules, seed, agents(rules, players)?)?;
+    pub fn start(rules: &Rules, players: &[String], seed: u64, bots: &Bots) -> Result<Self, ApiError> {
+        let played = Match::start(rules, seed, bots.agents(rules, players)?)?;
         let seat = person(&played)?;
         if let Some(fault) = played.game().fault() {
             return Err(fault.into());
@@ -36,10 +36,10 @@ impl Table {
     }
 
     /// It writes nothing until a move is made, since a terminal may be playing this game.
-    pub fn reopen(path: PathBuf) -> Result<Self, ApiError> {
+    pub fn reopen(path: PathBuf, bots: &Bots) -> Result<Self, ApiError> {
         let (files, players, replay) =
             GameFiles::open(path, Lock::WhileWriting, |record| Ok(record.rules()?))?;
-        let agents = agents(replay.game.rules(), &players)?;
+        let agents = bots.agents(replay.game.rules(), &players)?;
         if replay.difference.is_some() {
             return Err(ApiError::unfit(
                 "this game's record does not replay; `cardwright replay` says where",

@@ -6,6 +6,7 @@
 mod folder;
 mod game_files;
 mod line_file;
+mod models;
 mod overwrite;
 
 use std::fs::File;
@@ -14,6 +15,7 @@ use std::path::Path;
 use cardwright_engine::Record;
 pub use folder::{data_folder, unfinished};
 pub use game_files::{GameFiles, Lock};
+pub use models::{load_model, save_model};
 pub use overwrite::{require_writable, save};
 
 use crate::failure::{Done, Failure};

@@ -8,6 +8,7 @@ use cardwright_engine::{Error, Match, Question};
 
 use super::answer::{Menu, Typed};
 use super::screen::Screen;
+use crate::args::Bots;
 use crate::failure::{Done, Failure, unless_stopped};
 use crate::output::{self, BOLD, DIM};
 use crate::text::{decode, series};
@@ -23,8 +24,8 @@ pub struct Dialogue<'a> {
     shown: BTreeMap<Option<usize>, usize>,
 }
 
-pub fn resume_command(record: &Path) -> String {
-    format!("cardwright resume {}", output::quoted(&record.display().to_string()))
+pub fn resume_command(record: &Path, bots: &Bots) -> String {
+    format!("cardwright resume {}{}", output::quoted(&record.display().to_string()), bots.flags())
 }
 
 impl<'a> Dialogue<'a> {
@@ -36,7 +37,7 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Plays until the game stops or the person quits.
-    pub fn run(&mut self, log: &Path, record: &Path) -> Done {
+    pub fn run(&mut self, log: &Path, record: &Path, bots: &Bots) -> Done {
         output::aside(format!("log:    {}", log.display()));
         output::aside(format!("record: {}", record.display()));
         let info = self.screen.rules.info();
@@ -52,7 +53,7 @@ impl<'a> Dialogue<'a> {
                 format!("{} Type `help` for the rules.", info.about).trim(),
             ))?;
         }
-        let farewell = format!("The game is saved. To go on: {}", resume_command(record));
+        let farewell = format!("The game is saved. To go on: {}", resume_command(record, bots));
         let interrupted = farewell.clone();
         // Every answer is on disk before the next is read, so there is nothing left to do but say so.
         let _optional = ctrlc::set_handler(move || {
@@ -65,8 +66,19 @@ impl<'a> Dialogue<'a> {
         match result {
             Err(Failure::Unsaved(reason)) if record.exists() => Err(Failure::Unsaved(format!(
                 "{reason}\nThat last move was not made. To go on from the record: {}",
-                resume_command(record)
+                resume_command(record, bots)
             ))),
+            Err(Failure::Agent(reason)) => Err(Failure::Agent(format!("{reason}\n{farewell}"))),
+            // A scripted player has failed. The record has its script, so only today's can do better.
+            Err(Failure::Content(faults)) => {
+                let advice = format!(
+                    "the game is saved; mend the script, then: {} --current",
+                    resume_command(record, bots)
+                );
+                Err(Failure::Content(
+                    faults.into_iter().map(|fault| fault.with_note(advice.clone())).collect(),
+                ))
+            }
             Ok(()) | Err(Failure::InputEnded) if self.table.game().seat_to_answer().is_some() => {
                 output::aside(farewell);
                 result

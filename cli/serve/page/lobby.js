@@ -5,7 +5,7 @@ import { byId, errorBoxes, face, faultBox, make, paletteSwitch, showNotices, spo
 
 /** @import { Card, Game, GameOption, Listing, Screen, Unfinished } from "./types.js" */
 
-const PLAYERS = { human: "You", strong: "Strong bot", easy: "Easy bot", random: "Random bot" };
+const PLAYERS = { human: "You", strong: "Strong bot", learned: "Learned bot", easy: "Easy bot", random: "Random bot" };
 
 /** @param {AbortSignal} signal */
 export function openLobby(signal) {
@@ -115,6 +115,7 @@ function startForm(game) {
       ...(index < game.min_seats ? {} : { "": "Nobody" }),
       ...(usual ? { [usual]: usual } : {}),
       ...PLAYERS,
+      ...Object.fromEntries(game.scripted_players.map((name) => [name, `Script: ${name}`])),
     };
     return make(
       "label",

@@ -11,8 +11,7 @@ use std::thread::{self, ThreadId};
 use super::{Rules, ruleset_of};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::player::Player;
-use crate::bots;
+use crate::base::player::PlayerName;
 use crate::bots::agent::{Bot, Observation};
 use crate::observe::event::Event;
 use crate::observe::narration::transcript;
@@ -105,14 +104,16 @@ impl Game {
         self.answer(&positions.unwrap_or_default())
     }
 
-    /// What a built-in bot would answer now: `random`, `easy`, `strong` or `search:ITERATIONS`.
+    /// What a bot would answer now, by any name that [`Rules::agent`] takes.
     ///
     /// # Errors
-    /// [`Error::Request`] for another name, or if no question is open.
+    /// [`Error::Request`] for another name, or if no question is open. [`Error::Content`] if a scripted player fails.
     pub fn suggestion(&self, bot: &str) -> Result<Vec<usize>, Error> {
-        let player = bot.parse().ok().filter(|&player| player != Player::Human);
-        let player = player.ok_or_else(|| Error::Request(format!("there is no bot `{bot}`")))?;
-        bots::choose(&self.session(), player)
+        let name = bot.parse().ok().filter(|name| *name != PlayerName::Human);
+        let name = name.ok_or_else(|| Error::Request(format!("there is no bot `{bot}`")))?;
+        let (player, session) = (self.rules.player(&name)?, self.session());
+        player
+            .choose(&session, session.seed)?
             .map(|picks| picks.to_vec())
             .ok_or_else(|| Error::Request("no question is open".to_owned()))
     }

@@ -23,6 +23,8 @@ pub struct GameInfo {
     pub min_seats: usize,
     /// Who usually plays, by the names that [`Rules::agent`](crate::Rules::agent) takes.
     pub players: Vec<String>,
+    /// The names of the scripts in its `players` folder.
+    pub scripted_players: Vec<String>,
     /// The seats of each team that it declares.
     pub teams: Vec<Vec<String>>,
     /// The names of its deck lists.
@@ -92,6 +94,7 @@ impl GameInfo {
             seats: definition.seats.clone(),
             min_seats: definition.min_seats,
             players: definition.players.clone(),
+            scripted_players: rules.program.player_names().map(str::to_owned).collect(),
             teams: definition.teams.iter().map(|&team| rules.names_of(team)).collect(),
             decks: definition.decks.iter().map(|deck| deck.name.clone()).collect(),
             usual_decks: definition.usual_decks.clone(),

@@ -5,13 +5,16 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Game, GameInfo};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::player::Player;
-use crate::bots::agent::Agent;
+use crate::base::player::PlayerName;
+use crate::bots::Player;
+use crate::bots::agent::{Agent, Named};
+use crate::bots::learn::training::ModelStore;
+use crate::bots::roster::Roster;
 use crate::content::bundle::{self, Bundle};
 use crate::content::pack::Pack;
 use crate::observe::appearance::Appearance;
@@ -67,6 +70,7 @@ struct Shared {
     seats: usize,
     warnings: Vec<Diagnostic>,
     fingerprint: String,
+    roster: Mutex<Roster>,
 }
 
 thread_local! {
@@ -87,7 +91,15 @@ impl Rules {
         let ruleset = Ruleset::load(bundle.clone(), options.0.clone())?;
         let (info, fingerprint) = (GameInfo::of(&ruleset), bundle.fingerprint());
         let (seats, warnings) = (ruleset.seats, ruleset.warnings.clone());
-        let rules = Self(Arc::new(Shared { bundle, options, info, seats, warnings, fingerprint }));
+        let rules = Self(Arc::new(Shared {
+            bundle,
+            options,
+            info,
+            seats,
+            warnings,
+            fingerprint,
+            roster: Mutex::default(),
+        }));
         rules.keep(ruleset);
         Ok(rules)
     }
@@ -133,12 +145,27 @@ impl Rules {
         Appearance::of(&ruleset_of(self).definition, card)
     }
 
-    /// A player for one seat, as `--players` names it: `human`, `random`, `easy`, `strong` or `search:ITERATIONS`.
+    /// A player for one seat, as `--players` names it: `human`, `random`, `easy`, `search:ITERATIONS`, `learned`,
+    /// `strong`, or one of the game's [scripted players](GameInfo::scripted_players).
+    ///
+    /// `learned` and `strong` start to train in the background, once for these rules and their clones, and their
+    /// first answer waits for that.
     ///
     /// # Errors
-    /// [`Error::Request`] for another name.
+    /// [`Error::Request`] for another name, and [`Error::Content`] for a faulty script.
     pub fn agent(&self, name: &str) -> Result<Box<dyn Agent>, Error> {
-        Ok(Box::new(name.parse::<Player>().map_err(Error::Request)?))
+        let name = name.parse().map_err(Error::Request)?;
+        let player = self.player(&name)?;
+        Ok(Box::new(Named(name, player)))
+    }
+
+    /// Has the bots that are asked for from now on look for their training in `store`, and save it there.
+    pub fn keep_models_in(&self, store: impl ModelStore + 'static) {
+        self.0.roster.lock().unwrap_or_else(PoisonError::into_inner).store = Some(Arc::new(store));
+    }
+
+    pub(super) fn player(&self, name: &PlayerName) -> Result<Player, Error> {
+        self.0.roster.lock().unwrap_or_else(PoisonError::into_inner).player(&ruleset_of(self), name)
     }
 
     /// Sets up a game and runs it to its first question. The same seed and answers give the same game.

@@ -24,6 +24,12 @@ impl Chance {
         scale(self.word(), count as u64) as usize
     }
 
+    /// From 0 to below 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f32 {
+        (self.word() >> 40) as f32 / (1 << 24) as f32
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

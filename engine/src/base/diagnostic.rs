@@ -113,6 +113,8 @@ pub(crate) struct Details {
     pub notes: Vec<String>,
     /// Whether a note says which card's hook was running.
     pub names_its_card: bool,
+    /// Whether it is that a game or a turn went on too long, which its players may be to blame for.
+    pub is_overlong: bool,
 }
 
 impl Diagnostic {
@@ -151,11 +153,17 @@ impl Diagnostic {
             hint: None,
             notes: Vec::new(),
             names_its_card: false,
+            is_overlong: false,
         }))
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::error(message).because(Cause::Limit)
+    }
+
+    pub(crate) fn overlong(mut self) -> Self {
+        self.0.is_overlong = true;
+        self
     }
 
     pub(crate) fn because(mut self, cause: Cause) -> Self {

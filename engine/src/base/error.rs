@@ -18,6 +18,18 @@ pub enum Error {
     /// A match could not be saved, so its last move was not made.
     #[error("{0}")]
     Save(String),
+    /// An agent could not answer, as when an outside program has crashed. The question stands.
+    #[error("{0}")]
+    Agent(String),
+}
+
+impl Error {
+    pub(crate) fn into_fault(self) -> Diagnostic {
+        match self {
+            Self::Content(mut faults) if !faults.is_empty() => faults.swap_remove(0),
+            other => Diagnostic::error(other.to_string()),
+        }
+    }
 }
 
 impl From<Diagnostic> for Error {

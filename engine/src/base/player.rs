@@ -3,51 +3,88 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::base::wording::suggestion;
-
 const MAX_ITERATIONS: u32 = 10_000_000;
+const MAX_GAMES: u64 = 100_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Player {
+/// The names that are taken, as a hint would list them.
+pub const BUILT_IN: [&str; 6] = ["human", "random", "easy", "strong", "learned", "search:1000"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlayerName {
     Human,
     Random,
     Easy,
-    Strong,
     Search(u32),
+    Learned(Course),
+    Strong(Course),
+    /// A script in the game's `players` folder, or an outside program. Only the game can say whether there is one.
+    Other(String),
 }
 
-impl FromStr for Player {
+/// How a bot is trained.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Course {
+    /// Games of self-play. By default, as many as fit a fixed amount of work.
+    pub games: Option<u64>,
+    pub seed: u64,
+}
+
+impl FromStr for PlayerName {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        match name.trim() {
-            "human" => Ok(Self::Human),
-            "random" => Ok(Self::Random),
-            "easy" => Ok(Self::Easy),
-            "strong" => Ok(Self::Strong),
-            name => match name.strip_prefix("search:") {
-                Some(digits) => (digits.parse().ok().filter(|count| (1..=MAX_ITERATIONS).contains(count)))
-                    .map(Self::Search)
-                    .ok_or_else(|| {
-                        format!("`{name}` needs from 1 to {MAX_ITERATIONS} iterations, as in `search:1000`")
-                    }),
-                None => {
-                    let known = ["human", "random", "easy", "strong", "search:1000"];
-                    Err(format!("there is no player `{name}`; {}", suggestion(name, known)))
-                }
-            },
+        let name = name.trim();
+        let (kind, rest) = name.split_at(name.find([':', '@']).unwrap_or(name.len()));
+        match (kind, rest) {
+            ("human", "") => Ok(Self::Human),
+            ("random", "") => Ok(Self::Random),
+            ("easy", "") => Ok(Self::Easy),
+            ("search", _) => (rest.strip_prefix(':').and_then(|digits| digits.parse().ok()))
+                .filter(|count| (1..=MAX_ITERATIONS).contains(count))
+                .map(Self::Search)
+                .ok_or_else(|| {
+                    format!("`{name}` needs from 1 to {MAX_ITERATIONS} iterations, as in `search:1000`")
+                }),
+            ("learned", _) => Course::parse(kind, rest).map(Self::Learned),
+            ("strong", _) => Course::parse(kind, rest).map(Self::Strong),
+            _ => Ok(Self::Other(name.to_owned())),
         }
     }
 }
 
-impl fmt::Display for Player {
+impl Course {
+    /// `[:GAMES][@SEED]`
+    fn parse(kind: &str, typed: &str) -> Result<Self, String> {
+        let (games, seed) = typed.split_once('@').unwrap_or((typed, "0"));
+        let count = |digits: &str| {
+            digits.parse().ok().filter(|games| (1..=MAX_GAMES).contains(games)).ok_or_else(|| {
+                format!("`{kind}{typed}` needs from 1 to {MAX_GAMES} games of training, as in `{kind}:5000`")
+            })
+        };
+        let seed = seed.parse().map_err(|_| {
+            format!("`{kind}{typed}` needs a whole number as its training seed, as in `{kind}@2`")
+        })?;
+        Ok(Self { games: games.strip_prefix(':').map(count).transpose()?, seed })
+    }
+}
+
+impl fmt::Display for Course {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.games.map_or(Ok(()), |games| write!(out, ":{games}"))?;
+        if self.seed == 0 { Ok(()) } else { write!(out, "@{}", self.seed) }
+    }
+}
+
+impl fmt::Display for PlayerName {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Human => out.write_str("human"),
             Self::Random => out.write_str("random"),
             Self::Easy => out.write_str("easy"),
-            Self::Strong => out.write_str("strong"),
             Self::Search(iterations) => write!(out, "search:{iterations}"),
+            Self::Learned(course) => write!(out, "learned{course}"),
+            Self::Strong(course) => write!(out, "strong{course}"),
+            Self::Other(name) => out.write_str(name),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::choose;
+use super::Player;
 use crate::base::error::Error;
 use crate::base::ids::Seat;
-use crate::base::player::Player;
+use crate::base::player::PlayerName;
 use crate::observe::narration::{Line, Narrator};
 use crate::observe::view::{Question, View};
 use crate::play::session::Session;
@@ -66,6 +66,15 @@ impl<'a> Observation<'a> {
         self.view().question.as_ref().expect("an observation is made for the seat that is asked")
     }
 
+    /// Whether these positions would be accepted.
+    ///
+    /// # Errors
+    /// [`Error::Answer`] with the reason, which counts positions from 0.
+    pub fn check(&self, positions: &[usize]) -> Result<(), Error> {
+        let refusal = self.session.ask().and_then(|ask| ask.refusal(positions));
+        refusal.map_or(Ok(()), |reason| Err(Error::Answer(reason)))
+    }
+
     /// The seat's log from the start of the game.
     pub fn log(&self) -> Vec<Line> {
         Narrator::new(&self.session.rules, Some(self.seat)).lines(self.session.events())
@@ -82,16 +91,20 @@ impl<B: Bot + Send> Agent for B {
     }
 }
 
-impl Agent for Player {
+/// A person, a built-in bot or a scripted player, under the name that it was asked for by.
+pub struct Named(pub PlayerName, pub Player);
+
+impl Agent for Named {
     fn player_name(&self) -> String {
-        self.to_string()
+        self.0.to_string()
     }
 
     fn decide(&mut self, observation: &Observation) -> Result<Option<Vec<usize>>, Error> {
-        Ok(choose(observation.session, *self).map(|picks| picks.to_vec()))
+        let session = observation.session;
+        Ok(self.1.choose(session, session.seed)?.map(|picks| picks.to_vec()))
     }
 
     fn is_person(&self) -> bool {
-        *self == Self::Human
+        self.0 == PlayerName::Human
     }
 }

@@ -7,7 +7,7 @@
 //! Say a turn is `let n = random(1, 5); note(n > 2); choose(seat, ...)`, and really rolled 4. A world that rolls 1
 //! notes "false", so the seat's history differs and the world is thrown away. Those that roll 3, 4 and 5 are kept
 //! equally often, which is just what the seat should believe. Where next to no world fits, because the note gave
-//! the number away, the search tries each secret's other values, and *pins* one if the seat would notice them all.
+//! the number away, [`super::pinning`] finds the secrets that are none.
 
 use smallvec::SmallVec;
 
@@ -39,6 +39,8 @@ pub enum Mode {
     Real,
     /// The real step with one secret replaced, to learn whether the seat would notice.
     Varied { secret: usize, alternative: u64 },
+    /// A redrawn world with one secret kept, to learn what that alone decides.
+    Around { secret: usize },
     /// A redrawn world, in which the seat must see the same.
     Faithful,
     /// A redrawn world that only has to reach a question of the same shape.
@@ -50,7 +52,10 @@ pub struct Resampler<'a> {
     real: &'a Session,
     real_ask: &'a Ask,
     pub secrets: Vec<Secret>,
-    own_answers: Vec<Picks>,
+    /// Each with the options that it picked.
+    own_answers: Vec<(Picks, SmallVec<[Value; 2]>)>,
+    /// The positions in which the seat has been asked in this step, the open question's too.
+    positions: Vec<u64>,
     real_sightings: Sightings,
     real_digest: u64,
     mode: Mode,
@@ -74,6 +79,7 @@ impl<'a> Resampler<'a> {
             real_ask,
             secrets: Vec::new(),
             own_answers: Vec::new(),
+            positions: Vec::new(),
             real_sightings: Sightings::new(),
             real_digest: 0,
             mode: Mode::Real,
@@ -84,8 +90,23 @@ impl<'a> Resampler<'a> {
         }
     }
 
-    fn is_redrawn(&self) -> bool {
-        matches!(self.mode, Mode::Faithful | Mode::Loose)
+    pub fn is_redrawn(&self) -> bool {
+        matches!(self.mode, Mode::Faithful | Mode::Loose | Mode::Around { .. })
+    }
+
+    pub fn is_hidden(&self, state: &State, card: CardId) -> bool {
+        is_hidden(state, self.real_ask.seat, &self.real_sightings, card)
+    }
+
+    /// Whether the seat has been asked just this, in just this position, earlier in the step.
+    pub fn has_been_at(&self, state: &State, ask: &Ask) -> bool {
+        self.positions.contains(&self.position(state, ask))
+    }
+
+    fn position(&self, state: &State, ask: &Ask) -> u64 {
+        let (rules, all) = (self.rules, state.omniscient());
+        let options = ask.options.iter().map(|&option| all.glimpse(rules, ask.seat, option));
+        options.fold(all.digest(rules, ask.seat, false) ^ stable_bits(rules, ask.prompt), u64::wrapping_add)
     }
 
     /// Puts `state` at the start of the step. The same mode and seed give the same world.
@@ -93,7 +114,7 @@ impl<'a> Resampler<'a> {
         (self.mode, self.chance, self.answers_given, self.secrets_drawn) = (mode, Chance::new(seed), 0, 0);
         let seat = self.real_ask.seat;
         state.copy_from(&self.real.base);
-        state.start_observing(seat);
+        state.start_observing(seat, matches!(mode, Mode::Varied { .. } | Mode::Around { .. }));
         if self.is_redrawn() {
             state.guess_secrets(self.rules, seat, &mut self.chance);
             state.blur(self.rules, seat);
@@ -104,23 +125,40 @@ impl<'a> Resampler<'a> {
     }
 
     /// Answers a question of the step so far. Gives `None` at the real question, if this world fits.
-    pub fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Option<Picks>> {
+    /// `guess` answers for another seat, from a random word.
+    pub fn answer(
+        &mut self,
+        state: &mut State,
+        ask: &Ask,
+        guess: impl FnOnce(&State, u64) -> Picks,
+    ) -> Outcome<Option<Picks>> {
         let (rules, seat) = (self.rules, self.real_ask.seat);
         if ask.seat == seat {
             let glimpse = ask.options.iter().fold(stable_bits(rules, ask.prompt), |hash, &option| {
-                mix(hash, state.omniscient().glimpse(rules, seat, option))
+                let glimpse = state.omniscient().glimpse(rules, seat, option);
+                // Cards may come from another's hand, which a world has in an order of its own.
+                if let Value::Card(_) = option { hash.wrapping_add(glimpse) } else { mix(hash, glimpse) }
             });
             state.observe(glimpse ^ (ask.min << 16 ^ ask.max) as u64);
+            state.observe_pieces(
+                rules,
+                ask.options
+                    .iter()
+                    .copied()
+                    .filter(|option| !matches!(option, Value::Card(_)))
+                    .chain([ask.prompt]),
+            );
         }
         if self.mode == Mode::Real {
             return Ok(self.learn(state, ask));
         }
         if ask.seat != seat {
-            return Ok(Some(self.answer_for_another(ask)));
+            return Ok(Some(self.answer_for_another(ask, |word| guess(state, word))));
         }
-        if let Some(picks) = self.own_answers.get(self.answers_given) {
+        if let Some((picks, picked)) = self.own_answers.get(self.answers_given) {
             self.answers_given += 1;
-            return if fits(ask, picks) { Ok(Some(picks.clone())) } else { Err(Halt::Wait) };
+            let picks = same_picks(&ask.options, picks, picked.iter().copied());
+            return if fits(ask, &picks) { Ok(Some(picks)) } else { Err(Halt::Wait) };
         }
         let shape = |ask: &Ask| (ask.form, ask.options.len(), ask.min, ask.max);
         if shape(ask) != shape(self.real_ask)
@@ -128,8 +166,6 @@ impl<'a> Resampler<'a> {
         {
             return Err(Halt::Wait);
         }
-        state.refresh(self);
-        state.stop_observing();
         Ok(None)
     }
 
@@ -138,6 +174,9 @@ impl<'a> Resampler<'a> {
     }
 
     fn learn(&mut self, state: &mut State, ask: &Ask) -> Option<Picks> {
+        if ask.seat == self.real_ask.seat {
+            self.positions.push(self.position(state, ask));
+        }
         let Some(picks) = self.real.answers.get(self.answers_given) else {
             (self.real_digest, self.real_sightings) = (self.digest(state), state.sightings().clone());
             for secret in &mut self.secrets {
@@ -151,7 +190,10 @@ impl<'a> Resampler<'a> {
         };
         self.answers_given += 1;
         if ask.seat == self.real_ask.seat {
-            self.own_answers.push(picks.clone());
+            self.own_answers.push((
+                picks.clone(),
+                picks.iter().filter_map(|&pick| ask.options.get(pick).copied()).collect(),
+            ));
         } else {
             let alternatives = if ask.form == Form::One { ask.options.len() as u64 } else { 64 };
             self.keep_secret(state, Some(ask.seat), picks.clone(), alternatives, &ask.options);
@@ -194,26 +236,21 @@ impl<'a> Resampler<'a> {
             // The word that `scale` turns into this alternative.
             return Err(((u128::from(alternative % count) << 64).div_ceil(count.into())) as u64);
         }
+        let is_kept = !self.is_redrawn() || self.mode == Mode::Around { secret: index };
         let secret = self
             .secrets
             .get(index)
-            .filter(|secret| secret.seat == seat && (secret.is_pinned || !self.is_redrawn()))
+            .filter(|secret| secret.seat == seat && (secret.is_pinned || is_kept))
             .ok_or(word)?;
-        let same_cards = secret
-            .cards
-            .iter()
-            .map(|&(card, _)| options.iter().position(|&option| option == Value::Card(card)));
-        Ok(same_cards
-            .collect::<Option<Picks>>()
-            .filter(|picks| picks.len() == secret.picks.len())
-            .unwrap_or_else(|| secret.picks.clone()))
+        Ok(same_picks(options, &secret.picks, secret.cards.iter().map(|&(card, _)| Value::Card(card))))
     }
 
-    fn answer_for_another(&mut self, ask: &Ask) -> Picks {
+    fn answer_for_another(&mut self, ask: &Ask, guess: impl FnOnce(u64) -> Picks) -> Picks {
         let count = if ask.form == Form::One { ask.options.len() as u64 } else { 64 };
         match self.next_secret(Some(ask.seat), count, &ask.options) {
             Ok(picks) if fits(ask, &picks) => picks,
             Ok(_) => random::pick(ask, self.chance.word()),
+            Err(word) if matches!(self.mode, Mode::Faithful | Mode::Loose) => guess(word),
             Err(word) => random::pick(ask, word),
         }
     }
@@ -247,6 +284,21 @@ impl Redraw for Resampler<'_> {
             });
         }
     }
+}
+
+/// Where those cards lie among `options`. If any is no card, or is not there, the positions stay as they were.
+pub fn same_picks(options: &[Value], picks: &[usize], picked: impl Iterator<Item = Value>) -> Picks {
+    let mut same = Picks::new();
+    for value in picked {
+        let is_it = |position: &usize| {
+            matches!(value, Value::Card(_)) && options[*position] == value && !same.contains(position)
+        };
+        match picks.iter().copied().filter(|&pick| pick < options.len()).chain(0..options.len()).find(is_it) {
+            Some(position) => same.push(position),
+            None => break,
+        }
+    }
+    if same.len() == picks.len() { same } else { picks.into() }
 }
 
 fn fits(ask: &Ask, picks: &[usize]) -> bool {

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::moves::{ENOUGH, move_key};
+use super::worlds::{Fate, Guide, Playout, delay};
 use crate::base::chance::{Chance, mix};
 use crate::base::ids::{Seat, SeatSet};
 use crate::base::limits;
@@ -18,8 +20,6 @@ use crate::rules::Ruleset;
 use crate::state::{State, stable_bits};
 
 const ROOT: u64 = 0;
-/// The move that ends a `choose_many` early.
-const ENOUGH: u64 = 1;
 const HABITS: usize = 2048;
 const MAX_EDGES: usize = 2_000_000;
 /// How much of a result is its margin: little, so that it only decides between equal chances.
@@ -31,6 +31,8 @@ const EXPLORATION: f32 = 1.0;
 const HABIT_VISITS: f32 = 8.0;
 /// Out of 256 choices beyond the tree, how many follow habit.
 const HABIT_CHANCE: usize = 170;
+/// By how many standard errors a move that seems to change nothing must be the best.
+const DOUBT: f32 = 2.5;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -58,6 +60,8 @@ struct Node {
 struct Edge {
     key: u64,
     tally: Tally,
+    /// Whether some playout of it led to a new position. It is kept only at the root.
+    leads_on: bool,
 }
 
 pub struct Tree<'a> {
@@ -79,41 +83,23 @@ pub struct Tree<'a> {
     path: Vec<(Seat, usize, usize)>,
     moves: Vec<(Seat, usize)>,
     beyond: SeatSet,
+    answers: [u32; limits::SEATS],
     keys: Vec<u64>,
     prompts: Vec<(Value, u64)>,
     work: u64,
 }
 
-/// Cards that are alike and in one zone are one move. A face-down card is known only by its place.
-#[inline]
-fn move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
-    match option {
-        Value::Card(card) if state.knows(seat, card) => {
-            let zone = &rules.zones[state.zone_of(card)];
-            state
-                .omniscient()
-                .hash(rules, card)
-                .wrapping_add((zone.kind.index() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-                ^ zone.owner.map_or(0, Seat::index) as u64
-        }
-        other => other_move_key(rules, state, seat, other),
+impl Guide for Tree<'_> {
+    fn answer_at_root(&mut self, _: &State, _: &Ask) -> Picks {
+        self.decide_at_root()
     }
-}
 
-#[inline(never)]
-fn other_move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> u64 {
-    match option {
-        Value::Card(card) => {
-            let zone = state.zone_of(card);
-            mix(zone.index() as u64, state.zone(zone).iter().take_while(|&&held| held != card).count() as u64)
-        }
-        Value::Ability(ability) => {
-            mix(move_key(rules, state, seat, Value::Card(ability.card())), stable_bits(rules, option))
-        }
-        Value::Kept(group) => {
-            state.list(group).iter().fold(6, |key, &item| mix(key, move_key(rules, state, seat, item)))
-        }
-        other => mix(stable_bits(rules, other), 2),
+    fn answer(&mut self, state: &State, ask: &Ask) -> Option<Picks> {
+        Some(self.decide_later(state, ask))
+    }
+
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
     }
 }
 
@@ -135,6 +121,7 @@ impl<'a> Tree<'a> {
             path: Vec::new(),
             moves: Vec::new(),
             beyond: SeatSet::NONE,
+            answers: Default::default(),
             keys: Vec::new(),
             prompts: Vec::new(),
             work: 0,
@@ -149,21 +136,17 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.work)
+    pub fn best_answer(&mut self) -> Picks {
+        self.is_final = true;
+        self.decide_at_root()
     }
 
-    pub fn answer_at_root(&mut self) -> Picks {
+    fn decide_at_root(&mut self) -> Picks {
         self.keys.clone_from(&self.root_keys);
         self.decide(self.root, Some(ROOT))
     }
 
-    pub fn into_best_answer(mut self) -> Picks {
-        self.is_final = true;
-        self.answer_at_root()
-    }
-
-    pub fn answer(&mut self, state: &State, ask: &Ask) -> Picks {
+    fn decide_later(&mut self, state: &State, ask: &Ask) -> Picks {
         if ask.form == Form::One && ask.options.len() == 1 {
             return Picks::from_slice(&[0]);
         }
@@ -196,6 +179,7 @@ impl<'a> Tree<'a> {
     /// `keys` holds the key of each option.
     fn decide(&mut self, ask: &Ask, situation: Option<u64>) -> Picks {
         let prompt = self.prompt_key(ask);
+        self.answers[ask.seat.index()] += 1;
         match ask.form {
             Form::One => Picks::from_slice(&[self.select(ask.seat, prompt, situation)]),
             Form::Group(_) => {
@@ -267,14 +251,20 @@ impl<'a> Tree<'a> {
             ((node.tally.count + 2.0).to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2;
         let boldness = if self.is_final { -0.5 * spread } else { EXPLORATION * spread * log.sqrt() };
         let trust = (spread / self.usual_spread()).min(1.0);
+        // While one move with a fixed result takes every visit, the spread shrinks, and the others would never be
+        // tried again. So each has a least share, however it has done.
+        let fair_visits = (node.tally.count / node.edges.len() as f32).sqrt().floor();
         let edge = best(node.edges.clone(), |edge| {
-            let Edge { key, tally } = self.edges[edge];
+            let Edge { key, tally, leads_on } = self.edges[edge];
             let hoped = average + trust * self.habit(prompt, key);
-            if tally.count == 0.0 && !self.is_final && node.edges.len() as f32 <= node.tally.count {
+            if tally.count < fair_visits && !self.is_final {
                 return f32::MAX;
             }
+            let is_idle = self.is_final && situation == ROOT && tally.count > 0.0 && !leads_on;
+            let doubt = if is_idle { DOUBT * spread / fair_visits.max(1.0) } else { 0.0 };
             tally.mean(hoped, HABIT_VISITS / (1.0 + tally.count / 32.0))
                 + boldness / (tally.count + 0.5).sqrt()
+                - doubt
         });
         self.work += 8 * node.edges.len() as u64;
         let position = self.keys.iter().position(|&key| key == self.edges[edge].key)?;
@@ -290,7 +280,7 @@ impl<'a> Tree<'a> {
         keys.sort_unstable();
         keys.dedup();
         self.chance.shuffle(&mut keys);
-        self.edges.extend(keys.into_iter().map(|key| Edge { key, tally: Tally::default() }));
+        self.edges.extend(keys.into_iter().map(|key| Edge { key, tally: Tally::default(), leads_on: false }));
         self.nodes.push(Node { edges: start..self.edges.len(), tally: Tally::default(), squares: 0.0 });
         self.index.insert(situation, self.nodes.len() - 1);
         Some(self.nodes.len() - 1)
@@ -302,15 +292,19 @@ impl<'a> Tree<'a> {
     }
 
     /// Ends a playout. One that failed is bad for everybody.
-    pub fn learn(&mut self, ending: Option<&Ending>) {
+    pub fn learn(&mut self, playout: &Playout) {
         let mut rewards = [(0.0, 0.0); limits::SEATS];
-        if let Some(ending) = ending {
+        if let Fate::Ended(ending) = &playout.fate {
             for (seat, (reward, advantage)) in rewards.iter_mut().enumerate().take(self.rules.seats) {
                 let for_habits;
                 (*reward, for_habits) = self.rewards(ending, Seat::new(seat));
+                *reward -= delay(self.rules, self.answers[seat]);
                 self.usual[seat].add(for_habits);
                 *advantage = for_habits - self.usual[seat].mean(0.0, 0.0);
             }
+        }
+        if let Some(&(_, _, first)) = self.path.first() {
+            self.edges[first].leads_on |= !playout.went_nowhere;
         }
         for (seat, node, edge) in self.path.drain(..) {
             let reward = rewards[seat.index()].0;
@@ -321,7 +315,7 @@ impl<'a> Tree<'a> {
         for (seat, slot) in self.moves.drain(..) {
             self.habits[slot].add(rewards[seat.index()].1);
         }
-        self.beyond = SeatSet::NONE;
+        (self.beyond, self.answers) = (SeatSet::NONE, Default::default());
     }
 
     /// What an ending is worth to a seat: for the tree, and for habits.

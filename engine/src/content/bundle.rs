@@ -177,10 +177,20 @@ impl Bundle {
 
     /// The same for the same files, wherever they were read from, if the rules run and override in the same order.
     pub fn fingerprint(&self) -> String {
+        self.fingerprint_without(&[])
+    }
+
+    /// The same, of only the files that a game is played by.
+    pub fn fingerprint_of_play(&self) -> String {
+        self.fingerprint_without(&[Role::Player, Role::Art])
+    }
+
+    fn fingerprint_without(&self, roles: &[Role]) -> String {
         let mut hasher = blake3::Hasher::new();
         let mut add =
             |text: &str| _ = hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
-        for (path, file) in &self.files {
+        let counts = |path: &str| identify(path).is_none_or(|(_, role, _)| !roles.contains(&role));
+        for (path, file) in self.files.iter().filter(|(path, _)| counts(path)) {
             add(path);
             add(&file.source.text);
         }
@@ -221,9 +231,14 @@ fn unknown_game(packs: &[Pack], game: &str, known: &[String]) -> Error {
     }
 }
 
-/// Whether the file that a fault names lies in a `cards` folder of one of these games.
+/// Whether the file that a fault names lies in a `cards` or `players` folder of one of these games.
 fn is_among_cards(packs: &[Pack], games: &[String], file: &str) -> bool {
-    let mut folders = games.iter().flat_map(|game| ROOTS.map(|root| format!("{root}/{game}/cards")));
+    let mut folders = games.iter().flat_map(|game| {
+        ROOTS
+            .map(|root| format!("{root}/{game}/cards"))
+            .into_iter()
+            .chain([format!("scripts/{game}/players")])
+    });
     folders.any(|folder| packs.iter().any(|pack| std::path::Path::new(file).starts_with(pack.shown(&folder))))
 }
 

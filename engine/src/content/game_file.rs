@@ -73,7 +73,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
         name: reader.text(root.get("name")).filter(|_| has_own_name).unwrap_or(&bundle.game).to_owned(),
         about: reader.string(root.get("about")),
         help: reader.string(root.get("help")),
-        players: read_players(reader, &root, min_seats, most_seats),
+        players: read_players(reader, bundle, &root, min_seats, most_seats),
         goal: reader
             .one_of(root.get("goal"), "goal", &["win", "score"])
             .map_or(Goal::Win, |at| [Goal::Win, Goal::Score][at]),

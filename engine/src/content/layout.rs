@@ -4,6 +4,7 @@ use super::names;
 use super::pack::{Pack, ROOTS};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::limits;
+use crate::base::player::PlayerName;
 use crate::base::wording::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,7 @@ pub enum Role {
     Art,
     Rules,
     CardScript,
+    Player,
     Scenario,
 }
 
@@ -34,6 +36,7 @@ pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
         (&["content", game, "tests", name], "toml") => Some((game, Role::Scenario, name)),
         (&["scripts", game, name], "rhai") => Some((game, Role::Rules, name)),
         (&["scripts", game, "cards", name], "rhai") => Some((game, Role::CardScript, name)),
+        (&["scripts", game, "players", name], "rhai") => Some((game, Role::Player, name)),
         _ => None,
     }
 }
@@ -96,6 +99,16 @@ fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
                     .hint(format!("rename the file to `{id}.{ending}`")),
             );
         }
+        Some((_, Role::Player, name)) if !names::is_id(name) => {
+            let fault = place.warning(format!(
+                "this player is ignored: a name is lower case, with digits, `-` and `_`, and `{name}` is not"
+            ));
+            return Some(fault.hint(format!("rename the file to `{id}.rhai`")));
+        }
+        Some((_, Role::Player, name)) if !matches!(name.parse(), Ok(PlayerName::Other(_))) => {
+            let fault = place.warning(format!("this player is ignored, since `{name}` is built in"));
+            return Some(fault.hint("give the file another name"));
+        }
         Some(_) => return None,
         None => {}
     }
@@ -136,6 +149,9 @@ fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
     let home = match ending.as_str() {
         "rhai" if folder == format!("content/{game}") => {
             format!("scripts/{game}/ (rules) or scripts/{game}/cards/")
+        }
+        "rhai" if ["/player", "/bot"].iter().any(|word| folder.to_lowercase().contains(word)) => {
+            format!("scripts/{game}/players/{renamed}")
         }
         "rhai" => format!("scripts/{game}/cards/{renamed}"),
         _ if stem == "game" => format!("content/{game}/game.toml"),

@@ -5,7 +5,8 @@ use super::names;
 use super::node::{self, Node, Reader};
 use crate::base::ids::{Seat, SeatSet};
 use crate::base::limits;
-use crate::base::player::Player;
+use crate::base::player::{BUILT_IN, PlayerName};
+use crate::base::wording::suggestion;
 
 pub fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
     let mut seats = Vec::<String>::new();
@@ -35,7 +36,13 @@ pub fn read_seats(reader: &mut Reader, root: &Node) -> Vec<String> {
     seats
 }
 
-pub fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: usize) -> Vec<String> {
+pub fn read_players(
+    reader: &mut Reader,
+    bundle: &Bundle,
+    root: &Node,
+    min_seats: usize,
+    seats: usize,
+) -> Vec<String> {
     // A game that changes the number of its parent's seats does not inherit the players.
     let is_in_force = |node: &&Node| match (&node.data, root.get("seats")) {
         (node::Data::List(players), Some(listed))
@@ -49,8 +56,16 @@ pub fn read_players(reader: &mut Reader, root: &Node, min_seats: usize, seats: u
     let (Some(node), Some(listed)) = (node, reader.texts(node)) else {
         return (0..seats).map(|seat| if seat == 0 { "human" } else { "strong" }.to_owned()).collect();
     };
+    let scripted: Vec<&str> = bundle.parts(Role::Player).iter().map(|part| part.name).collect();
     for (player, place) in &listed {
-        reader.faults.extend(player.parse::<Player>().err().map(|reason| place.error(reason)));
+        match player.parse() {
+            Ok(PlayerName::Other(name)) if !scripted.contains(&name.as_str()) => {
+                let advice = suggestion(&name, BUILT_IN.iter().chain(&scripted));
+                reader.faults.push(place.error(format!("there is no player `{name}`; {advice}")));
+            }
+            Ok(_) => {}
+            Err(reason) => reader.faults.push(place.error(reason)),
+        }
     }
     if !(min_seats..=seats).contains(&listed.len()) {
         let allowed = if min_seats == seats { seats.to_string() } else { format!("{min_seats} to {seats}") };

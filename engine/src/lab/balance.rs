@@ -9,15 +9,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{BatchError, Study};
-use super::playout::ending_of;
+use super::playout::{Playout, ending_of};
 use super::simulate::Outcomes;
 use super::statistics::{Interval, Pairs, ratio};
 use crate::base::chance::{Chance, mix};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
-use crate::base::player::Player;
 use crate::base::value::Value;
-use crate::bots;
+use crate::bots::{self, Player};
 use crate::content::definition::{Domain, Goal, Visibility};
 use crate::observe::view::Item;
 use crate::play::session::{Session, Status, plain_item};
@@ -227,11 +226,13 @@ impl Balance {
         seed: u64,
         findings: &mut Findings,
     ) -> Result<(), Diagnostic> {
-        let mut session = Session::from_state(rules.clone(), seed, State::new(rules, seed), false, u32::MAX);
         let mut offers = Offers::new();
-        bots::play_on_with(&mut session, &self.players, |session, picks| {
-            note_offers(session, picks, &mut offers)
-        });
+        let session = Playout::new(rules, &self.players).session(
+            State::new(rules, seed),
+            seed,
+            false,
+            |session, picks| note_offers(session, picks, &mut offers),
+        );
         findings.outcomes.add(rules, &ending_of(&session)?, &session.now);
         for ((_, _, is_own), (card_type, params, was_picked)) in offers {
             let mut evidence = Evidence::default();
@@ -257,15 +258,17 @@ impl Balance {
         let mut chance = Chance::new(mix(seed, SWAP_STREAM));
         let held = held_cards(rules, fork, seat);
         let (card, average) = (held[chance.below(held.len())], CardId::new(chance.below(fork.card_count())));
-        let wins = |state: State| {
+        let mut table = Playout::new(rules, &self.players);
+        let mut wins = |state: State| {
             let id = &rules.definition.types[state.omniscient().card_type(card)].id;
             let note = format!(
                 "this came up after `balance` gave {} a card of type `{id}`, so the seed alone may not show it",
                 rules.seat_name(seat)
             );
-            let mut session = Session::from_state(rules.clone(), seed, state, false, u32::MAX);
-            bots::play_on(&mut session, &self.players);
-            ending_of(&session).map(|ending| ending.outright.contains(seat)).map_err(|fault| fault.note(note))
+            table
+                .play_from(&state, seed)
+                .map(|(ending, _)| ending.outright.contains(seat))
+                .map_err(|fault| fault.note(note))
         };
         let mut control = fork.clone();
         copy_face(rules, &mut control, card, average);

@@ -92,7 +92,7 @@ impl Plan {
 /// It depends on the content alone, so that every machine derives the same defaults from it.
 pub fn cost(rules: &Rc<Ruleset>) -> u64 {
     const SAMPLES: u64 = 8;
-    let players = vec![crate::base::player::Player::Random; rules.seats];
+    let players = vec![crate::bots::Player::Random; rules.seats];
     let mut table = super::playout::Playout::new(rules, &players);
     let cost = |seed| {
         table
@@ -130,7 +130,11 @@ pub fn run<S: Study>(
             if games.is_empty() {
                 break;
             }
-            study.play(&rules, &games, tally).map_err(|failure| (start, failure))?;
+            match study.play(&rules, &games, tally) {
+                // Ctrl-C ends outside programs too, and that is no fault of theirs.
+                Err(_) if progress.should_stop.load(Relaxed) => break,
+                played => played.map_err(|failure| (start, failure))?,
+            }
             progress.done.fetch_add(games.len() as u64, Relaxed);
             size = (1 + start / 64).min(study.chunk());
         }

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::leaks;
-use super::playout::{Playout, logged};
+use super::playout::Playout;
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
 use crate::base::ids::SeatSet;
 use crate::base::limits;
-use crate::base::player::Player;
 use crate::base::wording::{plural, series};
+use crate::bots::Player;
 use crate::rules::Ruleset;
 use crate::rules::coverage::Trap;
 use crate::script::Function;
@@ -34,13 +34,17 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
     let mut table = Playout::new(rules, players);
     let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
     let (mut played, mut work, mut wasted) = (0, 0, 0);
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut stalled) = (Vec::new(), Vec::new());
     rules.coverage.watches_for_traps.set(true);
     while played < games && work < MAX_WORK && wasted < MAX_WASTED_WORK && failures.len() < 50 {
         let seed = (first_seed + played) % crate::base::chance::SEED_LIMIT;
         let fault = crate::base::stack::with_room(|| match table.play(seed) {
             Ok((ending, state)) => {
-                outcomes.push(ending.winners);
+                if ending.is_cut_off {
+                    stalled.push(seed);
+                } else {
+                    outcomes.push(ending.winners);
+                }
                 state
                     .card_ids()
                     .for_each(|card| rules.coverage.appeared[state.omniscient().card_type(card)].set(true));
@@ -51,7 +55,7 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
                 } else {
                     0
                 };
-                let session = is_logged.then(|| logged(rules, players, seed))?;
+                let session = is_logged.then(|| table.logged(seed))?;
                 session.log_fault().or(session.fault()).cloned()
             }
             Err(fault) => Some(fault),
@@ -76,11 +80,41 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
         warnings.extend(idle.into_iter().chain(traps(rules)).chain(undeclared_team(rules, &outcomes)));
         warnings.extend(crate::base::stack::with_room(|| leaks::find(rules, first_seed)));
     }
+    warnings.extend(stalled.first().map(|seed| {
+        let place = &rules.program.functions[rules.entries.is_over].place;
+        let message = format!(
+            "these players put off the end for good in {} of {}",
+            stalled.len(),
+            plural(played, "game")
+        );
+        place
+            .warning(message)
+            .hint("to end such a game, cap `game().turn` here")
+            .note(format!("the first has seed {seed}"))
+    }));
     tidy(&mut warnings);
     Checked {
         games: played,
         faults: failures.into_iter().chain(warnings.into_iter().map(|warning| (warning, None))).collect(),
     }
+}
+
+/// A scripted player's faults: those found by reading it, or else the first in a few games against itself.
+pub fn try_player(
+    rules: &Rc<Ruleset>,
+    name: &str,
+    first_seed: u64,
+    games: u64,
+) -> Vec<(Diagnostic, Option<u64>)> {
+    if let Some(faults) = rules.program.faulty_players.get(name) {
+        return faults.iter().map(|fault| (fault.clone(), None)).collect();
+    }
+    let players = vec![Player::Script(name.to_owned()); rules.seats];
+    let mut table = Playout::new(rules, &players);
+    let mut seeds = (0..games).map(|game| (first_seed + game) % crate::base::chance::SEED_LIMIT);
+    let first =
+        crate::base::stack::with_room(|| seeds.find_map(|seed| Some((table.play(seed).err()?, Some(seed)))));
+    first.into_iter().collect()
 }
 
 /// Counts what happened at another table of the same game as having happened at this one.

@@ -5,17 +5,18 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{BatchError, Study};
-use super::playout::{ending_of, logged};
+use super::playout::{Playout, ending_of};
 use super::simulate::Outcomes;
 use super::statistics::Pairs;
-use crate::base::player::Player;
+use crate::bots::Player;
 use crate::observe::event::Event;
 use crate::observe::narration::{LineKind, Narrator};
 use crate::play::session::Session;
 use crate::rules::Ruleset;
 
 pub struct Diff {
-    pub players: Vec<Player>,
+    /// For each version, since a bot that learnt one is no judge of the other.
+    pub players: [Vec<Player>; 2],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,7 +93,7 @@ impl Study for Diff {
     type Tally = Changes;
 
     fn chunk(&self) -> u64 {
-        super::simulate::chunk_for(&self.players).min(16)
+        super::simulate::chunk_for(&self.players[0]).min(16)
     }
 
     fn play(
@@ -101,9 +102,10 @@ impl Study for Diff {
         games: &[(u64, u64)],
         changes: &mut Changes,
     ) -> Result<(), BatchError> {
+        let mut tables = [0, 1].map(|subject| Playout::new(&rules[subject], &self.players[subject]));
         for &(game, seed) in games {
-            let play = |subject: usize| {
-                let session = logged(&rules[subject], &self.players, seed);
+            let mut play = |subject: usize| {
+                let session = tables[subject].logged(seed);
                 ending_of(&session).map(|ending| (session, ending)).map_err(|fault| BatchError::Game {
                     seed,
                     subject,

@@ -12,5 +12,6 @@ pub mod scenario;
 mod selector;
 pub mod simulate;
 pub mod snapshot;
+mod stall;
 pub mod statistics;
 mod target;

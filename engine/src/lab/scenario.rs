@@ -13,10 +13,11 @@ use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::error::Error;
 use crate::base::ids::Seat;
 use crate::base::limits;
-use crate::base::player::Player;
+use crate::base::player::PlayerName;
 use crate::base::value::{Texts, Value};
 use crate::base::wording::series;
-use crate::bots;
+use crate::bots::roster::Roster;
+use crate::bots::{self, Player};
 use crate::content::bundle::{self, Bundle, Role};
 use crate::content::node::{self, Data, Node, Reader};
 use crate::content::pack::Pack;
@@ -80,11 +81,12 @@ impl Scenario {
     }
 
     /// `usual` is the game with no option set, which most scenarios can share.
-    pub fn play(&self, usual: &Rc<Ruleset>) -> Played {
+    pub fn play(&self, usual: &Rc<Ruleset>, roster: &Roster) -> Played {
         let mut played = Played::default();
         match &self.source {
             Ok(source) => {
-                node::parse(source, &mut played.faults).and_then(|root| play(&root, usual, &mut played));
+                node::parse(source, &mut played.faults)
+                    .and_then(|root| play(&root, usual, roster, &mut played));
             }
             Err(fault) => played.faults.push(fault.clone()),
         }
@@ -93,8 +95,8 @@ impl Scenario {
     }
 }
 
-fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
-    let (rules, players) = load(root, usual, &mut played.faults)?;
+fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) -> Option<()> {
+    let (rules, players) = load(root, usual, roster, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
     reader.text(root.get("about"));
     let seed = reader.count(root.get("seed"), 0..=(crate::base::chance::SEED_LIMIT - 1) as usize).unwrap_or(0)
@@ -117,7 +119,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
     let mut answers = answers.iter();
     let mut is_answered = answer_all(&mut session, &players, &mut answers, reader);
     if let Some(seat) = next.filter(|_| matches!(session.status, Status::Paused)) {
-        session.base.progress_mut().next_seat = seat;
+        session.hand_turn_to(seat);
     }
     if is_answered {
         session.run_to(turns);
@@ -152,6 +154,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, played: &mut Played) -> Option<()> {
 fn load(
     root: &Node,
     usual: &Rc<Ruleset>,
+    roster: &Roster,
     faults: &mut Vec<Diagnostic>,
 ) -> Option<(Rc<Ruleset>, Vec<Player>)> {
     let (definition, texts) = (&usual.definition, Texts::default());
@@ -194,8 +197,12 @@ fn load(
         return None;
     }
     let load = |bundle: &Bundle| Ruleset::load(bundle.clone(), settings.clone()).map(Rc::new);
-    match if settings == usual.settings { Ok(usual.clone()) } else { load(&usual.bundle) } {
-        Ok(rules) => Some((rules.clone(), players.unwrap_or_else(|| vec![Player::Human; rules.seats]))),
+    let seat = |rules: Rc<Ruleset>| {
+        let names = players.unwrap_or_else(|| vec![PlayerName::Human; rules.seats]);
+        roster.players(&rules, &names).map(|players| (rules, players))
+    };
+    match if settings == usual.settings { Ok(usual.clone()) } else { load(&usual.bundle) }.and_then(seat) {
+        Ok(seated) => Some(seated),
         Err(Error::Content(found)) => {
             reader.faults.extend(found);
             None
@@ -206,7 +213,7 @@ fn load(
 }
 
 /// A list, or one text with commas as on the command line.
-fn read_players(reader: &mut Reader, node: Option<&Node>) -> Option<Vec<Player>> {
+fn read_players(reader: &mut Reader, node: Option<&Node>) -> Option<Vec<PlayerName>> {
     let whole = node?;
     let names = match &whole.data {
         Data::Text(text) => text.split(',').map(|name| (name, &whole.place)).collect(),

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::batch::{BatchError, Study};
-use super::playout::Playout;
+use super::playout::{Playout, are_random};
 use super::statistics::{Histogram, Interval, ratio, wilson};
 use crate::base::ids::Seat;
-use crate::base::player::Player;
+use crate::bots::Player;
 use crate::play::machine::Ending;
 use crate::rules::Ruleset;
 use crate::rules::coverage::Spent;
@@ -25,6 +25,9 @@ pub struct Outcomes {
     decisions: u64,
     turns: u64,
     draws: u64,
+    /// Games that were cut off. They count in nothing else but `games`.
+    #[serde(default)]
+    unfinished: u64,
     /// For each seat, its outright wins and its scores.
     seats: Vec<(u64, Histogram)>,
     tracked: BTreeMap<String, Histogram>,
@@ -38,6 +41,7 @@ pub struct Summary {
     pub games: u64,
     pub decisions: u64,
     pub draws: u64,
+    pub unfinished: u64,
     pub mean_turns: f64,
     pub seats: Vec<SeatSummary>,
     pub tracked: BTreeMap<String, Figure>,
@@ -68,9 +72,19 @@ pub struct FunctionWork {
     pub spent: Spent,
 }
 
+impl Summary {
+    pub fn finished(&self) -> u64 {
+        self.games.saturating_sub(self.unfinished)
+    }
+}
+
 impl Outcomes {
     pub(super) fn add(&mut self, rules: &Ruleset, ending: &Ending, state: &State) {
         self.games += 1;
+        if ending.is_cut_off {
+            self.unfinished += 1;
+            return;
+        }
         self.decisions += state.progress().decisions;
         self.turns += u64::from(state.progress().turn);
         self.draws += u64::from(ending.outright.is_empty() && !rules.is_cooperative());
@@ -85,8 +99,10 @@ impl Outcomes {
     }
 
     pub fn absorb(&mut self, other: Self) {
-        let counts = [&mut self.games, &mut self.decisions, &mut self.turns, &mut self.draws];
-        for (count, more) in counts.into_iter().zip([other.games, other.decisions, other.turns, other.draws])
+        let counts =
+            [&mut self.games, &mut self.decisions, &mut self.turns, &mut self.draws, &mut self.unfinished];
+        for (count, more) in
+            counts.into_iter().zip([other.games, other.decisions, other.turns, other.draws, other.unfinished])
         {
             *count = count.saturating_add(more);
         }
@@ -133,7 +149,8 @@ impl Outcomes {
             games: self.games,
             decisions: self.decisions,
             draws: self.draws,
-            mean_turns: ratio(self.turns as f64, self.games),
+            unfinished: self.unfinished,
+            mean_turns: ratio(self.turns as f64, self.games.saturating_sub(self.unfinished)),
             seats: seat_names.iter().enumerate().map(seat).collect(),
             tracked: self.tracked.iter().map(figure).collect(),
         }
@@ -142,7 +159,11 @@ impl Outcomes {
 
 /// Many random games to a chunk, but one where bots think, so that progress and Ctrl-C stay prompt.
 pub(super) fn chunk_for(players: &[Player]) -> u64 {
-    if players.iter().all(|&player| player == Player::Random) { 256 } else { 1 }
+    match players.iter().all(Player::is_quick) {
+        true if are_random(players) => 256,
+        true => 16,
+        false => 1,
+    }
 }
 
 impl Study for Simulation {

@@ -91,6 +91,15 @@ impl Machine<'_> {
         self.run_frame(hook.function, &all[usize::from(hook.card.is_none())..=args.len()])
     }
 
+    /// Calls a scripted player's `answer`, which may only read.
+    pub(super) fn call_player(&mut self, function: FunctionId, args: [Value; 3]) -> Outcome {
+        self.calls.reader = Some(function);
+        self.calls.frames.push(Frame::of_rules(function));
+        let result = self.run_frame(function, &args);
+        self.calls.reader = None;
+        result
+    }
+
     /// Runs the innermost frame's function, then takes the frame off.
     fn run_frame(&mut self, function: FunctionId, args: &[Value]) -> Outcome {
         let heap = self.heap.len();

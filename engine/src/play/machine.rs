@@ -28,6 +28,10 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
     pub journal: Journal,
     /// How many questions this step has asked.
     pub(super) questions: usize,
+    /// Counts steps, so that `last_picks` need not be cleared for each.
+    pub(super) steps: u64,
+    /// For each seat: the step that it last answered in, its last pick, and how often it answered there.
+    pub(super) last_picks: [(u64, Value, u32); limits::SEATS],
     pub(super) budget: Budget,
     pub(super) calls: CallStack,
     pub(super) heap: Heap,
@@ -48,6 +52,14 @@ pub struct Ending {
     pub winners: SeatSet,
     /// The winners, if they are one seat or one team; else nobody.
     pub outright: SeatSet,
+    /// Whether the game was stopped before it was over.
+    pub is_cut_off: bool,
+}
+
+impl Ending {
+    pub fn cut_off(scores: smallvec::SmallVec<[i64; 4]>) -> Self {
+        Self { scores, winners: SeatSet::NONE, outright: SeatSet::NONE, is_cut_off: true }
+    }
 }
 
 impl<'a, D: Driver + 'a> Machine<'a, D> {
@@ -58,6 +70,8 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
             ask: Ask::default(),
             journal: Journal::default(),
             questions: 0,
+            steps: 0,
+            last_picks: Default::default(),
             budget: Budget::new(limits::STEP_WORK),
             calls: CallStack::default(),
             heap: Heap::new(&rules.constants.items),
@@ -101,7 +115,7 @@ impl Machine<'_> {
     fn run_step(&mut self) -> Outcome<()> {
         let allowance = limits::STEP_WORK.min(limits::GAME_WORK.saturating_sub(self.state.progress().work));
         self.budget.allow(allowance);
-        self.questions = 0;
+        (self.questions, self.steps) = (0, self.steps + 1);
         self.heap.start_step();
         self.events.clear();
         self.queued.clear();
@@ -156,13 +170,18 @@ impl Machine<'_> {
         }
     }
 
-    pub fn ending(&mut self) -> Outcome<Ending> {
+    /// The scores as they stand, with no winner.
+    pub fn ending_so_far(&mut self) -> Outcome<Ending> {
         self.budget.allow(limits::STEP_WORK);
-        let mut ending =
-            Ending { scores: Default::default(), winners: SeatSet::NONE, outright: SeatSet::NONE };
+        let mut ending = Ending::cut_off(Default::default());
         for seat in self.rules.seat_ids() {
             ending.scores.push(self.score(seat)?);
         }
+        Ok(ending)
+    }
+
+    pub fn ending(&mut self) -> Outcome<Ending> {
+        let mut ending = Ending { is_cut_off: false, ..self.ending_so_far()? };
         if let Some(function) = self.rules.entries.winners {
             let named = self.read(Frame::of_rules(function), &[])?;
             for &winner in

@@ -2,10 +2,12 @@
 
 mod budget;
 mod call;
+mod glance;
 mod heap;
 mod journal;
 pub mod machine;
 mod ops;
+mod player_script;
 mod profile;
 pub mod question;
 mod runaway;

@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use crate::base::ids::{FunctionId, Seat};
 use crate::base::value::Value;
+use crate::base::wording::plural;
+use crate::play::glance::Glance;
 use crate::script::operation::Outcome;
 use crate::state::{Redraw, State};
 
@@ -30,6 +32,55 @@ pub struct Ask {
     pub smallest_group: usize,
     /// Every accepted answer to a question for a group.
     pub groups: Groups,
+    /// The seat's last pick in this step, and how often it has answered in it.
+    pub previous: Value,
+    pub answers_in_step: u32,
+    /// Filled in only for a driver that wants it.
+    pub glance: Glance,
+}
+
+impl Ask {
+    /// Why these positions are no answer, whatever cards they are. It counts them from `first`.
+    pub fn fault_in(&self, picks: &[usize], first: usize) -> Option<String> {
+        let mut is_picked = vec![false; self.options.len()];
+        for &pick in picks {
+            match is_picked.get_mut(pick) {
+                None => {
+                    return Some(format!(
+                        "there is no option {}; they go from {first} to {}",
+                        pick.saturating_add(first),
+                        self.options.len() + first - 1
+                    ));
+                }
+                Some(true) => return Some(format!("option {} is named twice", pick + first)),
+                Some(flag) => *flag = true,
+            }
+        }
+        let min = if matches!(self.form, Form::Group(_)) && !picks.is_empty() {
+            self.smallest_group
+        } else {
+            self.min
+        };
+        let wanted = if min == self.max {
+            plural(self.max, "option")
+        } else {
+            format!("{} to {} options", min, self.max)
+        };
+        (!(min..=self.max).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
+    }
+
+    /// Why a program's answer does not fit.
+    pub fn refusal(&self, picks: &[usize]) -> Option<String> {
+        let is_no_group = || matches!(self.form, Form::Group(_)) && !self.accepts(picks);
+        self.fault_in(picks, 0).or_else(|| is_no_group().then(|| "pick cards that go together".to_owned()))
+    }
+
+    /// Whether they are one of the groups, in any order.
+    pub fn accepts(&self, picks: &[usize]) -> bool {
+        let mut sorted = Picks::from_slice(picks);
+        sorted.sort_unstable();
+        self.groups.iter().any(|group| *group == *sorted)
+    }
 }
 
 /// Lists of positions, stored end to end.
@@ -75,6 +126,11 @@ pub trait Driver: Redraw {
     /// The same for a question that takes one pick.
     fn answer_one(&mut self, state: &mut State, ask: &Ask) -> Outcome<usize> {
         self.answer(state, ask).map(|picks| picks[0])
+    }
+
+    /// Whether the question's `glance` should be filled in before it is put.
+    fn wants_glance(&self, _ask: &Ask) -> bool {
+        false
     }
 
     /// Whether a fault's exact place is worth finding.

@@ -11,6 +11,8 @@ use crate::play::machine::Machine;
 /// A type must be played or made this often before it is worth naming.
 const OFTEN: u64 = 50;
 
+const NEVER_OVER: &str = "this never became true; if players can put off the end, let it cap `game().turn`";
+
 impl Machine<'_> {
     #[cold]
     pub(super) fn endless_game(&self) -> Diagnostic {
@@ -18,7 +20,7 @@ impl Machine<'_> {
         let message =
             format!("the game is still not over after the limit of {} turns", grouped(limits::TURNS.into()));
         let place = rules.program.functions[rules.entries.is_over].place.clone();
-        let mut fault = Diagnostic::limit(message).at(place).hint("this never became true");
+        let mut fault = Diagnostic::limit(message).overlong().at(place).hint(NEVER_OVER);
         for zone in
             rules.zone_ids().filter(|&zone| rules.zone_kind(zone).logged && !self.state.zone(zone).is_empty())
         {
@@ -51,7 +53,8 @@ impl Machine<'_> {
             "this game does too much work: it passes the limit of {} units after {}",
             grouped(limits::GAME_WORK),
             plural(progress.turn, "turn")
-        ));
+        ))
+        .overlong();
         let plays = self.by_type(|card| self.state.omniscient().plays(card).into());
         match plays.first().filter(|(_, count)| 2 * count > progress.turn.into()) {
             Some(&(card_type, _)) => {
@@ -61,9 +64,7 @@ impl Machine<'_> {
                 });
                 fault.at(place.clone()).hint("does this card keep the game from ending?")
             }
-            None => fault
-                .at(rules.program.functions[rules.entries.is_over].place.clone())
-                .hint("this never became true"),
+            None => fault.at(rules.program.functions[rules.entries.is_over].place.clone()).hint(NEVER_OVER),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Rhai cannot suspend, so a session keeps the state from the start of the step and the answers so
 //! far. An unanswered question unwinds the step; its answer runs the step again.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::base::diagnostic::Diagnostic;
@@ -10,7 +11,6 @@ use crate::base::error::Error;
 use crate::base::ids::{CardId, FunctionId, Seat, SeatSet};
 use crate::base::stack;
 use crate::base::value::Value;
-use crate::base::wording::plural;
 use crate::observe::event::Event;
 use crate::observe::view::View;
 use crate::play::journal::Journal;
@@ -23,7 +23,7 @@ use crate::state::{Phase, Redraw, State};
 
 #[derive(Clone, Debug)]
 pub enum Status {
-    Asking(Ask),
+    Asking(Box<Ask>),
     /// Between two steps, at the turn that it was told to stop after.
     Paused,
     Over(Ending),
@@ -36,13 +36,17 @@ pub struct Session<R = Rc<Ruleset>> {
     pub rules: R,
     pub seed: u64,
     pub status: Status,
+    /// The state that it started from, and the answers of the steps that are finished.
+    pub(crate) past: Box<(State, Vec<Picks>)>,
     /// The state at the start of the step, and the answers given since.
     pub(crate) base: State,
     pub(crate) answers: Vec<Picks>,
     /// The state as it stands at the open question.
     pub(crate) now: State,
     journal: Journal,
-    is_logged: bool,
+    pub(crate) is_logged: bool,
+    /// What scripted players have printed.
+    pub(crate) players_prints: RefCell<Vec<String>>,
     last_turn: u32,
     has_warned: bool,
 }
@@ -58,6 +62,17 @@ impl Driver for GivenAnswers<'_> {
     }
 }
 
+struct Watched<'a, W>(GivenAnswers<'a>, W);
+
+impl<W> Redraw for Watched<'_, W> {}
+
+impl<W: FnMut(&State, Option<Seat>)> Driver for Watched<'_, W> {
+    fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
+        self.1(state, Some(ask.seat));
+        self.0.answer(state, ask)
+    }
+}
+
 impl<R> Session<R> {
     pub fn events(&self) -> &[Event] {
         &self.journal.events
@@ -65,9 +80,34 @@ impl<R> Session<R> {
 
     /// Texts are numbered by a `Ruleset`, so a session may only ever be run with the one that started it.
     pub(crate) fn with_rules<S>(self, rules: S) -> Session<S> {
-        let Self { rules: _, seed, status, base, answers, now, journal, is_logged, last_turn, has_warned } =
-            self;
-        Session { rules, seed, status, base, answers, now, journal, is_logged, last_turn, has_warned }
+        let Self {
+            rules: _,
+            seed,
+            status,
+            past,
+            base,
+            answers,
+            now,
+            journal,
+            is_logged,
+            players_prints,
+            last_turn,
+            has_warned,
+        } = self;
+        Session {
+            rules,
+            seed,
+            status,
+            past,
+            base,
+            answers,
+            now,
+            journal,
+            is_logged,
+            players_prints,
+            last_turn,
+            has_warned,
+        }
     }
 
     /// A new game with the same seed, given the answers among the first `count` events. Nothing is rerolled.
@@ -103,11 +143,13 @@ impl Session {
             rules,
             seed,
             status: Status::Paused,
+            past: Box::new((base.clone(), Vec::new())),
             base,
             answers,
             now,
             journal,
             is_logged,
+            players_prints: RefCell::default(),
             last_turn,
             has_warned: false,
         };
@@ -117,7 +159,7 @@ impl Session {
 
     /// What scripts have printed since the last call.
     pub fn take_prints(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.journal.prints)
+        [self.players_prints.take(), std::mem::take(&mut self.journal.prints)].concat()
     }
 
     /// The work of the steps that are finished.
@@ -167,15 +209,13 @@ impl Session {
     /// Takes positions from 0. A fault that the answer leads to is left in `status`.
     pub fn answer(&mut self, picks: &[usize]) -> Result<(), Error> {
         let Some(ask) = self.ask() else { return Err(Error::Answer("no question is open".to_owned())) };
-        if let Some(reason) = answer_fault(ask, picks) {
+        if let Some(reason) = ask.fault_in(picks, 1) {
             return Err(Error::Answer(reason));
         }
-        if let Form::Group(predicate) = ask.form {
-            let mut sorted = Picks::from_slice(picks);
-            sorted.sort_unstable();
-            if !ask.groups.iter().any(|group| *group == *sorted) {
-                return Err(self.refuse(&ask.clone(), predicate, picks));
-            }
+        if let Form::Group(predicate) = ask.form
+            && !ask.accepts(picks)
+        {
+            return Err(self.refuse(&ask.clone(), predicate, picks));
         }
         self.answers.push(picks.into());
         self.advance();
@@ -215,6 +255,26 @@ impl Session {
         Some(self.replayed(self.rules.clone(), self.last_answer_of(seats)?))
     }
 
+    /// Between two steps, gives the next turn to `seat`. No answers lead here, so the past starts afresh.
+    pub(crate) fn hand_turn_to(&mut self, seat: Seat) {
+        self.base.progress_mut().next_seat = seat;
+        *self.past = (self.base.clone(), Vec::new());
+    }
+
+    /// Plays the finished steps again. `watch` is shown the state at each question, with its seat, and between steps.
+    pub(crate) fn look_back(&self, watch: impl FnMut(&State, Option<Seat>)) {
+        let (start, answers) = &*self.past;
+        let mut machine =
+            Machine::new(&self.rules, start.clone(), Watched(GivenAnswers(answers.iter()), watch));
+        let stage = |state: &State| (state.progress().phase, state.progress().turn);
+        loop {
+            machine.driver.1(&machine.state, None);
+            if stage(&machine.state) == stage(&self.base) || machine.erased().step().is_err() {
+                return;
+            }
+        }
+    }
+
     /// Lets a paused game run on until `last_turn` has ended.
     pub(crate) fn run_to(&mut self, last_turn: u32) {
         self.last_turn = last_turn;
@@ -248,11 +308,15 @@ impl Session {
         });
         let Machine { state, journal, ask, .. } = machine;
         (self.journal, self.now) = (journal, state);
-        self.answers = if is_same_step { answers } else { Vec::new() };
+        if is_same_step {
+            self.answers = answers;
+        } else {
+            self.past.1.extend(answers);
+        }
         self.status = result.unwrap_or_else(|halt| match halt {
             Halt::Wait => {
-                self.now.pin_texts(&rules, ask.options.iter().copied().chain([ask.prompt]));
-                Status::Asking(ask)
+                self.now.pin_texts(&rules, ask.options.iter().copied().chain([ask.prompt, ask.previous]));
+                Status::Asking(Box::new(ask))
             }
             Halt::Fault(fault) => {
                 self.now.copy_from(&self.base);
@@ -260,26 +324,4 @@ impl Session {
             }
         });
     }
-}
-
-fn answer_fault(ask: &Ask, picks: &[usize]) -> Option<String> {
-    let mut is_picked = vec![false; ask.options.len()];
-    for &pick in picks {
-        match is_picked.get_mut(pick) {
-            None => {
-                return Some(format!(
-                    "there is no option {}; they go from 1 to {}",
-                    pick.saturating_add(1),
-                    ask.options.len()
-                ));
-            }
-            Some(true) => return Some(format!("option {} is named twice", pick + 1)),
-            Some(flag) => *flag = true,
-        }
-    }
-    let min =
-        if matches!(ask.form, Form::Group(_)) && !picks.is_empty() { ask.smallest_group } else { ask.min };
-    let wanted =
-        if min == ask.max { plural(ask.max, "option") } else { format!("{} to {} options", min, ask.max) };
-    (!(min..=ask.max).contains(&picks.len())).then(|| format!("pick {wanted}, not {}", picks.len()))
 }

@@ -85,6 +85,8 @@ pub struct Ruleset {
     pub code: IdVec<FunctionId, Result<Code, Diagnostic>>,
     pub coverage: Coverage,
     pub memo: memo::Memo,
+    /// The most turns that random players take, once somebody has found out. `None` if they end no game.
+    pub usual_turns: std::cell::OnceCell<Option<u32>>,
     /// For each kind of zone, where its zones start; then where the last one's end.
     first_zone: Vec<usize>,
     blanks: Vec<Value>,
@@ -202,6 +204,7 @@ impl Ruleset {
             constants: ConstantPool::new(&definition, &teams, &settings.without),
             code: IdVec::new(),
             memo: memo::Memo::new(&definition, !settings.is_interpreted),
+            usual_turns: Default::default(),
             blanks: blanks.collect(),
             bundle,
             settings,

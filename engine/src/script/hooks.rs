@@ -44,6 +44,8 @@ pub struct Hooks {
     pub events: FxHashMap<Text, [Listeners; 2]>,
     pub modifiers: FxHashMap<Text, Listeners>,
     pub abilities: Vec<AbilityHooks>,
+    /// Each scripted player's `answer`, by the player's name.
+    pub players: BTreeMap<String, FunctionId>,
     /// Whether scripts emit an event `destroy` of their own, or call its hooks themselves, to which the engine's gives way.
     pub has_own_destroy: bool,
 }

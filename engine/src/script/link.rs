@@ -33,9 +33,11 @@ pub fn link(
     is_complete: bool,
     faults: &mut Vec<Diagnostic>,
 ) -> Linked {
-    let calls = || scripts.iter().flat_map(|script| &script.usage.calls);
+    // What a player says must not change what the game's own scripts mean.
+    let games = || scripts.iter().filter(|script| script.kind != Kind::Player);
+    let calls = || games().flat_map(|script| &script.usage.calls);
     let has_own_queue =
-        scripts.iter().flat_map(Script::declared).any(|own| own.name == "queue" && own.params.len() == 2);
+        games().flat_map(Script::declared).any(|own| own.name == "queue" && own.params.len() == 2);
     let emitted = || {
         calls()
             .filter(|call| {
@@ -43,7 +45,7 @@ pub fn link(
             })
             .map(|call| call.literals.first().and_then(Option::as_ref))
     };
-    let words = scripts.iter().flat_map(|script| {
+    let words = games().flat_map(|script| {
         script.usage.words.iter().chain(script.usage.free_variables.iter().map(|free| &free.name))
     });
     let mut linker = Linker {
@@ -65,10 +67,14 @@ pub fn link(
     };
     linker.linked.hooks.has_own_destroy = !linker.events.insert("destroy".to_owned())
         || calls().any(|call| matches!(call.name.as_str(), "before_destroy" | "after_destroy"))
-        || linker.has_computed_events && scripts.iter().any(|script| script.usage.words.contains("destroy"));
+        || linker.has_computed_events && games().any(|script| script.usage.words.contains("destroy"));
     for (file, script) in scripts.iter().enumerate() {
         for declared in script.declared() {
-            linker.add(scripts, file, declared);
+            if script.kind == Kind::Player {
+                linker.push(file, &declared, true);
+            } else {
+                linker.add(scripts, file, declared);
+            }
         }
     }
     if is_complete {
@@ -111,22 +117,12 @@ impl Linker<'_> {
             None if ability.is_some() => {}
             None => self.check_helper(&declared, is_rules),
         }
-        let id = self.linked.functions.next_key();
         let has_result = match name.split_once('_') {
             Some(("before" | "after", _)) => false,
             Some(("ability", _)) => ability.is_none(),
             _ => !matches!(name, "setup" | "turn" | "on_play"),
         };
-        let (arity, place) = (declared.params.len(), declared.place.clone());
-        self.linked.functions.push(Function {
-            name: name.to_owned(),
-            arity,
-            place,
-            has_result,
-            seen: 0.into(),
-            is_overridden: false,
-            file,
-        });
+        let id = self.push(file, &declared, has_result);
         let hooks = &mut self.linked.hooks;
         match (name, name.split_once('_')) {
             (_, Some(("can", _))) if let Some(index) = ability => {
@@ -172,6 +168,13 @@ impl Linker<'_> {
         }
     }
 
+    fn push(&mut self, file: usize, declared: &Declared, has_result: bool) -> FunctionId {
+        let (name, arity, place) = (declared.name.clone(), declared.params.len(), declared.place.clone());
+        let function =
+            Function { name, arity, place, has_result, seen: 0.into(), is_overridden: false, file };
+        self.linked.functions.push_and_get_key(function)
+    }
+
     /// The number of the ability whose effect or condition this is. A function that a script calls is only a helper.
     fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
         let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
@@ -198,7 +201,7 @@ impl Linker<'_> {
         };
         let rank = |id: FunctionId| match scripts[functions[id].file].kind {
             Kind::Rules(rank) => rank,
-            Kind::Card => (0, 0),
+            Kind::Card | Kind::Player => (0, 0),
         };
         let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
         let twin = FunctionId::up_to(id.index())

@@ -17,11 +17,13 @@ mod meter;
 mod names;
 pub mod operation;
 mod parse;
+mod players;
 mod relink;
 mod sandbox;
 mod usage;
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rhai::Engine;
@@ -33,7 +35,7 @@ pub use meter::{SMALL_BLOCK, copying_work};
 
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::ids::{FunctionId, IdVec, TypeId};
-use crate::content::bundle::Bundle;
+use crate::content::bundle::{Bundle, Part};
 use crate::content::definition::Definition;
 
 /// A function that the engine may call.
@@ -82,6 +84,8 @@ pub struct Program {
     pub hooks: Hooks,
     /// What looks wrong in the scripts. These are only guesses, so only `check` shows them.
     pub lints: Vec<Diagnostic>,
+    /// The scripted players that are left out, each with its faults. They stop only a game that seats them.
+    pub faulty_players: BTreeMap<String, Vec<Diagnostic>>,
     engine: Engine,
     /// A slower engine that knows its position, made when a limit has to be traced to a line.
     tracer: OnceCell<Engine>,
@@ -89,9 +93,14 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn load(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagnostic>) -> Self {
+    fn load_with(
+        bundle: &Bundle,
+        definition: &Definition,
+        players: &[&Part],
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut engine = sandbox::engine();
-        let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, faults);
+        let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, players, faults);
         let linked = link::link(&mut scripts, definition, has_all_rules, faults);
         let names = names::Names::new(&engine, &linked, definition);
         let mut lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
@@ -103,7 +112,15 @@ impl Program {
             faults.extend(constants::evaluate(&engine, &links.scripts, file, &definition.texts).err());
         }
         let link::Linked { functions, hooks } = linked;
-        Self { functions, hooks, lints, engine, tracer: OnceCell::new(), links }
+        Self {
+            functions,
+            hooks,
+            lints,
+            faulty_players: BTreeMap::new(),
+            engine,
+            tracer: OnceCell::new(),
+            links,
+        }
     }
 
     /// Whether any script calls the engine's function of this name.

@@ -1,8 +1,9 @@
 //! The closed list of operations through which a script reaches the game.
 
 use super::functions::script_functions;
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Cause, Diagnostic, Place};
 use crate::base::ids::ZoneKindId;
+use crate::base::limits;
 use crate::base::value::{Text, Texts, Value};
 
 pub const MAX_ARGUMENTS: usize = 5;
@@ -73,6 +74,15 @@ impl Halt {
         match self {
             Self::Wait => self,
             Self::Fault(fault) => Self::Fault(change(fault)),
+        }
+    }
+
+    /// About what it took to get here, which a step that fails does not count.
+    pub fn wasted_work(&self) -> u64 {
+        match self {
+            Self::Fault(fault) if fault.0.is_overlong => 100_000,
+            Self::Fault(fault) if fault.0.cause == Cause::Limit => limits::STEP_WORK,
+            _ => 20_000,
         }
     }
 

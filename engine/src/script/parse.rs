@@ -12,7 +12,7 @@ use super::usage::Usage;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::ids::TypeId;
 use crate::base::stack;
-use crate::content::bundle::{Bundle, Role};
+use crate::content::bundle::{Bundle, Part, Role};
 use crate::content::definition::Definition;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +21,8 @@ pub enum Kind {
     Rules((usize, usize)),
     /// The effects of the script's `types`.
     Card,
+    /// A scripted player, which answers to its file's name.
+    Player,
 }
 
 pub struct Script {
@@ -46,11 +48,12 @@ pub struct Declared {
     pub place: Place,
 }
 
-/// The rules in the order that their hooks run, then the cards' scripts; and whether all the rules could be read.
+/// The rules in the order that their hooks run, then the cards' scripts and the players'; and whether all the rules could be read.
 pub fn all(
     engine: &Engine,
     bundle: &Bundle,
     definition: &Definition,
+    players: &[&Part],
     faults: &mut Vec<Diagnostic>,
 ) -> (Vec<Script>, bool) {
     let rules = bundle.rules_in_order();
@@ -58,9 +61,11 @@ pub fn all(
     let cards = card_scripts(bundle, definition, faults)
         .into_iter()
         .map(|(source, types)| (source, Kind::Card, types));
+    let players = players.iter().map(|part| (part.file.source.clone(), Kind::Player, Vec::new()));
     let parse =
         |(source, kind, types)| Some(Script { types, ..Script::parse(engine, &source, kind, faults)? });
-    let scripts: Vec<Script> = stack::with_room(|| rules_files.chain(cards).filter_map(parse).collect());
+    let scripts: Vec<Script> =
+        stack::with_room(|| rules_files.chain(cards).chain(players).filter_map(parse).collect());
     let rules_parsed = scripts.iter().filter(|script| matches!(script.kind, Kind::Rules(_))).count();
     (scripts, rules_parsed == rules.len() && bundle.has_all_rules)
 }

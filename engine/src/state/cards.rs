@@ -61,6 +61,12 @@ impl Deref for Revealed<'_> {
 }
 
 impl<'a> Revealed<'a> {
+    /// The state, for as long as it is borrowed.
+    #[inline(always)]
+    pub fn state(self) -> &'a State {
+        self.0
+    }
+
     #[inline(always)]
     pub fn card_type(self, card: CardId) -> TypeId {
         self.cards[card].card_type
@@ -239,6 +245,7 @@ impl State {
     /// Makes `card` a fresh one of another type, where it is. Params that are `Stored::NONE` are rolled.
     pub fn transform(&mut self, rules: &Ruleset, card: CardId, card_type: TypeId, params: &[Stored]) {
         let (params, origin) = self.complete(rules, card_type, params);
+        self.keep_vanished(rules, card);
         self.recast(rules, card, card_type)[..params.len()].copy_from_slice(&params);
         self.hide_change(rules, card);
         let changed = &mut self.cards[card];

@@ -7,8 +7,10 @@
 //! Shuffling is enough for a card that the rules fix, as in a deck of 52: the seat can count which are missing. A
 //! card that was rolled or generated, and that the seat has never seen, is rolled again. See [`Origin`].
 
+use smallvec::SmallVec;
+
 use super::cards::{Card, Origin};
-use super::{Buff, State};
+use super::{Buff, Presumed, State, Vanished};
 use crate::base::chance::Chance;
 use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
 use crate::base::value::Value;
@@ -95,6 +97,12 @@ impl Determinizer {
                 card.origin
             }
         };
+        let key = |card: &Card| match origin(card) {
+            Origin::Fixed => (0, card.hash.get()),
+            Origin::Rolled => (1, card.card_type.index() as u64),
+            Origin::Generated => (2, 0),
+            Origin::Scripted => (3, 0),
+        };
         self.identities.clear();
         self.slots.clear();
         for &card in &self.places {
@@ -102,23 +110,39 @@ impl Determinizer {
                 state.clear_values(rules, card);
             }
             let revealed = state.omniscient();
-            let key = match origin(&state.cards[card]) {
-                Origin::Fixed => (0, revealed.hash(rules, card)),
-                Origin::Rolled => (1, revealed.card_type(card).index() as u64),
-                Origin::Generated => (2, 0),
-                Origin::Scripted => (3, 0),
-            };
-            self.identities.push((key, state.cards[card].clone(), self.identities.len()));
+            revealed.hash(rules, card);
+            self.identities.push((key(&state.cards[card]), state.cards[card].clone(), self.identities.len()));
             self.slots.extend_from_slice(revealed.slots(card));
+        }
+        let pool = state.pools[state.zone_of(self.places[0])];
+        let is_expected = |gone: &Vanished| {
+            !is_shuffling && gone.blind.contains(seat) && state.pools[gone.card.zone] == pool
+        };
+        let vanished: Vec<usize> =
+            (0..state.vanished.len()).filter(|&at| is_expected(&state.vanished[at])).collect();
+        for Vanished { card, slots, .. } in vanished.iter().map(|&at| &state.vanished[at]) {
+            self.identities.push((key(card), card.clone(), self.identities.len()));
+            self.slots.extend_from_slice(slots);
         }
         self.identities.sort_unstable_by_key(|identity| identity.0);
         chance.shuffle(&mut self.identities);
+        if !vanished.is_empty() {
+            // What a card was made into is still there, so it is others that have vanished.
+            self.identities.sort_by_key(|(_, card, _)| origin(card) != Origin::Scripted);
+            for (at, (_, card, number)) in
+                vanished.into_iter().zip(self.identities.drain(self.places.len()..))
+            {
+                let gone = &mut state.vanished[at];
+                (gone.card, gone.slots) =
+                    (Card { zone: pool, ..card }, self.slots[number * rules.stride..][..rules.stride].into());
+            }
+            chance.shuffle(&mut self.identities);
+        }
         let is_moving =
             |buff: &mut Buff| matches!(buff.target, Value::Card(card) if self.places.contains(&card));
         let buffs: Vec<Buff> =
             if state.buffs.is_empty() { Vec::new() } else { state.buffs.extract_if(.., is_moving).collect() };
         for (&card, (_, identity, number)) in self.places.iter().zip(&self.identities) {
-            let any_type = |chance: &mut Chance| TypeId::new(chance.below(rules.definition.types.len()));
             match origin(identity) {
                 Origin::Fixed => {
                     state
@@ -128,14 +152,12 @@ impl Determinizer {
                     (place.card_type, place.face, place.hash) =
                         (identity.card_type, identity.face.clone(), identity.hash.clone());
                     place.is_silenced = identity.is_silenced;
-                    let own = buffs.iter().filter(|buff| buff.target == Value::Card(self.places[*number]));
+                    let own = buffs.iter().filter(|buff| {
+                        Some(buff.target) == self.places.get(*number).map(|&card| Value::Card(card))
+                    });
                     state.buffs.extend(own.map(|&buff| Buff { target: Value::Card(card), ..buff }));
                 }
-                Origin::Rolled => reroll(rules, state, card, identity.card_type, chance),
-                Origin::Generated if rules.stock.total_weight() > 0 => {
-                    reroll(rules, state, card, rules.stock.roll(chance), chance)
-                }
-                Origin::Generated | Origin::Scripted => reroll(rules, state, card, any_type(chance), chance),
+                _ => reroll(rules, state, card, guess_type(rules, identity, chance), chance),
             }
             let place = &mut state.cards[card];
             (place.origin, place.seen_by) = (identity.origin, identity.seen_by | place.known_by);
@@ -143,7 +165,61 @@ impl Determinizer {
     }
 }
 
-fn cards_in_pool(state: &State, pool: ZoneId) -> impl Iterator<Item = CardId> {
+/// For a card whose face does not follow from the rules.
+fn guess_type(rules: &Ruleset, card: &Card, chance: &mut Chance) -> TypeId {
+    match card.origin {
+        Origin::Fixed | Origin::Rolled => card.card_type,
+        Origin::Generated if rules.stock.total_weight() > 0 => rules.stock.roll(chance),
+        Origin::Generated | Origin::Scripted => TypeId::new(chance.below(rules.definition.types.len())),
+    }
+}
+
+/// Another type and params that a hidden card might as well have, unless `seat` can count on those that it has.
+pub fn guess_face(
+    rules: &Ruleset,
+    state: &State,
+    seat: Seat,
+    card: CardId,
+    chance: &mut Chance,
+) -> Option<(TypeId, SmallVec<[Value; 8]>)> {
+    if state.omniscient().presumed(seat, card) == Presumed::Face {
+        return None;
+    }
+    let card_type = guess_type(rules, &state.cards[card], chance);
+    Some((
+        card_type,
+        rules.definition.types[card_type].params.iter().map(|param| param.domain.roll(chance)).collect(),
+    ))
+}
+
+/// Makes `card` a fresh one with this face, as if it had always been that.
+pub fn set_face(rules: &Ruleset, state: &mut State, card: CardId, card_type: TypeId, params: &[Value]) {
+    state.recast(rules, card, card_type)[..params.len()].copy_from_slice(params);
+}
+
+/// Each card becomes what the other was, and stays where it lies.
+pub fn swap_identities(state: &mut State, one: CardId, other: CardId) {
+    let [first, second] = [one, other].map(|card| state.cards[card].clone());
+    for (card, Card { card_type, face, hash, is_silenced, origin, seen_by, .. }) in
+        [(one, second), (other, first)]
+    {
+        let place = &mut state.cards[card];
+        *place =
+            Card { card_type, face, hash, is_silenced, origin, seen_by: seen_by | place.known_by, ..*place };
+    }
+    for slot in 0..state.stride {
+        state.slots.swap(one.index() * state.stride + slot, other.index() * state.stride + slot);
+    }
+    for buff in &mut state.buffs {
+        match buff.target {
+            Value::Card(card) if card == one => buff.target = Value::Card(other),
+            Value::Card(card) if card == other => buff.target = Value::Card(one),
+            _ => {}
+        }
+    }
+}
+
+pub fn cards_in_pool(state: &State, pool: ZoneId) -> impl Iterator<Item = CardId> {
     let zones = state.zones[pool..].iter().zip(&state.pools[pool..]);
     zones.filter(move |(_, own)| **own == pool).flat_map(|(cards, _)| cards).copied()
 }
@@ -157,7 +233,7 @@ pub fn reroll(rules: &Ruleset, state: &mut State, card: CardId, card_type: TypeI
 pub fn copy_face(rules: &Ruleset, state: &mut State, card: CardId, model: CardId) {
     let (card_type, params) =
         (state.cards[model].card_type, state.omniscient().params(rules, model).to_vec());
-    state.recast(rules, card, card_type)[..params.len()].copy_from_slice(&params);
+    set_face(rules, state, card, card_type, &params);
 }
 
 /// Shuffles a zone's hidden cards afresh, from the order that they had `before`. The others stay where they fell.

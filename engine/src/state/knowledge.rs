@@ -26,6 +26,8 @@ pub(super) struct Observer {
     sightings: Sightings,
     /// A hash of all that it was shown and told, in order.
     history: u64,
+    /// The same piece by piece, if that is wanted.
+    details: Option<Vec<u64>>,
     /// Whether the cards that the seat does not know have changed since they were last redrawn.
     pub is_stale: bool,
 }
@@ -110,9 +112,16 @@ impl State {
 
     /// Tells every seat something, such as a note.
     pub fn announce(&mut self, rules: &Ruleset, value: Value) {
+        let [latest, earlier, _] = self.recent_notes;
+        self.recent_notes = [stable_bits(rules, value), latest, earlier];
         if self.is_observed() {
-            self.observe(stable_bits(rules, value));
+            self.observe(self.recent_notes[0]);
+            self.observe_pieces(rules, [value]);
         }
+    }
+
+    pub fn recent_notes(&self) -> [u64; 3] {
+        self.recent_notes
     }
 
     /// A card is about to go from one zone to another, and some seat sees it in neither. The `blind` do not see which leaves.
@@ -152,8 +161,9 @@ impl State {
     }
 
     /// From here on, notes what `seat` sees, and has hidden cards redrawn before any is read.
-    pub fn start_observing(&mut self, seat: Seat) {
+    pub fn start_observing(&mut self, seat: Seat, in_detail: bool) {
         self.observer.sightings.clear();
+        self.observer.details = in_detail.then(Vec::new);
         (self.observer.seat, self.observer.history, self.observer.is_stale) = (SeatSet::only(seat), 0, true);
     }
 
@@ -169,6 +179,27 @@ impl State {
     /// Adds to the observing seat's history.
     pub fn observe(&mut self, word: u64) {
         self.observer.history = mix(self.observer.history, word);
+        self.observer.details.iter_mut().for_each(|details| details.push(word));
+    }
+
+    /// Adds the words and items of values that the observing seat is shown to the details, if they are kept.
+    pub fn observe_pieces(&mut self, rules: &Ruleset, values: impl IntoIterator<Item = Value>) {
+        if let Some((mut details, seat)) = self.observer.details.take().zip(self.observer.seat.iter().next())
+        {
+            values.into_iter().for_each(|value| self.omniscient().pieces(rules, seat, value, &mut details));
+            self.observer.details = Some(details);
+        }
+    }
+
+    /// What the observing seat has been shown, and what it sees now, each piece by piece.
+    pub fn details(&self, rules: &Ruleset, seat: Seat) -> [Vec<u64>; 2] {
+        let (all, mut sights) = (self.omniscient(), Vec::new());
+        all.survey(rules, seat, true, |sight| sights.push(sight));
+        all.values_known_to(rules, seat).for_each(|value| all.pieces(rules, seat, value, &mut sights));
+        for card in self.card_ids().filter(|&card| self.knows(seat, card)) {
+            all.slots(card).iter().for_each(|&value| all.pieces(rules, seat, value, &mut sights));
+        }
+        [self.observer.details.clone().unwrap_or_default(), sights]
     }
 
     pub fn history(&self) -> u64 {
@@ -200,9 +231,42 @@ impl Revealed<'_> {
         }
     }
 
+    /// A hash of the cards in each zone, in any order, and of all values. The turn's number is left out.
+    pub fn position_hash(self, rules: &Ruleset) -> u64 {
+        let zones = self.zones[..rules.limbo].iter().map(|cards| {
+            let hashes = cards.iter().map(|&card| self.hash(rules, card) ^ u64::from(self.cards[card].under));
+            hashes.fold(0, u64::wrapping_add)
+        });
+        zones
+            .chain(self.values.iter().map(|&value| stable_bits(rules, value)))
+            .fold(self.progress.next_seat.index() as u64, mix)
+    }
+
+    /// A text by its words and a list by its items, since each may tell a secret of its own.
+    fn pieces(self, rules: &Ruleset, seat: Seat, value: Value, pieces: &mut Vec<u64>) {
+        match value {
+            Value::Text(text) => {
+                let text = rules.definition.texts.get(text);
+                pieces.extend(text.split(|letter: char| !letter.is_alphanumeric()).map(hash_of_text));
+            }
+            Value::Kept(list) => {
+                self.list(list).iter().for_each(|&item| self.pieces(rules, seat, item, pieces))
+            }
+            other => pieces.push(self.glimpse(rules, seat, other)),
+        }
+    }
+
     /// A hash of everything that `seat` sees. Without `in_order`, a zone's order is left out of it.
     pub fn digest(self, rules: &Ruleset, seat: Seat, in_order: bool) -> u64 {
-        let mut digest = u64::from(self.progress.turn) << 8 | self.progress.seat.index() as u64;
+        let mut digest = 0;
+        self.survey(rules, seat, in_order, |sight| digest = mix(digest, sight));
+        digest
+    }
+
+    /// Gives `see` a hash of each zone, buff and value, as `seat` sees it.
+    #[inline]
+    fn survey(self, rules: &Ruleset, seat: Seat, in_order: bool, mut see: impl FnMut(u64)) {
+        see(u64::from(self.progress.turn) << 8 | self.progress.seat.index() as u64);
         for (zone, cards) in self.zones[..rules.limbo].iter_enumerated() {
             let hashes = cards.iter().map(|&card| {
                 if self.knows(seat, card) {
@@ -212,32 +276,33 @@ impl Revealed<'_> {
                 }
             });
             let turn_by = u32::from(in_order && !rules.is_anothers_hand(zone, seat)) * 7;
-            digest =
-                mix(digest, hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
+            see(hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
         }
+        self.values_known_to(rules, seat).for_each(|value| see(self.glimpse(rules, seat, value)));
         for buff in &self.buffs {
             let is_secret = || {
                 rules.definition.seat_values.iter().any(|field| field.name == buff.name && field.is_secret)
             };
             if matches!(buff.target, Value::Seat(holder) if holder == seat || !is_secret()) {
-                digest = mix(digest ^ buff.target.bits(), buff.hash(rules));
+                see(buff.target.bits() ^ buff.hash(rules));
             }
         }
-        let known =
-            self.values.iter().zip(&rules.kept_from).filter(|(_, kept_from)| !kept_from.contains(seat));
-        known.fold(digest, |digest, (&value, _)| mix(digest, self.glimpse(rules, seat, value)))
     }
+
+    fn values_known_to(self, rules: &Ruleset, seat: Seat) -> impl Iterator<Item = Value> {
+        let values = self.state().values.iter().zip(&rules.kept_from);
+        values.filter(move |(_, kept_from)| !kept_from.contains(seat)).map(|(&value, _)| value)
+    }
+}
+
+fn hash_of_text(text: &str) -> u64 {
+    text.bytes().fold(7, |hash: u64, byte| hash.wrapping_mul(0x0100_0000_01B3) ^ u64::from(byte))
 }
 
 /// A value's bits, without the numbering of texts and cards.
 pub fn stable_bits(rules: &Ruleset, value: Value) -> u64 {
     match value {
-        Value::Text(text) => rules
-            .definition
-            .texts
-            .get(text)
-            .bytes()
-            .fold(7, |hash: u64, byte| hash.wrapping_mul(0x0100_0000_01B3) ^ u64::from(byte)),
+        Value::Text(text) => hash_of_text(&rules.definition.texts.get(text)),
         Value::Card(_) => 1 << 62,
         Value::Kept(list) => 1 << 59 | list.hash(),
         Value::Ability(ability) => 1 << 58 | ability.index() as u64,

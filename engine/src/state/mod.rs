@@ -14,6 +14,7 @@ mod lists;
 mod piles;
 #[cfg(test)]
 mod tests;
+mod vanished;
 mod zones;
 
 pub use buffs::{Buff, Duration};
@@ -23,6 +24,8 @@ pub use determinize::Redraw;
 use knowledge::Observer;
 pub use knowledge::{Sightings, stable_bits};
 use lists::Lists;
+pub use vanished::Presumed;
+use vanished::Vanished;
 
 use crate::base::chance::{Chance, scale};
 use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
@@ -92,6 +95,9 @@ pub struct State {
     buffs: Vec<Buff>,
     /// The hidden zones that a seat has picked from in this step, each with that seat.
     handled: Vec<(ZoneId, SeatSet)>,
+    vanished: Vec<Vanished>,
+    /// Hashes of the last few notes, the latest first.
+    recent_notes: [u64; 3],
     tracked: Vec<(Text, i64)>,
     observer: Observer,
     /// Keeps the texts that scripts built, and that this state holds, from being freed.
@@ -131,6 +137,8 @@ impl State {
             lists: Lists::default(),
             buffs: Vec::new(),
             handled: Vec::new(),
+            vanished: Vec::new(),
+            recent_notes: [0; 3],
             tracked: Vec::new(),
             observer: Observer::default(),
             pins: Vec::new(),
@@ -151,6 +159,8 @@ impl State {
         self.lists.clone_from(&other.lists);
         self.buffs.clone_from(&other.buffs);
         self.handled.clone_from(&other.handled);
+        self.vanished.clone_from(&other.vanished);
+        self.recent_notes = other.recent_notes;
         self.tracked.clone_from(&other.tracked);
         self.stop_observing();
         self.pins.clone_from(&other.pins);
@@ -237,6 +247,7 @@ impl State {
             .iter()
             .chain(&self.slots)
             .chain(listed)
+            .chain(self.vanished.iter().flat_map(|gone| &gone.slots))
             .copied()
             .chain(tracked)
             .chain(buffs)

@@ -129,7 +129,7 @@ fn every_change_that_a_seat_misses_is_redrawn_before_the_next_read() {
         let ((rules, mut state), redraws) = (north_holding_both(), &mut Redraws::default());
         state.set_slot(&rules, ACE, POWER, Stored::new(Value::Int(1)).unwrap());
         state.show(&rules, ACE, rules.everyone);
-        state.start_observing(SOUTH);
+        state.start_observing(SOUTH, false);
         state.look(redraws);
         state.look(redraws);
         assert_eq!(redraws.0, 1);

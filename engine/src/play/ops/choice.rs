@@ -114,6 +114,12 @@ impl Machine<'_> {
         }
         (self.ask.seat, self.ask.form, self.ask.prompt) = (seat, form, Value::Text(prompt));
         (self.ask.min, self.ask.max) = sizes;
+        let (step, pick, answers) = self.last_picks[seat.index()];
+        (self.ask.previous, self.ask.answers_in_step) =
+            if step == self.steps { (pick, answers) } else { (Value::None, 0) };
+        if self.driver.wants_glance(&self.ask) {
+            self.take_glance();
+        }
         Ok(())
     }
 
@@ -163,6 +169,8 @@ impl Machine<'_> {
     fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
         self.state
             .count_answer(self.ask.seat, if self.ask.form == Form::Many { picks.len() as u64 } else { 1 });
+        let pick = picks.last().map_or(Value::None, |&pick| self.ask.options[pick]);
+        self.last_picks[self.ask.seat.index()] = (self.steps, pick, self.ask.answers_in_step + 1);
         if self.journal.starts_at_answer == self.questions {
             self.journal.is_on = true;
         }
@@ -246,5 +254,7 @@ impl Machine<'_> {
 #[cold]
 fn too_many_questions() -> Diagnostic {
     let most = grouped(limits::QUESTIONS_A_STEP as u64);
-    Diagnostic::limit(format!("a turn may ask at most {most} questions")).hint("does a loop here never end?")
+    Diagnostic::limit(format!("a turn may ask at most {most} questions"))
+        .overlong()
+        .hint("does a loop here never end?")
 }

@@ -43,7 +43,7 @@ macro_rules! dispatch {
                 Op::Show => self.get(first, name::LABEL),
                 Op::Print => self.print(first),
                 $(Op::$reading => self.$read(args),)*
-                $(Op::$changing)|* if self.calls.reader.is_some() => {
+                $(Op::$changing)|* if self.calls.reader.is_some() && !self.is_players_roll(op) => {
                     Err(self.only_reads(&format!("call `{}`", args.name())))
                 }
                 $(Op::$changing => self.$change(args).map(Value::from),)*
@@ -101,6 +101,13 @@ impl Machine<'_> {
     }
 
     script_functions!(dispatch);
+
+    /// A scripted player may call `random`, since it rolls on a copy of the game.
+    #[cold]
+    fn is_players_roll(&self, op: Op) -> bool {
+        op == Op::Random
+            && self.rules.program.hooks.players.values().any(|&answer| Some(answer) == self.calls.reader)
+    }
 
     #[cold]
     pub fn only_reads(&self, deed: &str) -> Halt {

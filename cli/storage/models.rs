@@ -1,0 +1,50 @@
+//! The files of trained bots. Each can be made again, so only the most recently used are kept.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::data_folder;
+use crate::failure::{Done, Failure};
+
+const ENDING: &str = "model";
+const KEPT: usize = 200;
+/// Far more than the largest network takes.
+const MAX_BYTES: u64 = 32 << 20;
+
+fn path_of(key: &str) -> Done<PathBuf> {
+    Ok(data_folder()?.join("learned").join(format!("{key}.{ENDING}")))
+}
+
+pub fn load_model(key: &str) -> Option<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path_of(key).ok().filter(|path| path.is_file())?).ok()?, Vec::new());
+    let _best_effort = file.set_modified(SystemTime::now());
+    file.take(MAX_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+}
+
+/// It appears whole or not at all, so that runs side by side can share the folder.
+pub fn save_model(key: &str, model: &[u8]) -> Done {
+    let path = path_of(key)?;
+    let folder = path.parent().unwrap_or(&path);
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(model)?;
+        draft.persist(&path).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| Failure::file("write", &path, &error))?;
+    remove_oldest(folder);
+    Ok(())
+}
+
+fn remove_oldest(folder: &Path) {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let models = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
+    let mut dated: Vec<_> =
+        models.filter_map(|path| Some((fs::metadata(&path).ok()?.modified().ok()?, path))).collect();
+    dated.sort();
+    for (_, path) in dated.iter().rev().skip(KEPT) {
+        let _best_effort = fs::remove_file(path);
+    }
+}

@@ -1,0 +1,86 @@
+//! From a player's name to the player, for one game. Those that are trained share their training.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Player;
+use super::agent::Agent;
+use super::learn::training::{ModelStore, Training};
+use crate::base::error::Error;
+use crate::base::player::{BUILT_IN, Course, PlayerName};
+use crate::base::wording::suggestion;
+use crate::play::session::plain_item;
+use crate::rules::Ruleset;
+
+/// Raise it with any change to what is learnt or how, so that no stored model is taken for today's.
+const LEARNER_REVISION: u32 = 1;
+
+/// Gives an agent that is new to the game.
+pub type Recruiter = Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Roster {
+    pub store: Option<Arc<dyn ModelStore>>,
+    /// Threads to train on. By default, one for each core.
+    pub jobs: Option<usize>,
+    /// Players that are neither built in nor the game's own. They hide a script of the same name.
+    pub outsiders: Vec<(String, Recruiter)>,
+    trainings: Mutex<Vec<(String, Arc<Training>)>>,
+}
+
+impl Roster {
+    /// Training, if the player needs any, starts now and goes on in the background.
+    pub fn player(&self, rules: &Ruleset, name: &PlayerName) -> Result<Player, Error> {
+        Ok(match name {
+            PlayerName::Human => Player::Human,
+            PlayerName::Random => Player::Random,
+            PlayerName::Easy => Player::Easy,
+            PlayerName::Search(iterations) => Player::Search(*iterations),
+            PlayerName::Learned(course) => Player::Learned(self.training(rules, *course)),
+            PlayerName::Strong(course) => Player::Strong(self.training(rules, *course)),
+            PlayerName::Other(name) => self.other(rules, name)?,
+        })
+    }
+
+    pub fn players(&self, rules: &Ruleset, names: &[PlayerName]) -> Result<Vec<Player>, Error> {
+        names.iter().map(|name| self.player(rules, name)).collect()
+    }
+
+    fn other(&self, rules: &Ruleset, name: &str) -> Result<Player, Error> {
+        let program = &rules.program;
+        if let Some((_, recruiter)) = self.outsiders.iter().find(|(known, _)| known == name) {
+            return Ok(Player::Outside(recruiter.clone()));
+        } else if let Some(faults) = program.faulty_players.get(name) {
+            return Err(Error::Content(faults.clone()));
+        } else if program.hooks.players.contains_key(name) {
+            return Ok(Player::Script(name.to_owned()));
+        }
+        let others = program.player_names().chain(self.outsiders.iter().map(|(name, _)| name.as_str()));
+        Err(Error::Request(format!(
+            "there is no player `{name}`; {}",
+            suggestion(name, BUILT_IN.into_iter().chain(others))
+        )))
+    }
+
+    fn training(&self, rules: &Ruleset, course: Course) -> Arc<Training> {
+        let (key, mut trainings) =
+            (key_of(rules, course), self.trainings.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some((_, training)) = trainings.iter().find(|(known, _)| *known == key) {
+            return training.clone();
+        }
+        let jobs = self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let training = Training::start(rules, course, &key, self.store.clone(), jobs);
+        trainings.push((key, training.clone()));
+        training
+    }
+}
+
+/// The game, its content's fingerprint, and a hash of all else that the model depends on.
+fn key_of(rules: &Ruleset, course: Course) -> String {
+    let options: Vec<String> =
+        rules.options.iter().map(|&value| plain_item(rules, value).to_string()).collect();
+    let versions = (env!("CARGO_PKG_VERSION"), LEARNER_REVISION);
+    let table = (rules.seats, &rules.decks.raw, &rules.settings.without, &rules.settings.only);
+    let rest = serde_json::json!([versions, options, table, course.games, course.seed]).to_string();
+    let (content, rest) = (rules.bundle.fingerprint_of_play(), blake3::hash(rest.as_bytes()).to_hex());
+    format!("{}-{content}-{}", crate::content::names::as_id(&rules.definition.id), &rest[..16])
+}
