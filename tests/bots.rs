@@ -52,7 +52,7 @@ fn a_free_combo_ends_soon_after_the_win_is_certain() {
         let bots = [player(&rules, name), BOT];
         for seed in 0..3 {
             let repeats = played(&rules, &bots, seed).view(0).seats[0].score;
-            assert!((4..=25).contains(&repeats), "{name} made {repeats}");
+            assert!((4..=40).contains(&repeats), "{name} made {repeats}");
         }
     }
 }

@@ -58,6 +58,7 @@ fn the_tutorials_and_references_run_as_written() {
         "docs/from-a-spreadsheet.md",
         "docs/content.md",
         "docs/scripting.md",
+        "docs/bots.md",
     ] {
         assert!(follow(name).1 > 0, "{name}");
     }

@@ -188,7 +188,7 @@ fn strong_reads_an_earlier_choice() {
 
 #[test]
 fn strong_remembers_who_could_not_follow_suit() {
-    let card = "label = \"{rank} {suit}\"\nparams.suit = { one_of = [\"red\", \"green\", \"blue\"] }\nparams.rank = { min = 1, max = 4 }";
+    let card = "label = \"{rank} {suit}\"\nparams.suit = [\"red\", \"green\", \"blue\"]\nparams.rank = { min = 1, max = 4 }";
     let rules = r#"fn setup() { fill(deck(), "pip", 1); shuffle(deck()); deal(deck(), hand(south()), 3); }
         fn is_over() { game().turn == 2 }
         fn turn(seat) {

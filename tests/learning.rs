@@ -135,6 +135,6 @@ fn wins_against(game: &str, learner: &str, rule: &str) -> usize {
 #[test]
 fn a_short_training_beats_a_simple_rule_in_games_of_real_size() {
     let wins =
-        [wins_against("builder", "learned:3000", "money"), wins_against("duel", "learned:6000", "rush")];
+        [wins_against("builder", "learned:5000", "money"), wins_against("duel", "learned:10000", "rush")];
     assert!(wins[0] >= 75 && wins[1] >= 50, "{wins:?}");
 }

@@ -71,8 +71,9 @@ fn balance_finds_planted_cards() {
         project.read("scripts/card-g/cards/power_plus.rhai"),
     );
     project.card("twin", &toml.replace("Power+", "Twin"), &script);
-    let result =
-        project.run("balance card-g --games 500 --players easy,easy --seed 1 --json --html page.html").json();
+    let result = project
+        .run("balance card-g --games 1000 --players easy,easy --seed 1 --json --html page.html")
+        .json();
     assert_eq!(
         (&result["cards"][0]["type"], &result["cards"][0]["verdict"]),
         (&"broken".into(), &"strong".into())

@@ -4,8 +4,7 @@ use cardwright_engine::Rules;
 
 use crate::support::{Project, Ran, entries, feed, repository, shipped, shipped_games};
 
-const HIGHEST: &str =
-    "fn answer(seat, prompt, options) { options.order(|a, b| (b.amount ?? 0) - (a.amount ?? 0))[0] }";
+const HIGHEST: &str = "fn answer(seat, prompt, options) { if type_of(options[0]) == \"card\" { highest(options, \"amount\") } }";
 
 fn with_script(script: &str) -> Project {
     let project = Project::frozen();
@@ -51,7 +50,7 @@ fn a_faulty_script_is_named_with_its_line_and_the_game_is_saved() {
         ("[options[0], options[1]]", "must pick 1 option, not 2"),
         ("options[0].amout", "amout"),
         ("move(options[0], hand(seat));", "`move`"),
-        ("loop {}", "limit"),
+        ("loop {}", "runs for too long"),
         ("throw \"no idea\";", "no idea"),
     ] {
         let project = with_script(&format!("\nfn answer(seat, prompt, options) {{ {body} }}"));

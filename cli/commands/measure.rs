@@ -125,12 +125,15 @@ impl Job {
                     .to_owned(),
             ));
         }
-        let prepare = |setup: Setup| -> Done<Ready> {
-            let mut subject = setup.subject()?;
+        let subjects = setups.iter().map(Setup::subject).collect::<Done<Vec<Subject>>>()?;
+        let prepare = |(setup, mut subject): (Setup, Subject)| -> Done<Ready> {
+            // A player that was written since the old version can play that too.
+            subjects.iter().for_each(|other| subject.bundle.borrow_players(&other.bundle));
             subject.settings.is_interpreted = args.no_cache;
             Ok(Ready { rules: subject.load()?, setup, subject, players: Vec::new() })
         };
-        let mut versions = setups.into_iter().map(prepare).collect::<Done<Vec<Ready>>>()?;
+        let mut versions =
+            setups.into_iter().zip(subjects.clone()).map(prepare).collect::<Done<Vec<Ready>>>()?;
         let players =
             if named.is_empty() { vec![usual_player; versions[0].rules.seats] } else { named.clone() };
         let jobs = args

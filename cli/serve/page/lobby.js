@@ -5,7 +5,13 @@ import { byId, errorBoxes, face, faultBox, make, paletteSwitch, showNotices, spo
 
 /** @import { Card, Game, GameOption, Listing, Screen, Unfinished } from "./types.js" */
 
-const PLAYERS = { human: "You", strong: "Strong bot", learned: "Learned bot", easy: "Easy bot", random: "Random bot" };
+const PLAYERS = {
+  human: "You",
+  strong: "Strong bot",
+  learned: "Learned bot",
+  easy: "Easy bot",
+  random: "Random bot",
+};
 
 /** @param {AbortSignal} signal */
 export function openLobby(signal) {

@@ -24,7 +24,7 @@ export type Status = { step: string, has_new_content: boolean, faults: Array<Fau
 
 export type GameOption = { name: string, about: string, default: Scalar, min: number | null, max: number | null, one_of: Array<Scalar>, };
 
-export type Game = { seats: Array<string>, min_seats: number, players: Array<string>, options: Array<GameOption>, teams: Array<Array<string>>, decks: Array<string>, usual_decks: Array<string>, id: string, name: string, about: string, help: string, };
+export type Game = { seats: Array<string>, min_seats: number, players: Array<string>, scripted_players: Array<string>, options: Array<GameOption>, teams: Array<Array<string>>, decks: Array<string>, usual_decks: Array<string>, id: string, name: string, about: string, help: string, };
 
 export type Listing = { id: string, version: string | null, faults: Array<Fault>, game: Game | null, };
 

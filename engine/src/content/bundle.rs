@@ -164,6 +164,13 @@ impl Bundle {
         parts.into_values().collect()
     }
 
+    /// Takes the scripted players of another version of the game, where it has none of that name.
+    pub fn borrow_players(&mut self, other: &Self) {
+        for part in other.parts(Role::Player) {
+            self.files.entry(part.path.to_owned()).or_insert_with(|| part.file.clone());
+        }
+    }
+
     pub fn texts(&self) -> BTreeMap<String, String> {
         self.files.iter().map(|(path, file)| (path.clone(), file.source.text.clone())).collect()
     }

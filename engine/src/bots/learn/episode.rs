@@ -26,7 +26,7 @@ const MAX_TERMS: usize = 4_000_000;
 /// What each choice costs, so that a move which changes nothing is not made.
 const COST: f32 = 0.0005;
 /// A longer run of one seat's choices costs it more, or rivals would outdo each other at a free combo without end.
-const FREE_STREAK: u32 = 15;
+pub const FREE_STREAK: u32 = 15;
 const STREAK_COST: f32 = 0.001;
 /// In a short game, what came of it counts at least this much against the next choice's value.
 const LEAST_LAMBDA: f32 = 0.92;

@@ -1,7 +1,9 @@
 //! A trained network at a table: it weighs a choice's moves, and makes one.
 
+use super::episode::FREE_STREAK;
 use super::features::Encoder;
 use super::network::{Network, Outputs};
+use super::reward::has_rivals;
 use crate::base::chance::Chance;
 use crate::bots::moves::Choice;
 use crate::rules::Ruleset;
@@ -33,8 +35,10 @@ impl Policy {
         let rows = self.encoder.inputs.terms.len() + 4 * choice.moves.len() + choice.state.card_count() / 2;
         self.work +=
             ROW_WORK * rows as u64 + if choice.picks.is_empty() { choice.ask.glance.work } else { 0 };
-        let restlessness = choice.ask.answers_in_step.saturating_sub(PATIENCE) as f32 / 10.0;
-        softmax(&self.outputs.logits, temperature + restlessness, &mut self.chances);
+        let beyond = |answers: u32| choice.ask.answers_in_step.saturating_sub(answers) as f32 / 10.0;
+        // It may have learnt to leave a loop one time in four, which always making the likeliest move would never do.
+        let least = if has_rivals(rules) { beyond(FREE_STREAK).min(1.0) } else { 0.0 };
+        softmax(&self.outputs.logits, temperature.max(least) + beyond(PATIENCE), &mut self.chances);
     }
 
     /// A position among the moves that were last weighed.

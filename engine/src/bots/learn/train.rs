@@ -23,12 +23,16 @@ const STREAM: u64 = 0x1EA2 << 48;
 /// By default it trains until it has done this much work, or played so many games for each question that a game has.
 const WORK: u64 = 2_200_000_000;
 const GAMES_A_QUESTION: u64 = 1000;
-const FEWEST_GAMES: u64 = 8000;
-/// The tells get this part of the work that the network had.
+/// A game of few questions gets more games than that.
+const FEWEST_QUESTIONS: u64 = 100_000;
+/// The tells get this part of the work that the network had, or the least that tells a clue from noise.
 const TELLS_PART: u64 = 30;
+const LEAST_TELLS_WORK: u64 = 10_000_000;
 /// A round has at least one game in each lane, and more lanes would leave a long game too few rounds.
 const LANES: u64 = 8;
 const CHOICES_A_ROUND: u64 = 800;
+/// Rounds are made smaller where there would be fewer than this, since each is only one step.
+const FEWEST_ROUNDS: u64 = 400;
 /// Where random players end no game.
 const USUAL_LAST_TURN: u32 = 300;
 
@@ -68,7 +72,7 @@ pub fn train(crew: &Crew, course: Course, mut report: impl FnMut(f32) -> bool) -
     let (rules, seed, survey) = (crew.rules, mix(STREAM, course.seed), Survey::of(crew.rules));
     let (most_games, most_work) = match course.games {
         Some(games) => (games, u64::MAX),
-        None => ((GAMES_A_QUESTION * survey.questions).max(FEWEST_GAMES), WORK),
+        None => ((GAMES_A_QUESTION * survey.questions).max(FEWEST_QUESTIONS / survey.questions.max(2)), WORK),
     };
     let last_turn = if survey.endings.is_empty() { USUAL_LAST_TURN } else { 2 * survey.most_turns + 20 };
     let (mut model, schedule) = (untrained(rules, &survey), Schedule::at(0.0, 0));
@@ -85,7 +89,7 @@ pub fn train(crew: &Crew, course: Course, mut report: impl FnMut(f32) -> bool) -
         is_wanted = report(teacher.conclude(rules, lesson, lanes));
         is_wanted && lesson.games > 0
     });
-    let budget = teacher.work / TELLS_PART;
+    let budget = (teacher.work / TELLS_PART).max(LEAST_TELLS_WORK);
     is_wanted.then(|| Model {
         tells: Tells::learn(rules, &model, last_turn, budget, mix(seed, u64::MAX - 1)),
         ..model
@@ -120,7 +124,8 @@ impl Teacher {
         yardstick.adjust(rules, &Vec::from_iter(lanes.iter().flat_map(|lane| lane.endings.clone())), 0.02);
         yardstick.margin_share = lesson.schedule.margin_share;
         *choices_a_turn += 0.1 * (choices as f32 / turns.max(1) as f32 - *choices_a_turn);
-        let wanted = (CHOICES_A_ROUND * lesson.first_game / self.choices.max(1)).clamp(1, 512);
+        let most = (self.most_games / FEWEST_ROUNDS).clamp(1, 512);
+        let wanted = (CHOICES_A_ROUND * lesson.first_game / self.choices.max(1)).clamp(1, most);
         let left = if self.work < self.most_work { self.most_games - lesson.first_game } else { 0 };
         lesson.games = wanted.next_multiple_of(LANES).min(left);
         share
