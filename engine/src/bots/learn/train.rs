@@ -24,7 +24,7 @@ const STREAM: u64 = 0x1EA2 << 48;
 const WORK: u64 = 2_200_000_000;
 const GAMES_A_QUESTION: u64 = 1000;
 /// A game of few questions gets more games than that.
-const FEWEST_QUESTIONS: u64 = 100_000;
+const FEWEST_QUESTIONS: u64 = 200_000;
 /// The tells get this part of the work that the network had, or the least that tells a clue from noise.
 const TELLS_PART: u64 = 30;
 const LEAST_TELLS_WORK: u64 = 10_000_000;
@@ -32,7 +32,7 @@ const LEAST_TELLS_WORK: u64 = 10_000_000;
 const LANES: u64 = 8;
 const CHOICES_A_ROUND: u64 = 800;
 /// Rounds are made smaller where there would be fewer than this, since each is only one step.
-const FEWEST_ROUNDS: u64 = 400;
+const FEWEST_ROUNDS: u64 = 1000;
 /// Where random players end no game.
 const USUAL_LAST_TURN: u32 = 300;
 
