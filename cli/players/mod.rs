@@ -26,6 +26,10 @@ impl Bots {
     /// For a match. Any that must be trained start on that now.
     pub fn agents(&self, rules: &Rules, players: &[String]) -> Result<Vec<Box<dyn Agent>>, Error> {
         rules.keep_models_in(Models::default());
+        if players.iter().all(|name| name.trim() == "human") {
+            // With no bot to play against, hints are what a person will want soonest.
+            rules.agent("strong")?;
+        }
         let agent = |name: &String| match self.launchers().rfind(|launcher| launcher.name == name.trim()) {
             Some(launcher) => Ok(Box::new(Program::new(launcher)) as Box<dyn Agent>),
             None => rules.agent(name),

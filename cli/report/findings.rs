@@ -145,6 +145,9 @@ fn unfinished_part(summary: &Summary) -> Option<Part> {
 }
 
 fn seat_parts(run: &Conditions, summary: &Summary) -> Vec<Part> {
+    if summary.finished() == 0 {
+        return unfinished_part(summary).into_iter().collect();
+    }
     let rows = summary.seats.iter().zip(&run.players).map(|(seat, player)| {
         vec![
             seat.name.clone(),
