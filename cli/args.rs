@@ -6,6 +6,9 @@ use cardwright_engine::internal::batch::Shard;
 use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+/// Of a sweep, each of which has bots to train.
+const MAX_VALUES: usize = 32;
+
 #[derive(Parser)]
 #[command(version, about = "Play, write and test card games made of TOML and Rhai")]
 #[command(
@@ -52,14 +55,22 @@ pub enum Command {
     /// Play many games between bots (default: 10,000 games, random players)
     #[command(after_help = "Example:\n  cardwright simulate card-g --games 1000 --players easy,random")]
     Simulate(Simulate),
-    /// Find the cards and seats that are too strong or too weak (default: up to 1,500 games, search:50)
+    /// Find the cards and seats that are too strong or too weak (default: learned players)
     #[command(after_help = "Example:\n  cardwright balance card-g --html balance.html")]
     Balance(Run),
-    /// Show what a change does; by default, the current folder's (default: up to 1,000 games, search:50)
+    /// Show what a change does; by default, the current folder's (default: learned players)
     #[command(
         after_help = "Examples:\n  cardwright diff card-g --change-set draft=snake\n  cardwright diff card-g --since HEAD"
     )]
     Diff(Diff),
+    /// Play every deck against every other, from both seats; --decks names those to compare
+    #[command(after_help = "Example:\n  cardwright matchups wildmarch --html matchups.html")]
+    Matchups(Run),
+    /// Try each value of an option or of a card's param, and find the fairest
+    #[command(
+        after_help = "Examples:\n  cardwright sweep wildmarch --vary fen_drake.cost=5..8\n  cardwright sweep card-g --vary draft=sequential,snake"
+    )]
+    Sweep(Sweep),
     /// Join the --json results of runs made with --shard
     #[command(after_help = "Example:\n  cardwright merge part-1.json part-2.json --html balance.html")]
     Merge(Merge),
@@ -98,7 +109,7 @@ pub struct Sources {
 /// What a run changes about a game.
 #[derive(Args, Clone, Default)]
 pub struct Tweaks {
-    /// Set one of the game's options; repeatable
+    /// Set one of the game's options, or a card's as TYPE.PARAM=VALUE; repeatable
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     pub options: Vec<(String, String)>,
     /// Leave a card type out of the deck; repeatable
@@ -241,6 +252,8 @@ pub struct Check {
     #[arg(long, value_parser = seed, default_value_t = 1)]
     pub seed: u64,
     #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
     pub tweaks: Tweaks,
     #[command(flatten)]
     pub listing: Games,
@@ -258,15 +271,27 @@ pub struct Test {
 }
 
 #[derive(Args)]
+pub struct Threads {
+    /// How many threads to use; by default, one for each core
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+#[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     pub setup: Setup,
     /// How many games to play
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..SEED_LIMIT))]
     pub games: Option<u64>,
-    /// How many threads to use; by default, one for each core
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Play only part I of N, from 1, for `merge` to join
     #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed")]
     pub shard: Option<Shard>,
@@ -284,6 +309,18 @@ pub struct Simulate {
     /// Also say which functions of the scripts the work goes to
     #[arg(long)]
     pub profile: bool,
+    /// Also write a row for each game, for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub run: Run,
+    /// An option or a TYPE.PARAM, and its values: a range with both ends, as in 3..7, or a list, as in a,b,c
+    #[arg(long, value_name = "NAME=VALUES", value_parser = variation)]
+    pub vary: (String, Vec<String>),
 }
 
 #[derive(Args)]
@@ -303,7 +340,7 @@ pub struct Diff {
     /// The change is this pack; repeatable
     #[arg(long, value_name = "DIR")]
     pub change_pack: Vec<PathBuf>,
-    /// The change is this option; repeatable
+    /// The change is this option, or this TYPE.PARAM; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub change_set: Vec<(String, String)>,
     /// The change is that of the current folder and of each --pack since this git revision
@@ -355,6 +392,28 @@ pub enum Paper {
 fn assignment(typed: &str) -> Result<(String, String), String> {
     let (name, value) = typed.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn variation(typed: &str) -> Result<(String, Vec<String>), String> {
+    let (name, list) = typed.split_once('=').ok_or("write it as NAME=3..7 or NAME=a,b,c")?;
+    let mut values = indexmap::IndexSet::new();
+    for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        let end = |end: &str| end.trim_start_matches('=').trim().parse::<i64>().ok();
+        match item.split_once("..").and_then(|(low, high)| end(low).zip(end(high))) {
+            Some((low, high)) if low > high => {
+                return Err(format!("`{item}` runs backwards; write {high}..{low}"));
+            }
+            Some((low, high)) => {
+                values.extend((low..=high).take(MAX_VALUES + 1).map(|value| value.to_string()))
+            }
+            None => _ = values.insert(item.to_owned()),
+        }
+    }
+    match values.len() {
+        0 => Err("it names no value".to_owned()),
+        1..=MAX_VALUES => Ok((name.trim().to_owned(), values.into_iter().collect())),
+        _ => Err(format!("a sweep takes at most {MAX_VALUES} values; list some, as in 10,20,30")),
+    }
 }
 
 fn program(typed: &str) -> Result<(String, Vec<String>), String> {

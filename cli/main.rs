@@ -7,6 +7,7 @@ mod failure;
 mod git;
 mod output;
 mod players;
+mod progress;
 mod report;
 mod serve;
 mod storage;

@@ -113,9 +113,10 @@ pub fn fitted(text: &str, width: usize) -> String {
 }
 
 /// Columns under a heading. A heading that starts with `>` is for numbers, which line up on the right.
+/// One that starts with `~` is for a drawing, which only a terminal shows.
 pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
     let titles: Vec<String> =
-        headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect();
+        headings.iter().map(|heading| heading.trim_start_matches(['>', '~']).to_owned()).collect();
     let width = |column: usize| {
         rows.iter().chain([&titles]).map(|row| inert(&row[column]).width()).max().unwrap_or(0)
     };

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use cardwright_engine::internal::batch::Subject;
-use cardwright_engine::internal::{Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, ruleset_of};
+use cardwright_engine::internal::{
+    Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, omission, ruleset_of,
+};
 use cardwright_engine::{Diagnostic, Error, Options, Pack, Record, Rules};
 use include_dir::{Dir, include_dir};
 
@@ -110,6 +112,15 @@ impl Tweaks {
     }
 }
 
+pub fn warn_of_idle_omissions(rules: &Ruleset) {
+    for id in omission::idle(rules) {
+        output::warning(&format!(
+            "`--without {id}` did nothing: no deck that this run fills or generates would hold that type, \
+             and a script can still `create` it"
+        ));
+    }
+}
+
 pub fn fresh_seed() -> u64 {
     // Short enough to read out and type again.
     rand::random_range(0..SEED_LIMIT.min(1_000_000_000))
@@ -130,6 +141,7 @@ impl Setup {
         let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
         let rules = Rules::load(&self.sources.packs()?, &self.game, &options)?;
         output::faults(rules.warnings());
+        warn_of_idle_omissions(&ruleset_of(&rules));
         Ok(rules)
     }
 
@@ -153,8 +165,13 @@ impl Setup {
 
     /// The `play` command for this setup, less its seed.
     pub fn play_command(&self, players: &[impl Display]) -> String {
+        format!("cardwright play {}", self.arguments(players))
+    }
+
+    /// The game and its flags, as they would be typed again.
+    pub fn arguments(&self, players: &[impl Display]) -> String {
         let Self { game, tweaks, sources, .. } = self;
-        let mut command = format!("cardwright play {}", quoted(game));
+        let mut command = quoted(game);
         let mut flag = |name: &str, value: String| command += &format!(" --{name} {value}");
         sources.rev.iter().for_each(|revision| flag("rev", quoted(revision)));
         sources.packs.iter().for_each(|folder| flag("pack", quoted(&folder.display().to_string())));
@@ -167,10 +184,12 @@ impl Setup {
         if !tweaks.decks.is_empty() {
             flag("decks", tweaks.decks.iter().map(|deck| quoted(deck)).collect::<Vec<_>>().join(","));
         }
-        flag(
-            "players",
-            players.iter().map(|player| quoted(&player.to_string())).collect::<Vec<_>>().join(","),
-        );
+        if !players.is_empty() {
+            flag(
+                "players",
+                Vec::from_iter(players.iter().map(|player| quoted(&player.to_string()))).join(","),
+            );
+        }
         command += &tweaks.bots.flags();
         if sources.no_local { command + " --no-local" } else { command }
     }

@@ -121,10 +121,15 @@ fn a_simulation_plays_the_games_that_play_does() {
 fn simulate_and_play(name: &str) {
     each_game(1, |rules, seed| {
         let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
-        let study = Simulation { players: vec![crate::support::player(rules, name); rules.seats] };
+        let study = Simulation {
+            players: vec![crate::support::player(rules, name); rules.seats],
+            lists_games: false,
+        };
         let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
-        let summary =
-            batch::run(&study, &[&subject], plan, &Progress::default()).unwrap().summary(rules.seat_names());
+        let mut outcomes = internal::simulate::Outcomes::default();
+        batch::run(&study, &[subject], plan, &Progress::default(), |(part, _)| outcomes.absorb(part))
+            .unwrap();
+        let summary = outcomes.summary(rules.seat_names());
         let score =
             |number| played(rules, &study.players, internal::game_seed(seed, number)).view(0).seats[0].score;
         let mut scores = internal::statistics::Histogram::default();

@@ -1,23 +1,20 @@
-//! `simulate`, `balance`, `diff` and `merge`.
+//! Runs of many games: their shards, their rows, Ctrl-C, and `diff`.
 
 use std::process::Command;
 
-use cardwright_engine::internal::balance::Balance;
-use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
-use cardwright_engine::internal::{Player, Settings};
 use serde_json::Value as Json;
 
-use crate::support::{Project, lab, load};
+use crate::support::Project;
 
-const RUNS: [&str; 3] = [
+const RUNS: [&str; 7] = [
     "simulate card-g --games 301 --seed 7",
     "balance card-g --games 41 --seed 7 --players search:5,random",
     "diff card-g --games 61 --seed 7 --players random,random --change-set draft=snake",
+    "diff card-g --games 61 --seed 7 --players learned:300,random --change-set steal.mode=random",
+    "balance lanternport --games 7 --seed 7 --players money,money",
+    "matchups wildmarch --games 31 --seed 7 --players learned:40,rush",
+    "sweep card-g --vary power_plus.amount=3..5 --games 31 --seed 7 --players learned:300,random",
 ];
-
-fn card<'a>(result: &'a Json, id: &str) -> &'a Json {
-    result["cards"].as_array().unwrap().iter().find(|card| card["type"] == id).unwrap()
-}
 
 #[test]
 fn jobs_and_shards_give_exactly_the_single_run() {
@@ -26,6 +23,8 @@ fn jobs_and_shards_give_exactly_the_single_run() {
         let whole = project.run(&format!("{run} --jobs 1 --json")).exits(0).out;
         assert_eq!(project.run(&format!("{run} --jobs 3 --json --no-cache")).out, whole);
         for index in 1..=3 {
+            // Each shard trains for itself, as on a machine of its own.
+            let _may_have_none = std::fs::remove_dir_all(project.path(".data"));
             project.write(
                 &format!("{index}.json"),
                 project.run(&format!("{run} --shard {index}/3 --json")).exits(0).out,
@@ -56,83 +55,6 @@ fn merge_refuses_shards_that_do_not_make_a_run() {
     ] {
         project.run(&format!("merge {files}")).exits(2).says(reason);
     }
-}
-
-#[test]
-fn balance_finds_planted_cards() {
-    let project = Project::frozen();
-    project.card("broken", "label = \"Broken\"", "fn on_play(card) { card.power = 40; }").card(
-        "dud",
-        "label = \"Dud\"",
-        "",
-    );
-    let (toml, script) = (
-        project.read("content/card-g/cards/power_plus.toml"),
-        project.read("scripts/card-g/cards/power_plus.rhai"),
-    );
-    project.card("twin", &toml.replace("Power+", "Twin"), &script);
-    let result = project
-        .run("balance card-g --games 1000 --players easy,easy --seed 1 --json --html page.html")
-        .json();
-    assert_eq!(
-        (&result["cards"][0]["type"], &result["cards"][0]["verdict"]),
-        (&"broken".into(), &"strong".into())
-    );
-    assert_eq!(card(&result, "dud")["verdict"], "weak");
-    assert!(card(&result, "dud")["pick_rate"].as_f64() < card(&result, "power_plus")["pick_rate"].as_f64());
-    let [twin, original] = ["twin", "power_plus"].map(|id| card(&result, id));
-    let number = |json: &Json| json.as_f64().unwrap();
-    assert!(
-        (number(&original["ci95"][0])..=number(&original["ci95"][1])).contains(&number(&twin["impact"])),
-        "{twin}\n{original}"
-    );
-    let impact_of = |amounts: [usize; 4]| {
-        amounts.map(|amount| number(&original["by_param"][amount - 1]["impact"])).iter().sum::<f64>()
-    };
-    assert!(impact_of([1, 2, 3, 4]) < impact_of([7, 8, 9, 10]));
-    let page = project.read("page.html");
-    assert!(page.matches("<svg").count() >= 4 && !page.contains("<script") && !page.contains("http://"));
-}
-
-#[test]
-fn balance_says_unknown_where_impact_has_no_meaning_or_too_few_games() {
-    let project = Project::frozen();
-    let result = project.run("balance set-junior --games 5 --players random --json").json();
-    assert_eq!(
-        (&result["cards"][0]["verdict"], &result["cards"][0]["impact"]),
-        (&"unknown".into(), &Json::Null)
-    );
-    let result = project.run("balance card-g --games 2 --seed 1 --json").json();
-    assert!(result["cards"].as_array().unwrap().iter().all(|card| card["verdict"] == "unknown"));
-}
-
-/// Each seat holds one card. A Gem wins 7 times in 10 and any other card 3, and half the cards are Gems,
-/// so a Gem's impact is exactly 0.7 - 0.5.
-#[test]
-fn intervals_cover_a_known_impact_95_times_in_100() {
-    let rules = r#"
-        fn setup() { for seat in seats() { put(random(["gem", "num"]), hand(seat)); put("gem", deck()); put("num", deck()); } }
-        fn turn(seat) { seat.bonus = if random(1, 10) <= (if first(hand(seat)).type == "gem" { 7 } else { 3 }) { 1 } else { 0 }; }
-        fn is_over() { game().turn == 1 }
-        fn winners() { if north().bonus == 1 { [north()] } else { [] } }"#;
-    let packs = lab(rules, &[("gem", "", "")]);
-    let alone = crate::support::pack(&[("content/solo/game.toml", "extends = \"lab\"\nseats = [\"north\"]")]);
-    let subject = Subject {
-        bundle: load(&[packs.to_vec(), vec![alone]].concat(), "solo").bundle.clone(),
-        settings: Settings::default(),
-    };
-    let covers = |&seed: &u64| {
-        let plan = Plan { seed, games: 200, shard: None, jobs: 1 };
-        let cards =
-            batch::run(&Balance { players: vec![Player::Random] }, &[&subject], plan, &Progress::default())
-                .unwrap()
-                .cards();
-        let [low, high] = cards.iter().find(|card| card.card_type == "gem").unwrap().worth.ci95.unwrap();
-        (low..=high).contains(&0.2)
-    };
-    let covered = (0..400).filter(covers).count();
-    println!("{covered} of 400");
-    assert!((367..=393).contains(&covered), "{covered} of 400");
 }
 
 #[test]
@@ -205,16 +127,78 @@ fn diff_says_that_a_new_type_changes_every_deck() {
         .says("A new card type (fresh) changes every deck");
 }
 
-#[test]
+/// Sends Ctrl-C once the run has said how long it will take.
 #[cfg(unix)]
-fn ctrl_c_reports_the_games_finished_so_far() {
+fn interrupted(run: &str) -> Json {
+    use std::io::BufRead;
     let project = Project::frozen();
-    let child = project.command("simulate card-g --games 1000000000000 --json").spawn().unwrap();
-    // Long enough for any machine to have started the run.
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    let mut child = project.command(&format!("{run} --json")).spawn().unwrap();
+    let mut lines = std::io::BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().ends_with(" left.")));
     Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     let result: Json = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
-    assert!(result["interrupted"] == true && result["games"].as_u64().unwrap() > 0);
+    assert_eq!(result["interrupted"], true, "{run}");
+    result
+}
+
+#[test]
+#[cfg(unix)]
+fn a_long_run_says_how_long_and_ctrl_c_reports_what_it_has() {
+    assert!(interrupted("simulate card-g --games 1000000000000")["games"].as_u64().unwrap() > 0);
+    // Neither this training nor one of these games would end within the hour.
+    for players in ["learned:100000000,random", "search:10000000,search:10000000"] {
+        assert_eq!(interrupted(&format!("balance card-g --players {players}"))["games"], 0);
+    }
+}
+
+#[test]
+fn the_rows_of_a_run_add_up_to_its_report() {
+    let project = Project::frozen();
+    let rules = r#"fn after_finish(event) { track("turns", 7); track("=cmd|x", 1); track("=cmd|x", 2); track(`late ${random(0, 300) / 300}`, 4); }"#;
+    project.write("scripts/card-g/figures.rhai", rules);
+    let run = "simulate card-g --games 2000 --seed 1 --json";
+    let report = project.run(&format!("{run} --csv out/one.csv --jobs 1")).json();
+    project.run(&format!("{run} --csv many.csv --jobs 5")).exits(0);
+    assert!(project.read("out/one.csv") == project.read("many.csv"));
+    let rows: Vec<std::collections::BTreeMap<String, String>> =
+        csv::Reader::from_path(project.path("many.csv")).unwrap().deserialize().map(Result::unwrap).collect();
+    let count = |key: &str, value: &str| rows.iter().filter(|row| row[key] == value).count();
+    assert_eq!(
+        [count("winners", "player"), count("result", "draw")],
+        [&report["seats"][0]["wins"], &report["draws"]].map(|n| n.as_u64().unwrap() as usize)
+    );
+    assert_eq!(
+        [
+            count("rival_player", "random"),
+            count("tracked_turns", "7"),
+            count("'=cmd|x", "1.5"),
+            count("'=cmd|x_samples", "2")
+        ],
+        [2000; 4]
+    );
+    let late = rows.iter().filter(|row| {
+        row["other_figures"] == "late 1: 4" || row.get("late 1").is_some_and(|cell| cell == "4")
+    });
+    assert_eq!(report["tracked"]["late 1"]["counts"]["4"], late.count());
+    let scores = format!("player {}, rival {}", rows[5]["player_score"], rows[5]["rival_score"]);
+    project
+        .run(&format!("play card-g --players random,random --seed {}", rows[5]["seed"]))
+        .exits(0)
+        .says(&format!("({scores})"));
+    project.run("simulate card-g --csv out").exits(2).says("cannot write out");
+}
+
+#[test]
+fn check_finds_the_same_with_any_number_of_jobs() {
+    let project = Project::frozen();
+    project.card(
+        "rare",
+        "label = \"Rare\"",
+        "fn on_play(card) { if random(1, 300) == 1 { throw \"bad luck\"; } }",
+    );
+    let [one, five] = [1, 5]
+        .map(|jobs| project.run(&format!("check card-g --json --jobs {jobs}")).exits(1).says("bad luck").out);
+    assert_eq!(one, five);
 }
 
 #[test]

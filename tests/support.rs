@@ -118,6 +118,13 @@ impl Project {
         project
     }
 
+    /// With one of the packs in tests/games.
+    pub fn game(name: &str) -> Self {
+        let project = Self::new();
+        project.copy(&repository().join("tests/games").join(name));
+        project
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }

@@ -1,12 +1,15 @@
 //! `check`.
 
-use cardwright_engine::Diagnostic;
-use cardwright_engine::internal::{self, PlayerName, check, plural};
+use cardwright_engine::internal::batch::{self, Subject};
+use cardwright_engine::internal::trial::{self, Played};
+use cardwright_engine::internal::{self, Player, PlayerName, check, plural};
+use cardwright_engine::{Diagnostic, Error};
 use serde_json::json;
 
 use crate::args::{Check, Setup, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
+use crate::workspace::warn_of_idle_omissions;
 
 pub fn run(args: &Check) -> Done {
     let packs = args.listing.sources.packs()?;
@@ -62,6 +65,32 @@ struct Findings {
     interpreted: Vec<Diagnostic>,
 }
 
+/// One size of table, or one choice of decks.
+struct Table {
+    setup: Setup,
+    subject: Subject,
+    players: Vec<Player>,
+    games: u64,
+}
+
+/// Gives each part of the games, with the number of its table.
+fn play(tables: &[Table], args: &Check) -> Result<Vec<(usize, Played)>, Error> {
+    let play_all = |tasks: Vec<(usize, trial::Part)>| {
+        let results = batch::each(&tasks, args.threads.count(), |(number, part)| {
+            let Table { subject, players, .. } = &tables[*number];
+            Ok((*number, part.play(&subject.load()?, players, args.seed)))
+        });
+        results.into_iter().collect::<Result<Vec<_>, Error>>()
+    };
+    let parts =
+        |number: usize| trial::parts(tables[number].games).into_iter().map(move |part| (number, part));
+    let mut played = play_all((0..tables.len()).filter_map(|number| parts(number).next()).collect())?;
+    let sound = played.iter().filter(|(_, first)| !first.has_met_limit());
+    let rest = sound.flat_map(|(number, _)| parts(*number).skip(1)).collect();
+    played.extend(play_all(rest)?);
+    Ok(played)
+}
+
 fn check_game(args: &Check, game: &str) -> Done<Findings> {
     let setup = Setup {
         game: game.to_owned(),
@@ -94,30 +123,32 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         .map(|deck| &deck.name)
         .filter(|name| decks.is_empty() && !rules.decks.is_empty() && !rules.decks.contains(name))
         .map(|name| at_table(rules.seats, std::slice::from_ref(name)));
-    let others: Vec<Setup> = sizes.chain(spare_decks).collect();
-    // The other tables give only errors. They go first, so that a card played at any of them counts as played.
-    let (mut played, mut errors, roster) = (0, Vec::new(), args.tweaks.bots.roster(None));
-    for setup in &others {
-        let (table, players) = (load(setup)?, &setup.tweaks.players);
-        let checked =
-            check::play(&table, &roster.players(&table, players)?, args.seed, args.games.div_ceil(5));
-        played += checked.games;
-        errors.extend(
-            checked
-                .faults
-                .into_iter()
-                .filter_map(|(fault, seed)| Some(setup.reproducible(fault, players, seed?))),
-        );
-        check::absorb(&rules, &table);
-    }
     let usual = at_table(rules.seats, decks);
-    let checked = check::play(&rules, &roster.players(&rules, &usual.tweaks.players)?, args.seed, args.games);
-    played += checked.games;
-    let with_command = |(fault, seed)| match seed {
-        Some(seed) => usual.reproducible(fault, &usual.tweaks.players, seed),
-        None => fault,
-    };
-    let mut faults: Vec<Diagnostic> = checked.faults.into_iter().map(with_command).collect();
+    let (mut tables, roster) = (Vec::new(), args.tweaks.bots.roster(Some(args.threads.count())));
+    for (number, setup) in [usual.clone()].into_iter().chain(sizes).chain(spare_decks).enumerate() {
+        let own = if number == 0 { rules.clone() } else { load(&setup)? };
+        let (players, games) = (
+            roster.players(&own, &setup.tweaks.players)?,
+            if number == 0 { args.games } else { args.games.div_ceil(5) },
+        );
+        tables.push(Table { subject: Subject::of(&own), setup, players, games });
+    }
+    warn_of_idle_omissions(&rules);
+    let mut results: Vec<Played> = tables.iter().map(|_| Played::default()).collect();
+    for (table, part) in play(&tables, args)? {
+        // A card that is played at any table counts as played.
+        part.show_to(&rules);
+        results[table].absorb(part);
+    }
+    let played = results.iter().map(|result| result.games).sum();
+    let mut failures = tables.iter().zip(&results).map(|(Table { setup, .. }, result)| {
+        let failures = result.failures.iter().cloned();
+        Vec::from_iter(failures.map(|(fault, seed)| setup.reproducible(fault, &setup.tweaks.players, seed)))
+    });
+    let mut faults = failures.next().unwrap_or_default();
+    faults.extend(check::warnings(&rules, &results[0], args.seed));
+    // The other tables give only errors.
+    let mut errors: Vec<Diagnostic> = failures.flatten().collect();
     for name in rules.program.player_names() {
         let mut setup = usual.clone();
         setup.tweaks.players = vec![PlayerName::Other(name.to_owned()); rules.seats];

@@ -1,6 +1,7 @@
 //! One module for each command, or family of commands.
 
 mod check;
+mod job;
 mod listing;
 mod measure;
 mod merge;
@@ -8,6 +9,7 @@ mod new;
 mod play;
 mod print;
 mod replay;
+mod sweep;
 mod test;
 
 use clap::CommandFactory;
@@ -29,6 +31,8 @@ pub fn run(command: Command) -> Done {
         Command::Simulate(args) => measure::simulate(&args),
         Command::Balance(args) => measure::balance(&args),
         Command::Diff(args) => measure::diff(&args),
+        Command::Matchups(args) => measure::matchups(&args),
+        Command::Sweep(args) => sweep::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Serve(args) => crate::serve::run(&args),
         Command::Print(args) => print::run(&args),

@@ -11,6 +11,7 @@ use cardwright_engine::{Agent, Error, Rules};
 
 use crate::args::Bots;
 use crate::output::{command_line, quoted};
+pub use models::LEARNING;
 use models::Models;
 use program::{Launcher, Program};
 

@@ -1,18 +1,17 @@
 //! Keeps trained bots in the data folder, and shows how far one is while somebody waits for it.
 
-use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 
 use cardwright_engine::ModelStore;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::progress::Meter;
 use crate::{output, storage};
 
-const STEPS: u64 = 1000;
+pub const LEARNING: &str = "The bot is learning this game, which it does only once";
 
 #[derive(Default)]
 pub struct Models {
-    bar: Mutex<Option<ProgressBar>>,
+    meter: Mutex<Option<Meter>>,
 }
 
 impl ModelStore for Models {
@@ -27,19 +26,12 @@ impl ModelStore for Models {
     }
 
     fn waiting(&self, share: f32) {
-        let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut meter, share) =
+            (self.meter.lock().unwrap_or_else(PoisonError::into_inner), f64::from(share));
         if share >= 1.0 {
-            bar.take().inspect(|bar| bar.finish_and_clear());
+            *meter = None;
         } else {
-            bar.get_or_insert_with(start_bar).set_position((share * STEPS as f32) as u64);
+            meter.get_or_insert_with(|| Meter::announced(LEARNING, share)).show(share);
         }
     }
-}
-
-fn start_bar() -> ProgressBar {
-    if !std::io::stderr().is_terminal() {
-        output::aside("The bot is learning this game, which it does only once.");
-    }
-    let style = ProgressStyle::with_template("{bar:30} the bot is learning this game, once; {eta} left");
-    ProgressBar::new(STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -1,12 +1,13 @@
 //! A run's results as JSON.
 
+use cardwright_engine::internal::balance::Method;
 use cardwright_engine::internal::diff::Changes;
 use cardwright_engine::internal::simulate::Summary;
 use cardwright_engine::internal::statistics::{Interval, ratio};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Measured, Tally};
+use super::{Measured, Tally, decks, sweep};
 
 #[derive(Serialize)]
 pub struct SeatChange {
@@ -72,16 +73,25 @@ pub fn figure_changes(summaries: &[Summary; 2]) -> Vec<FigureChange> {
 
 pub fn json(measured: &Measured) -> Json {
     let Measured { run, shard, tally, profile } = measured;
-    let summary = tally.outcomes().summary(&run.seats);
+    let summary = measured.summary();
     let results = match tally {
         Tally::Simulate(_) => {
             vec![json!(summary), json!(profile.as_ref().map(|profile| json!({ "profile": profile })))]
         }
-        Tally::Balance(findings) => vec![json!(summary), json!({ "cards": findings.cards() })],
+        Tally::Balance(findings) => {
+            let cards = findings.cards();
+            let methods = cards.iter().filter_map(|card| card.method);
+            let method = methods.max_by_key(|&method| method == Method::Market);
+            vec![json!(summary), json!({ "method": method, "spoilt_deals": findings.spoilt, "cards": cards })]
+        }
+        Tally::Matchups(meetings) => vec![json!(summary), decks::json(run, meetings)],
+        Tally::Sweep(versions) => {
+            Vec::from_iter(run.vary.iter().map(|varied| sweep::json(run, varied, versions)))
+        }
         Tally::Diff(changes) => {
             let summaries = [summary, changes.after.summary(&run.seats)];
             let first_difference = changes.first_difference.as_ref().zip(run.change.as_ref()).map(|(found, change)| {
-                let [before, after] = change.commands.each_ref().map(|command| format!("{command} --seed {}", found.seed));
+                let [before, after] = change.commands(found.seed, found.is_random);
                 json!({ "seed": found.seed, "turn": found.turn, "before": found.before, "after": found.after, "replay_before": before, "replay_after": after })
             });
             let files = run
@@ -103,20 +113,18 @@ pub fn json(measured: &Measured) -> Json {
         }
     };
     let team = |seats: &Vec<String>| {
-        let first =
-            tally.outcomes().summary(&run.seats).seats.into_iter().find(|seat| seats.contains(&seat.name))?;
+        let first = measured.summary().seats.into_iter().find(|seat| seats.contains(&seat.name))?;
         Some(json!({ "seats": seats, "wins": first.wins, "win_rate": first.win_rate, "ci95": first.ci95 }))
     };
-    let has_teams = !run.teams.is_empty() && run.change.is_none();
+    let has_teams = !run.teams.is_empty() && run.change.is_none() && run.vary.is_none();
     let teams = has_teams.then(|| json!({ "teams": run.teams.iter().filter_map(team).collect::<Vec<_>>() }));
     let heading = json!({ "game": run.game, "seed": run.seed, "interrupted": measured.is_interrupted() });
     let for_merge = shard.map(|shard| json!({ "shard": shard, "tally": tally }));
-    let parts =
-        [heading].into_iter().chain(results).chain(teams).chain([json!({ "run": run })]).chain(for_merge);
-    Json::Object(
-        parts
-            .filter_map(|part| if let Json::Object(fields) = part { Some(fields) } else { None })
-            .flatten()
-            .collect(),
-    )
+    joined([heading].into_iter().chain(results).chain(teams).chain([json!({ "run": run })]).chain(for_merge))
+}
+
+/// One object with the fields of all these.
+pub fn joined(parts: impl IntoIterator<Item = Json>) -> Json {
+    let fields = |part| if let Json::Object(fields) = part { Some(fields) } else { None };
+    Json::Object(parts.into_iter().filter_map(fields).flatten().collect())
 }

@@ -1,23 +1,37 @@
-//! The results of `simulate`, `balance` and `diff`, as a table, JSON or a page.
+//! The results of a run of many games, as a table, JSON or a page.
 
+mod cards;
+mod change;
 mod charts;
+mod conditions;
 mod data;
-mod findings;
+mod decks;
+mod layout;
 mod page;
 mod profile;
+mod seats;
+mod sheet;
+mod sweep;
 mod text;
 
-use cardwright_engine::Item;
 use cardwright_engine::internal::balance::Findings;
 use cardwright_engine::internal::batch::{Plan, Shard};
 use cardwright_engine::internal::diff::Changes;
-use cardwright_engine::internal::simulate::{FunctionWork, Outcomes};
-use indexmap::IndexMap;
+use cardwright_engine::internal::matchups::Meetings;
+use cardwright_engine::internal::simulate::{FunctionWork, Outcomes, Summary};
+use cardwright_engine::internal::{grouped, plural};
+pub use conditions::{Change, Conditions, Varied, Version};
+use data::joined;
+use layout::{Part, Report};
 use serde::{Deserialize, Serialize};
+pub use sheet::Sheet;
 
 use crate::args::Format;
 use crate::failure::Done;
 use crate::output;
+
+/// The chance that a headline finds something where there is nothing.
+const DOUBT: f64 = 0.05;
 
 /// Everything that a report is made from, and all that `merge` reads of a shard.
 #[derive(Deserialize)]
@@ -29,70 +43,20 @@ pub struct Measured {
     pub profile: Option<Vec<FunctionWork>>,
 }
 
-/// What a run was asked to do.
-#[derive(Serialize, Deserialize)]
-pub struct Conditions {
-    pub engine: String,
-    pub game: String,
-    pub seed: u64,
-    pub games: u64,
-    pub seats: Vec<String>,
-    pub players: Vec<String>,
-    /// In a game with teams, each of those, and each seat that has none.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub teams: Vec<Vec<String>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub decks: Vec<String>,
-    pub without: Vec<String>,
-    #[serde(flatten)]
-    pub version: Version,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub change: Option<Change>,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct Version {
-    /// A fingerprint of the game's files.
-    pub content: String,
-    pub options: IndexMap<String, Item>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Change {
-    pub after: Version,
-    /// Each path, with "added", "removed" or "changed".
-    pub files: Vec<(String, String)>,
-    pub new_types: Vec<String>,
-    /// The `play` commands before and after, less their seed.
-    pub commands: [String; 2],
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tally {
     Simulate(Outcomes),
     Balance(Findings),
     Diff(Box<Changes>),
+    Matchups(Meetings),
+    /// By value.
+    Sweep(Vec<Findings>),
 }
 
-impl Conditions {
-    /// What keeps two shards from being parts of one run, if anything.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
-        let [own_after, other_after] =
-            [self, other].map(|run| run.change.as_ref().map(|change| &change.after));
-        let checks = [
-            (self.engine == other.engine, "versions of cardwright"),
-            (self.game == other.game, "games"),
-            (self.version.content == other.version.content, "content, or from packs in another order"),
-            (self.version.options == other.version.options && self.without == other.without, "options"),
-            (own_after == other_after, "changes of content or options"),
-            (self.players == other.players && self.seats == other.seats, "players"),
-            (self.decks == other.decks, "decks"),
-            (self.seed == other.seed, "seeds"),
-            (self.games == other.games, "numbers of games"),
-        ];
-        checks.into_iter().find(|(is_same, _)| !is_same).map(|(_, what)| what)
-    }
+#[expect(clippy::ptr_arg, reason = "it adds a tally to one of its own type, as the others do")]
+pub fn absorb_versions(total: &mut Vec<Findings>, part: Vec<Findings>) {
+    total.iter_mut().zip(part).for_each(|(total, part)| total.absorb(part));
 }
 
 impl Tally {
@@ -102,33 +66,104 @@ impl Tally {
             (Self::Simulate(own), Self::Simulate(other)) => own.absorb(other),
             (Self::Balance(own), Self::Balance(other)) => own.absorb(other),
             (Self::Diff(own), Self::Diff(other)) => own.absorb(*other),
+            (Self::Matchups(own), Self::Matchups(other)) => own.absorb(other),
+            (Self::Sweep(own), Self::Sweep(other)) => absorb_versions(own, other),
             _ => return false,
         }
         true
     }
+}
 
-    /// For `diff`, those before the change.
-    fn outcomes(&self) -> &Outcomes {
-        match self {
-            Self::Simulate(outcomes) => outcomes,
-            Self::Balance(findings) => &findings.outcomes,
-            Self::Diff(changes) => &changes.before,
-        }
-    }
+/// What the intervals leave out, where each version had its own bots.
+fn practice(run: &Conditions) -> Option<Part> {
+    let remark = "The bots learnt each version afresh. The intervals leave out that no two trainings play quite alike; \
+                  to see by how much, run it again with other ones, such as `learned@1`.";
+    run.models.iter().any(|model| *model != run.models[0]).then(|| Part::Remark(remark.to_owned()))
 }
 
 impl Measured {
+    /// Where there are several versions, the first's.
+    fn summary(&self) -> Summary {
+        let none = Outcomes::default();
+        let outcomes = match &self.tally {
+            Tally::Simulate(outcomes) => outcomes,
+            Tally::Balance(findings) => &findings.outcomes,
+            Tally::Diff(changes) => &changes.before,
+            Tally::Matchups(meetings) => &meetings.outcomes,
+            Tally::Sweep(versions) => versions.first().map_or(&none, |findings| &findings.outcomes),
+        };
+        outcomes.summary(&self.run.seats)
+    }
+
     pub fn is_interrupted(&self) -> bool {
-        self.tally.outcomes().games
-            != Plan { seed: 0, games: self.run.games, shard: self.shard, jobs: 1 }.own_games()
+        let planned = Plan { seed: 0, games: self.run.games, shard: self.shard, jobs: 1 };
+        self.run.games == 0 || self.summary().games != planned.own_games()
     }
 
     pub fn present(&self, format: &Format) -> Done {
-        let report = findings::Report::of(self);
+        let report = self.report();
         if let Some(path) = &format.html {
             crate::storage::save(path, &page::render(&report))?;
             output::aside(format!("wrote {}", path.display()));
         }
         if format.json { output::json(&data::json(self)) } else { output::say(text::render(&report)) }
+    }
+
+    fn report(&self) -> Report {
+        let (run, summary) = (&self.run, self.summary());
+        let each = if run.vary.is_some() { " for each value" } else { "" };
+        let (games, players) = (plural(summary.games, "game"), run.players.join(" against "));
+        let mut games = format!("{games} of {}{each}, {players}, seed {}", run.game, run.seed);
+        games.extend(self.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count)));
+        games.extend(self.is_interrupted().then_some("; interrupted"));
+        games.extend(
+            (self.is_interrupted() && run.games > 0).then(|| format!(", of {} planned", grouped(run.games))),
+        );
+        let title = match self.tally {
+            Tally::Simulate(_) => "Simulation",
+            Tally::Balance(_) => "Balance",
+            Tally::Diff(_) => "A change",
+            Tally::Matchups(_) => "Matchups",
+            Tally::Sweep(_) => "A sweep",
+        };
+        let (lead, parts) = self.findings(summary);
+        Report {
+            title: format!("{title}: {}", run.game),
+            lead,
+            conditions: vec![games, run.settings()],
+            parts,
+        }
+    }
+
+    fn findings(&self, summary: Summary) -> (String, Vec<Part>) {
+        let run = &self.run;
+        let with_seats = |lead: String, mut parts: Vec<Part>| {
+            parts.extend(seats::parts(run, &summary));
+            (format!("{lead} {}", seats::finding(run, &summary, DOUBT / 2.0)), parts)
+        };
+        match (&self.tally, &run.change, &run.vary) {
+            _ if summary.games == 0 => ("No game was finished.".to_owned(), Vec::new()),
+            (Tally::Balance(findings), ..) => {
+                let cards = findings.cards();
+                let (lead, mut parts) = with_seats(cards::finding(&cards), cards::parts(&cards, findings));
+                parts.extend(cards::next_step(run, &cards));
+                (lead, parts)
+            }
+            (Tally::Matchups(meetings), ..) => {
+                let (lead, parts) = decks::report(run, meetings);
+                with_seats(lead, parts)
+            }
+            (Tally::Diff(changes), Some(change), _) => {
+                change::report(run, change, changes, &[summary, changes.after.summary(&run.seats)])
+            }
+            (Tally::Sweep(versions), _, Some(varied)) if !run.seats.is_empty() => {
+                sweep::report(run, varied, versions)
+            }
+            _ => {
+                let mut parts = seats::parts(run, &summary);
+                parts.extend(self.profile.iter().flat_map(|profile| profile::parts(profile, summary.games)));
+                (seats::finding(run, &summary, DOUBT), parts)
+            }
+        }
     }
 }

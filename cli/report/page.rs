@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::charts;
-use super::findings::{Part, Report, aligned};
+use super::layout::{Part, Report, aligned, percent};
 use crate::art::document;
 use crate::text::inert;
 
@@ -12,7 +12,7 @@ pub fn render(report: &Report) -> String {
         main {
             p.kicker { (inert(&report.title)) }
             h1 { (inert(&report.lead)) }
-            p { (inert(&report.conditions)) }
+            p { @for line in &report.conditions { (inert(line)) br; } }
             @for each in &report.parts { (part(each)) }
         }
     };
@@ -24,9 +24,10 @@ fn part(part: &Part) -> Markup {
     match part {
         Part::Remark(text) => html! { p { (inert(text)) } },
         Part::Intervals { rows, .. } if rows.is_empty() => html! {},
-        Part::Intervals { title, rows, baseline, is_change } => {
-            figure(title, charts::intervals(rows, *baseline, *is_change))
-        }
+        Part::Intervals { title, rows, scale } => figure(title, charts::intervals(rows, *scale)),
+        Part::Curve { title, series, scale } => figure(title, charts::curve(series, *scale)),
+        Part::Heat { title, names, rates } => figure(title, heat_map(names, rates)),
+        Part::Command(lead, command) => html! { p { (inert(lead)) } pre { (inert(command)) } },
         Part::Distributions { title, series } => figure(title, charts::distributions(series)),
         Part::Table(headings, rows) => table(headings, rows),
         Part::SideBySide { title, logs, commands } => figure(title, side_by_side(logs, commands)),
@@ -39,16 +40,38 @@ fn table(headings: &[&str], rows: &[Vec<String>]) -> Markup {
         (false, true) => "split",
         (false, false) => "word",
     };
+    let name = |heading: &&str| heading.trim_start_matches('>').to_owned();
+    let headings: Vec<&str> =
+        headings.iter().copied().take_while(|heading| !heading.starts_with('~')).collect();
     html! {
         div.scroll {
-            table {
-                tr {
-                    @for heading in headings { th class=(class(heading, "")) { (heading.trim_start_matches('>')) } }
-                }
+            table.figures {
+                tr { @for heading in &headings { th class=(class(heading, "")) { (name(heading)) } } }
                 @for row in rows {
                     tr {
-                        @for (cell, heading) in row.iter().zip(headings) { td class=(class(heading, cell)) { (inert(cell)) } }
+                        @for (cell, heading) in row.iter().zip(&headings) {
+                            td class=(class(heading, cell)) data-name=(name(heading)) { (inert(cell)) }
+                        }
                     }
+                }
+            }
+        }
+    }
+}
+
+/// Blue above even and orange below, in full from 20 points on.
+fn heat_map(names: &[String], rates: &[Vec<Option<f64>>]) -> Markup {
+    let color = |rate: f64| {
+        let hue = if rate > 0.5 { "33 96 196" } else { "217 102 15" };
+        format!("background: rgb({hue} / {:.2})", (3.0 * (rate - 0.5).abs()).min(0.6))
+    };
+    html! {
+        table.heat {
+            tr { th {} @for name in names { th { (inert(name)) } } }
+            @for (name, rates) in names.iter().zip(rates) {
+                tr {
+                    th { (inert(name)) }
+                    @for rate in rates { td style=[rate.map(color)] { (rate.map(percent).unwrap_or_default()) } }
                 }
             }
         }

@@ -4,7 +4,7 @@ use cardwright_engine::internal::simulate::FunctionWork;
 use cardwright_engine::internal::statistics::ratio;
 use cardwright_engine::internal::{grouped, plural};
 
-use super::findings::{Part, percent};
+use super::layout::{Part, percent};
 
 const MAX_ROWS: usize = 20;
 
@@ -35,7 +35,7 @@ pub fn parts(profile: &[FunctionWork], games: u64) -> [Part; 2] {
         remark += " Interpreted work takes some 30 times as long, and includes the helpers called; `check` says why.";
     }
     [
-        Part::Table(&["function", ">work", ">calls a game", ">interpreted", "at"], rows.collect()),
+        Part::Table(vec!["function", ">work", ">calls a game", ">interpreted", "at"], rows.collect()),
         Part::Remark(remark),
     ]
 }

@@ -1,20 +1,55 @@
 //! A report in the terminal.
 
-use super::findings::{Part, Report, aligned};
-use crate::output::{self, BAD, BOLD, DIM, GOOD, fitted, paint};
+use super::layout::{Part, Report, aligned, percent};
+use crate::output::{self, BAD, BOLD, DIM, GOOD, PLAIN, fitted, paint};
 
 const MAX_LOG_LINES: usize = 24;
 
 pub fn render(report: &Report) -> String {
-    let lead: Vec<String> = output::wrapped(&report.lead).lines().map(|line| paint(BOLD, line)).collect();
-    let heading = format!("{}\n{}", lead.join("\n"), paint(DIM, &report.conditions));
+    let paragraph =
+        |style, text: &str| Vec::from_iter(output::wrapped(text).lines().map(|line| paint(style, line)));
+    let conditions = report.conditions.iter().flat_map(|line| paragraph(DIM, line));
+    let heading = Vec::from_iter(paragraph(BOLD, &report.lead).into_iter().chain(conditions)).join("\n");
     let parts = report.parts.iter().filter_map(|part| match part {
         Part::Table(headings, rows) => Some(output::table(headings, rows)),
         Part::Remark(text) => Some(output::wrapped(text)),
         Part::SideBySide { title, logs, commands } => Some(side_by_side(title, logs, commands)),
-        Part::Intervals { .. } | Part::Distributions { .. } => None,
+        Part::Command(lead, command) => {
+            Some(format!("{}\n  {}", output::wrapped(lead), paint(BOLD, command)))
+        }
+        Part::Heat { title, names, rates } => Some(heat_map(title, names, rates)),
+        Part::Intervals { .. } | Part::Curve { .. } | Part::Distributions { .. } => None,
     });
     [heading].into_iter().chain(parts).collect::<Vec<_>>().join("\n\n")
+}
+
+fn heat_map(title: &str, names: &[String], rates: &[Vec<Option<f64>>]) -> String {
+    let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(24);
+    let width = (output::terminal_width().saturating_sub(longest) / names.len().max(1))
+        .saturating_sub(2)
+        .min(longest)
+        .max(6);
+    let cell = |style, text: &str| {
+        format!("  {}", paint(style, &format!("{:>width$}", fitted(text, width).trim_end())))
+    };
+    let heads: String = names.iter().map(|name| cell(DIM, name)).collect();
+    let rows = names.iter().zip(rates).map(|(name, rates)| {
+        let cells = rates.iter().map(|rate| match *rate {
+            Some(rate) => cell(
+                if rate > 0.55 {
+                    GOOD
+                } else if rate < 0.45 {
+                    BAD
+                } else {
+                    PLAIN
+                },
+                &percent(rate),
+            ),
+            None => cell(DIM, "-"),
+        });
+        fitted(name, longest) + &*cells.collect::<String>()
+    });
+    Vec::from_iter([output::wrapped(title), " ".repeat(longest) + &*heads].into_iter().chain(rows)).join("\n")
 }
 
 fn side_by_side(title: &str, logs: &[Vec<String>; 2], commands: &[String; 2]) -> String {

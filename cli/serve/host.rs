@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::catalogue::{Catalogue, faults_of};
 use super::error::ApiError;
 use super::messages::{Screen, Status, Unfinished};
-use super::table::Table;
+use super::table::{Subject, Table};
 use crate::args::Bots;
 use crate::players::default_players;
 use crate::storage;
@@ -37,6 +37,7 @@ pub enum Call {
     Look(String),
     Status(String),
     Move(String, Move),
+    Why(String, Inquiry),
 }
 
 #[derive(Deserialize)]
@@ -57,6 +58,13 @@ pub struct Move {
     step: String,
     #[serde(flatten)]
     action: Action,
+}
+
+#[derive(Deserialize)]
+pub struct Inquiry {
+    step: String,
+    #[serde(flatten)]
+    subject: Subject,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +108,7 @@ impl Host {
             Call::Look(id) => json!(self.table(&id)?.screen()?),
             Call::Status(id) => json!(self.status(&id)?),
             Call::Move(id, made) => json!(self.make_move(&id, made)?),
+            Call::Why(id, Inquiry { step, subject }) => json!(self.table_at(&id, &step)?.explain(subject)?),
         })
     }
 
@@ -111,7 +120,8 @@ impl Host {
         Ok(Status { step, has_new_content, faults: faults_of(&today) })
     }
 
-    fn make_move(&mut self, id: &str, Move { step, action }: Move) -> Result<Screen, ApiError> {
+    /// The table, if it is still as the page last saw it.
+    fn table_at(&mut self, id: &str, step: &str) -> Result<&mut Table, ApiError> {
         let table = self.table(id)?;
         if step != table.step() {
             return Err(ApiError::new(
@@ -119,6 +129,11 @@ impl Host {
                 "the game has moved on since this page was drawn",
             ));
         }
+        Ok(table)
+    }
+
+    fn make_move(&mut self, id: &str, Move { step, action }: Move) -> Result<Screen, ApiError> {
+        let table = self.table_at(id, &step)?;
         match action {
             Action::Answer { positions } => table.answer(&positions),
             Action::Advance => table.advance(),

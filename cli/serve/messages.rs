@@ -85,6 +85,8 @@ messages! {
         pub hint: Option<Vec<usize>>,
     }
 
+    pub struct Reason { text: String, place: Option<String>, details: Vec<Reason> }
+
     pub struct Status { pub step: String, pub has_new_content: bool, pub faults: Vec<Fault> }
 
     pub struct GameOption {
@@ -124,6 +126,16 @@ impl Card {
             label: card.label.clone(),
             details: details.cloned().collect::<Vec<_>>().join(". "),
             svg: svg::card(&appearance, &card.label).into_string(),
+        }
+    }
+}
+
+impl From<cardwright_engine::Reason> for Reason {
+    fn from(reason: cardwright_engine::Reason) -> Self {
+        Self {
+            text: reason.text,
+            place: reason.place,
+            details: reason.details.into_iter().map(Self::from).collect(),
         }
     }
 }

@@ -35,7 +35,7 @@ macro_rules! page {
     ($($file:literal),*) => { [$(($file, include_str!(concat!("page/", $file)))),*] };
 }
 
-const PAGE: [(&str, &str); 11] = page![
+const PAGE: [(&str, &str); 12] = page![
     "index.html",
     "base.css",
     "cards.css",
@@ -46,6 +46,7 @@ const PAGE: [(&str, &str); 11] = page![
     "dom.js",
     "lobby.js",
     "table.js",
+    "why.js",
     "board.js"
 ];
 
@@ -105,6 +106,10 @@ fn router(port: u16, calls: Calls) -> Router {
         .route(
             "/api/tables/{id}/moves",
             post(|State(calls), Path(id), Json(action)| hand_over(calls, Call::Move(id, action))),
+        )
+        .route(
+            "/api/tables/{id}/why",
+            post(|State(calls), Path(id), Json(inquiry)| hand_over(calls, Call::Why(id, inquiry))),
         );
     for (file, text) in PAGE {
         let kind = match file.rsplit('.').next() {

@@ -6,13 +6,21 @@ use std::path::PathBuf;
 use cardwright_engine::{Error, Item, Match, Question, Rules, Visibility, ZoneView};
 
 use super::error::ApiError;
-use super::messages::{self, Card, Choice, Fault, Line, Screen, Seat, Title, Zone};
+use super::messages::{self, Card, Choice, Fault, Line, Reason, Screen, Seat, Title, Zone};
 use crate::args::Bots;
 use crate::failure::unless_stopped;
 use crate::output;
 use crate::storage::{GameFiles, Lock};
 
 const MAX_LINES_SENT: usize = 400;
+
+/// What is to be explained: a card by its id on the screen, or a seat's score.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Card(usize),
+    Score(String),
+}
 
 pub struct Table {
     /// The name of its record, less the ending.
@@ -94,6 +102,20 @@ impl Table {
         let hint =
             self.played.hint(self.seat).map_err(|_| ApiError::unfit("you have no question to answer"))?;
         Ok(Screen { hint: Some(hint), ..self.screen()? })
+    }
+
+    pub fn explain(&self, subject: Subject) -> Result<Reason, ApiError> {
+        let game = self.played.game();
+        let reason = match subject {
+            Subject::Card(id) => game.explain_card(self.seat, id),
+            Subject::Score(name) => game
+                .rules()
+                .seats()
+                .iter()
+                .position(|seat| *seat == name)
+                .and_then(|of| game.explain_score(self.seat, of)),
+        };
+        reason.map(Reason::from).ok_or_else(|| ApiError::unfit("you can see no such card or seat"))
     }
 
     pub fn undo(&mut self) -> Result<Screen, ApiError> {

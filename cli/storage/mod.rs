@@ -16,7 +16,7 @@ use cardwright_engine::Record;
 pub use folder::{data_folder, unfinished};
 pub use game_files::{GameFiles, Lock};
 pub use models::{load_model, save_model};
-pub use overwrite::{require_writable, save};
+pub use overwrite::{Stream, require_writable, save};
 
 use crate::failure::{Done, Failure};
 

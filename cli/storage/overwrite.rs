@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::folder::{is_finished, new_file};
 use super::line_file::{LineFile, is_stream};
@@ -17,11 +17,28 @@ pub enum Contents {
     Other,
 }
 
+/// A file that is no record, and is written bit by bit.
+pub struct Stream {
+    path: PathBuf,
+    file: LineFile,
+}
+
+impl Stream {
+    pub fn create(path: &Path) -> Done<Self> {
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .map_err(|error| Failure::file("write", path, &error))?;
+        Ok(Self { path: path.to_owned(), file: emptied(path, Contents::Other)? })
+    }
+
+    pub fn add(&mut self, text: &str) -> Done {
+        self.file.append([text]).map_err(|error| Failure::file("write", &self.path, &error))
+    }
+}
+
 /// Writes a file that is no record.
 pub fn save(path: &Path, text: &str) -> Done {
-    let failed = |error| Failure::file("write", path, &error);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-    emptied(path, Contents::Other)?.append([text]).map_err(failed)
+    Stream::create(path)?.add(text)
 }
 
 /// Fails now if writing the file would fail later. Opening a pipe only to try it would end its reader's input.

@@ -9,6 +9,8 @@ use crate::text::{nearest, plural};
 #[derive(Debug, PartialEq)]
 pub enum Typed {
     Picks(Vec<usize>),
+    /// What is to be explained, folded.
+    Why(String),
     Hint,
     Undo,
     Help,
@@ -22,7 +24,7 @@ pub struct Menu<'a> {
     keys: Vec<String>,
 }
 
-fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
@@ -67,6 +69,9 @@ impl<'a> Menu<'a> {
             "help" => return Ok(Typed::Help),
             "quit" => return Ok(Typed::Quit),
             _ if self.labels.contains(&line) => vec![self.position(&line, &[])?],
+            _ if line.split(' ').next() == Some("why") && self.several(&line).is_err() => {
+                return Ok(Typed::Why(line[3..].trim().trim_end_matches('?').to_owned()));
+            }
             "?" => return Ok(Typed::Help),
             "exit" => return Ok(Typed::Quit),
             "" => return Err(format!("type {}, or `help`", self.form())),
@@ -111,7 +116,7 @@ impl<'a> Menu<'a> {
         let by_key = || self.keys.iter().position(|key| key == word.trim_start_matches('0'));
         by_label.or_else(by_key).ok_or_else(|| {
             let shown: String = word.chars().take(40).collect();
-            let commands = ["hint", "undo", "help", "quit"].map(str::to_owned);
+            let commands = ["hint", "why", "undo", "help", "quit"].map(str::to_owned);
             match nearest(word, self.labels.iter().chain(&commands)).filter(|_| word.parse::<i64>().is_err())
             {
                 Some(near) => format!("there is no option `{shown}`; did you mean `{near}`?"),

@@ -8,6 +8,7 @@ use cardwright_engine::{Error, Match, Question};
 
 use super::answer::{Menu, Typed};
 use super::screen::Screen;
+use super::why;
 use crate::args::Bots;
 use crate::failure::{Done, Failure, unless_stopped};
 use crate::output::{self, BOLD, DIM};
@@ -148,6 +149,17 @@ impl<'a> Dialogue<'a> {
                 Ok(Typed::Help) => {
                     output::write(&self.screen.help())?;
                     continue;
+                }
+                Ok(Typed::Why(subject)) => {
+                    match why::explain(self.table.game(), seat, &view, &menu, &subject) {
+                        Ok(reasons) => {
+                            reasons
+                                .iter()
+                                .try_for_each(|reason| output::write(&why::lines(&self.screen, reason, 0)))?;
+                            continue;
+                        }
+                        Err(problem) => problem,
+                    }
                 }
                 Ok(Typed::Hint) => hint_text(&self.table.hint(seat)?, &menu, question),
                 Ok(Typed::Undo) if self.undo()? => return Ok(true),

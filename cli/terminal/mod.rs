@@ -4,5 +4,6 @@ mod answer;
 mod dialogue;
 mod drawing;
 mod screen;
+mod why;
 
 pub use dialogue::{Dialogue, resume_command};

@@ -42,6 +42,7 @@ pub use content::look::Symbol;
 pub use content::pack::Pack;
 pub use observe::appearance::{Appearance, Fill};
 pub use observe::narration::{Line, LineKind};
+pub use observe::reason::Reason;
 pub use observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
 pub use record::replay::Difference;
 
@@ -61,7 +62,10 @@ pub mod internal {
     pub use crate::content::bundle::{Bundle, Part, Role, changed_files, games, is_pack_file, stray_folders};
     pub use crate::content::definition::{Definition, Domain, ZoneKind};
     pub use crate::content::names::{as_id, is_id};
-    pub use crate::lab::{balance, batch, check, diff, scenario, simulate, snapshot, statistics};
+    pub use crate::lab::{
+        balance, batch, budget, check, diff, matchups, omission, scenario, simulate, snapshot, statistics,
+        sweep, trial,
+    };
     pub use crate::observe::event::Event;
     pub use crate::observe::narration::{LOG_FORMAT, Narrator};
     pub use crate::play::session::{Session, Status, plain_item};

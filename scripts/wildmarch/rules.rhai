@@ -4,7 +4,7 @@ const FULL_HAND = 10;
 
 fn setup() {
     for seat in seats() {
-        seat.life = option("life");
+        seat.life = full_life(seat);
         create("sling", #{}, camp(seat));
         fill_deck(deck(seat));
         shuffle(deck(seat));
@@ -15,6 +15,10 @@ fn setup() {
         shuffle(deck(seat));
     }
     create("dew_drop", #{}, hand(seats()[1]));
+}
+
+fn full_life(seat) {
+    option("life") + seat.index * option("head_start")
 }
 
 fn turn(seat) {
@@ -162,7 +166,7 @@ fn heal(target, n) {
     if type_of(target) == "card" {
         target.wounds = max(0, target.wounds - n);
     } else if target.life > 0 {
-        target.life = min(option("life"), target.life + n);
+        target.life = min(full_life(target), target.life + n);
     }
 }
 

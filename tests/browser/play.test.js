@@ -35,6 +35,20 @@ inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async
   assert.match(await page.textContent("#ending"), /(wins?|draw).*you -?\d+, rival -?\d+/);
 });
 
+inBrowser("a score or a card tells why, and asking plays nothing", {}, async (page, project) => {
+  await project.start("card-g", 1, ["random"]);
+  for (const ask of ["button", "right"]) {
+    if (ask === "button") await page.click("#why");
+    await page.click("[data-position='0']", { button: ask === "button" ? "left" : "right" });
+    assert.match(await page.textContent("#reason"), / in deck/);
+    await page.click("#reason button");
+    assert.equal((await labels(page)).length, 20);
+  }
+  while (await settled(page)) await page.click("[data-position='0']");
+  await page.click("[data-score='player']");
+  assert.match(await page.textContent("#reason"), /player's score is .*rules\.rhai:\d+.*by Power.*\.rhai:2/);
+});
+
 const phone = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
 inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page, project) => {
   await project.start("set", 1);

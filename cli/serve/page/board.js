@@ -38,6 +38,7 @@ function cardElement(screen, card, choosing) {
     "aria-label": spokenName(card),
     title: card.details && spokenName(card),
     "data-label": card.label,
+    "data-card": card.id,
   };
   if (position < 0)
     return make("div", { class: "card", role: "img", tabindex: card.details && "-1", ...shared }, face(card));
@@ -128,7 +129,17 @@ function plate(screen, seat, before) {
     "div",
     { class: `plate ${isOnTurn ? "on-turn" : ""}` },
     make("h2", {}, seat.name, make("small", {}, seat.name === screen.seat ? " you" : ` ${seat.player}`)),
-    make("div", { class: "score", "aria-label": `Score ${seat.score}` }, String(seat.score), delta),
+    make(
+      "button",
+      {
+        class: "score",
+        "aria-label": `Score ${seat.score}`,
+        "data-score": seat.name,
+        title: "Why this score?",
+      },
+      String(seat.score),
+      delta,
+    ),
     chips(seat.stats),
   );
 }

@@ -3,6 +3,7 @@
 import { Refusal, call, poll } from "./api.js";
 import { animateMoves, drawBoard, isGrid, measure, optionButton } from "./board.js";
 import { announce, byId, errorBoxes, faultBox, make, paletteSwitch, showNotices } from "./dom.js";
+import { showReason } from "./why.js";
 
 /** @import { Screen, Status } from "./types.js" */
 
@@ -33,6 +34,12 @@ class Table {
   clock = make("span", { id: "clock", role: "timer" });
   undo = make("button", { id: "undo", onclick: () => this.send({ do: "undo" }) }, "Undo");
   hint = make("button", { id: "hint", onclick: () => this.send({ do: "hint" }) }, "Hint");
+  isAskingWhy = false;
+  why = make(
+    "button",
+    { id: "why", "aria-pressed": "false", onclick: () => this.askWhy(!this.isAskingWhy) },
+    "Why?",
+  );
 
   /** @param {string} id @param {AbortSignal} signal */
   constructor(id, signal) {
@@ -43,6 +50,9 @@ class Table {
   open() {
     byId("app").replaceChildren(make("p", { class: "lost" }, make("a", { href: "#/" }, "Back to the games")));
     addEventListener("keydown", (event) => this.press(event), { signal: this.signal });
+    // These come before a card's own listener, which would play it.
+    for (const kind of ["click", "contextmenu"])
+      this.stage.addEventListener(kind, (event) => this.inspect(event), { capture: true });
     const ticking = setInterval(() => this.tick(1), 1000);
     this.signal.addEventListener("abort", () => clearInterval(ticking));
     poll(this.signal, () => this.watch());
@@ -70,6 +80,40 @@ class Table {
       else if (this.screen.is_waiting && !this.pause) await this.send({ do: "advance" });
     } catch (error) {
       if (!this.signal.aborted) showNotices(errorBoxes(error));
+    }
+  }
+
+  /** While this is on, the next card that is picked is explained and not played. @param {boolean} isOn */
+  askWhy(isOn) {
+    this.isAskingWhy = isOn;
+    this.why.setAttribute("aria-pressed", String(isOn));
+    this.remark = isOn ? "Pick any card or score to see what its figures come of." : "";
+    this.draw(null);
+  }
+
+  /** @param {Event} event */
+  inspect(event) {
+    const element = event.target instanceof Element && event.target.closest("[data-card], [data-score]");
+    if (!(element instanceof HTMLElement)) return;
+    const { card, score, position } = element.dataset;
+    if (position !== undefined && event.type === "click" && !this.isAskingWhy) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.explain(score === undefined ? { card: Number(card) } : { score });
+  }
+
+  /** @param {{ card?: number, score?: string }} subject */
+  async explain(subject) {
+    const screen = this.screen;
+    if (!screen) return;
+    if (this.isAskingWhy) this.askWhy(false);
+    const card = screen.zones.flatMap((zone) => zone.cards).find((held) => held && held.id === subject.card);
+    try {
+      const reason = await call(`tables/${this.id}/why`, { step: screen.step, ...subject });
+      if (!document.querySelector("dialog[open]")) showReason(reason, card ?? undefined);
+    } catch (error) {
+      this.remark = error instanceof Error ? error.message : String(error);
+      this.draw(null);
     }
   }
 
@@ -146,7 +190,7 @@ class Table {
   frame(screen) {
     document.title = `${screen.game.name} · Cardwright`;
     const keys =
-      "Click or tap a card, or press the key shown on it. Enter confirms a selection, Escape clears it, and Backspace undoes.";
+      "Click or tap a card, or press the key shown on it. Enter confirms a selection, Escape clears it, and Backspace undoes. To see why a figure is what it is, click a score or a card that you cannot pick; for any other card, press Why? first, or right-click it.";
     const close = make("form", { method: "dialog" }, make("button", { class: "primary" }, "Close"));
     const rules = make(
       "dialog",
@@ -158,6 +202,7 @@ class Table {
     );
     const tools = [
       this.hint,
+      this.why,
       this.undo,
       make("button", { id: "help", onclick: () => rules.showModal() }, "Help"),
       paletteSwitch(),
@@ -272,6 +317,8 @@ class Table {
   pick(position) {
     const question = this.screen?.question;
     if (!question || this.isBusy) return;
+    const card = question.options[position]?.card;
+    if (this.isAskingWhy && card != null) return void this.explain({ card });
     this.selected = this.selected.includes(position)
       ? this.selected.filter((other) => other !== position)
       : [...this.selected, position];
@@ -305,7 +352,7 @@ class Table {
       this.confirm();
     else if (event.code === "Escape") {
       this.selected = [];
-      this.draw(null);
+      this.askWhy(false);
     } else return;
     event.preventDefault();
   }

@@ -20,6 +20,8 @@ export type Title = { id: string, name: string, about: string, help: string, };
 
 export type Screen = { id: string, game: Title, seed: number, step: string, seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, can_undo: boolean, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, refusal?: string, hint?: Array<number>, };
 
+export type Reason = { text: string, place: string | null, details: Array<Reason>, };
+
 export type Status = { step: string, has_new_content: boolean, faults: Array<Fault>, };
 
 export type GameOption = { name: string, about: string, default: Scalar, min: number | null, max: number | null, one_of: Array<Scalar>, };

@@ -15,6 +15,7 @@ use crate::base::player::PlayerName;
 use crate::bots::agent::{Bot, Observation};
 use crate::observe::event::Event;
 use crate::observe::narration::transcript;
+use crate::observe::reason::Reason;
 use crate::observe::view::View;
 use crate::play::session::Session;
 
@@ -83,6 +84,19 @@ impl Game {
     /// What `seat` knows, with the open question if it is that seat's. `None` if there is no such seat.
     pub fn view(&self, seat: usize) -> Option<View> {
         (seat < self.rules.seats().len()).then(|| self.session().view(seat))
+    }
+
+    /// Why the figures of a card are what they are, in no more than `seat` knows. `id` is the card's in that seat's
+    /// view. It plays the game again, so it is not for every frame.
+    pub fn explain_card(&self, seat: usize, id: usize) -> Option<Reason> {
+        let seat = (seat < self.rules.seats().len()).then(|| seat.into())?;
+        self.session().explain(seat, |explainer| explainer.card(id))
+    }
+
+    /// The same for the score of the seat `of`.
+    pub fn explain_score(&self, seat: usize, of: usize) -> Option<Reason> {
+        let seat = (seat.max(of) < self.rules.seats().len()).then(|| seat.into())?;
+        self.session().explain(seat, |explainer| Some(explainer.score(of.into())))
     }
 
     /// Answers the open question with positions from 0, and runs on to the next.

@@ -27,7 +27,7 @@ use crate::rules::{Ruleset, Settings};
 pub struct Options(pub(super) Settings);
 
 impl Options {
-    /// Sets one of the game's options, as `--set NAME=VALUE` does.
+    /// Sets one of the game's options, or a card's param as `TYPE.PARAM`, as `--set NAME=VALUE` does.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
         self.0.options.push((name.to_owned(), value.to_string()));

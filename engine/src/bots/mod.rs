@@ -55,11 +55,8 @@ impl Player {
         matches!(self, Self::Random | Self::Learned(_) | Self::Script(_))
     }
 
-    /// Waits until it is trained, if it has to be.
-    pub fn get_ready(&self) {
-        if let Self::Learned(training) | Self::Strong(training) = self {
-            training.model();
-        }
+    pub fn training(&self) -> Option<&Training> {
+        if let Self::Learned(training) | Self::Strong(training) = self { Some(training) } else { None }
     }
 
     /// Its answer to the open question, if there is one. A person or an outsider gives none.
@@ -125,14 +122,14 @@ impl<'a> Table<'a> {
         Self { players, outsiders: players.iter().map(agent).collect() }
     }
 
-    /// Answers until a person is asked or the game stops, and shows `note` each answer before it is given.
+    /// Answers until a person is asked or the game stops, and lets `review` see and change each answer.
     /// A player's fault stops the game as a script's does.
-    pub fn play_on(&mut self, session: &mut Session, mut note: impl FnMut(&Session, &[usize])) {
+    pub fn play_on(&mut self, session: &mut Session, mut review: impl FnMut(&Session, Picks) -> Picks) {
         loop {
             let answered = match self.answer(session) {
                 Ok(None) => return,
                 Ok(Some(picks)) => {
-                    note(session, &picks);
+                    let picks = review(session, picks);
                     session.answer(&picks)
                 }
                 Err(error) => Err(error),
@@ -155,5 +152,5 @@ impl<'a> Table<'a> {
 
 /// Answers for the bots among `players` until a person is asked or the game stops.
 pub fn play_on(session: &mut Session, players: &[Player]) {
-    Table::new(players).play_on(session, |_, _| {});
+    Table::new(players).play_on(session, |_, picks| picks);
 }

@@ -29,7 +29,7 @@ impl<'a> Quick<'a> {
         Self { rules, players, seed: 0, learned: None, scripted: None }
     }
 
-    fn picks(&mut self, state: &State, ask: &Ask) -> Result<Picks, Diagnostic> {
+    pub fn picks(&mut self, state: &State, ask: &Ask) -> Result<Picks, Diagnostic> {
         let (rules, word) = (self.rules, random::word(self.seed, state, ask.seat));
         match &self.players[ask.seat.index()] {
             Player::Learned(training) => {

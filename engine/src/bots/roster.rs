@@ -80,7 +80,10 @@ fn key_of(rules: &Ruleset, course: Course) -> String {
         rules.options.iter().map(|&value| plain_item(rules, value).to_string()).collect();
     let versions = (env!("CARGO_PKG_VERSION"), LEARNER_REVISION);
     let table = (rules.seats, &rules.decks.raw, &rules.settings.without, &rules.settings.only);
-    let rest = serde_json::json!([versions, options, table, course.games, course.seed]).to_string();
+    let cards = Vec::from_iter(rules.changed_cards().map(|(name, value)| (name, plain_item(rules, value))));
+    let rest =
+        serde_json::json!([versions, options, cards, table, rules.deck_pool, course.games, course.seed])
+            .to_string();
     let (content, rest) = (rules.bundle.fingerprint_of_play(), blake3::hash(rest.as_bytes()).to_hex());
     format!("{}-{content}-{}", crate::content::names::as_id(&rules.definition.id), &rest[..16])
 }

@@ -8,7 +8,7 @@ use crate::play::question::{Ask, Picks};
 use crate::rules::Ruleset;
 use crate::script::operation::Halt;
 use crate::state::State;
-use crate::state::determinize::{Determinizer, scatter_references};
+use crate::state::determinize::Determinizer;
 
 /// Working memory, kept between questions.
 pub struct Scripted<'a> {
@@ -28,13 +28,8 @@ impl<'a> Scripted<'a> {
         let function = rules.program.hooks.players.get(name).copied();
         let function =
             function.ok_or_else(|| Diagnostic::error(format!("this game has no player `{name}`")))?;
-        let state = &mut self.machine.state;
-        state.copy_from(real);
-        state.reseed(chance.word());
-        state.guess_secrets(rules, seat, &mut chance);
-        state.blur(rules, seat);
-        scatter_references(state, &mut chance, |state, card| !state.knows(seat, card));
-        self.determinizer.redraw(rules, state, seat, &mut chance, |state, card| !state.knows(seat, card));
+        self.machine.state.copy_from(real);
+        self.determinizer.imagine(rules, &mut self.machine.state, seat, &mut chance);
         self.machine.ask.seat = seat;
         match self.machine.erased().ask_script(function, ask) {
             Ok(Some(picks)) => Ok(picks),

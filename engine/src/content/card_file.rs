@@ -163,7 +163,8 @@ fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> 
                 .faults
                 .push(fault.hint("rename the param, or give the value another start under [values]"));
         }
-        Param { name, domain: read_domain(reader, &entry.node).unwrap_or(Domain::Range(0, 0)) }
+        let domain = read_domain(reader, &entry.node).unwrap_or(Domain::Range(0, 0));
+        Param { name, domain, place: entry.node.place.clone() }
     };
     entries.iter().take(limits::FIELDS).map(read).collect()
 }

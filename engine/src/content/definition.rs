@@ -113,6 +113,7 @@ pub struct Field {
 pub struct Param {
     pub name: Text,
     pub domain: Domain,
+    pub place: Place,
 }
 
 pub enum Domain {
@@ -225,6 +226,13 @@ impl CardType {
             Some(&slot) => Some(slot.into()),
             None => self.slots.iter().position(|&slot| slot == name),
         }
+    }
+
+    /// A param's first value, or a value's start.
+    pub fn first_in(&self, slot: usize) -> Value {
+        self.params
+            .get(slot)
+            .map_or_else(|| self.values[slot - self.params.len()].start, |param| param.domain.nth(0))
     }
 
     /// How many combinations its params have.

@@ -1,8 +1,9 @@
 //! Runs numbered games on several threads, with the same result for any number of them.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,10 @@ pub struct Subject {
 }
 
 impl Subject {
+    pub fn of(rules: &Ruleset) -> Self {
+        Self { bundle: rules.bundle.clone(), settings: rules.settings.clone() }
+    }
+
     pub fn load(&self) -> Result<Rc<Ruleset>, Error> {
         Ruleset::load(self.bundle.clone(), self.settings.clone()).map(Rc::new)
     }
@@ -55,24 +60,33 @@ pub enum BatchError {
     Game {
         seed: u64,
         subject: usize,
+        /// The seats', where they are not the subject's own.
+        decks: Vec<String>,
         fault: Diagnostic,
     },
 }
 
+impl BatchError {
+    pub(super) fn game(seed: u64, fault: Diagnostic) -> Self {
+        Self::Game { seed, subject: 0, decks: Vec::new(), fault }
+    }
+
+    pub(super) fn in_subject(mut self, number: usize) -> Self {
+        if let Self::Game { subject, .. } = &mut self {
+            *subject = number;
+        }
+        self
+    }
+}
+
 /// One kind of measurement.
 pub trait Study: Sync {
-    type Tally: Default + Send;
+    type Tally: Send;
 
     /// Games that a thread takes at a time.
     fn chunk(&self) -> u64;
     /// Plays the games with these numbers and seeds.
-    fn play(
-        &self,
-        rules: &[Rc<Ruleset>],
-        games: &[(u64, u64)],
-        tally: &mut Self::Tally,
-    ) -> Result<(), BatchError>;
-    fn absorb(total: &mut Self::Tally, part: Self::Tally);
+    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)]) -> Result<Self::Tally, BatchError>;
 }
 
 impl Plan {
@@ -88,40 +102,37 @@ impl Plan {
     }
 }
 
-/// What one search iteration at every decision of a game costs: a random game's work times its decisions.
-/// It depends on the content alone, so that every machine derives the same defaults from it.
-pub fn cost(rules: &Rc<Ruleset>) -> u64 {
-    const SAMPLES: u64 = 8;
-    let players = vec![crate::bots::Player::Random; rules.seats];
-    let mut table = super::playout::Playout::new(rules, &players);
-    let cost = |seed| {
-        table
-            .play(seed)
-            .ok()
-            .map(|(_, state)| state.progress().cost().saturating_mul(state.progress().decisions) / SAMPLES)
-    };
-    stack::with_room(|| (0..SAMPLES).map_while(cost).fold(0, u64::saturating_add))
+/// Hands on the tallies of chunks in the order of their games, whichever is finished first.
+struct Queue<T, D> {
+    next: u64,
+    /// By the first game: how many there are, and their tally.
+    waiting: BTreeMap<u64, (u64, T)>,
+    deliver: D,
 }
 
-/// Stops early if told to; the tally then has the games that were finished.
+impl<T, D: FnMut(T)> Queue<T, D> {
+    fn push(&mut self, start: u64, count: u64, tally: T) {
+        self.waiting.insert(start, (count, tally));
+        while let Some((count, tally)) = self.waiting.remove(&self.next) {
+            self.next += count;
+            (self.deliver)(tally);
+        }
+    }
+}
+
+/// Gives `deliver` the tally of each few games, in order. It stops early if told to.
 pub fn run<S: Study>(
     study: &S,
-    subjects: &[&Subject],
+    subjects: &[Subject],
     plan: Plan,
     progress: &Progress,
-) -> Result<S::Tally, BatchError> {
-    let (total, next) = (plan.own_games(), AtomicU64::new(0));
-    let first_failure = Mutex::new(None::<(u64, BatchError)>);
-    let has_failed = AtomicBool::new(false);
-    let load = || {
-        subjects
-            .iter()
-            .map(|subject| subject.load())
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|error| (0, BatchError::Load(error)))
-    };
-    let work = |tally: &mut S::Tally| -> Result<(), (u64, BatchError)> {
-        let (rules, mut size) = (load()?, 1);
+    deliver: impl FnMut(S::Tally) + Send,
+) -> Result<(), BatchError> {
+    let (total, next, has_failed) = (plan.own_games(), AtomicU64::new(0), AtomicBool::new(false));
+    let queue = Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), deliver });
+    let work = || -> Result<(), (u64, BatchError)> {
+        let rules = subjects.iter().map(Subject::load).collect::<Result<Vec<_>, _>>();
+        let (rules, mut size) = (rules.map_err(|error| (0, BatchError::Load(error)))?, 1);
         // Chunks are taken in order and always finished, so the first failure is found with any number of threads.
         while !progress.should_stop.load(Relaxed) && !has_failed.load(Relaxed) {
             let start = next.fetch_add(size, Relaxed);
@@ -130,41 +141,45 @@ pub fn run<S: Study>(
             if games.is_empty() {
                 break;
             }
-            match study.play(&rules, &games, tally) {
+            let tally = match study.play(&rules, &games) {
                 // Ctrl-C ends outside programs too, and that is no fault of theirs.
                 Err(_) if progress.should_stop.load(Relaxed) => break,
                 played => played.map_err(|failure| (start, failure))?,
-            }
+            };
+            queue.lock().unwrap_or_else(PoisonError::into_inner).push(start, games.len() as u64, tally);
             progress.done.fetch_add(games.len() as u64, Relaxed);
             size = (1 + start / 64).min(study.chunk());
         }
         Ok(())
     };
+    let worker = || work().inspect_err(|_| has_failed.store(true, Relaxed)).err();
+    let failures = on_threads((plan.jobs as u64).min(total) as usize, worker).into_iter().flatten();
+    failures.min_by_key(|(start, _)| *start).map_or(Ok(()), |(_, failure)| Err(failure))
+}
+
+/// The results of `work` on each task, in their order.
+pub fn each<T: Sync, R: Send>(tasks: &[T], jobs: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicU64::new(0);
     let worker = || {
-        let mut tally = S::Tally::default();
-        if let Err((start, failure)) = stack::with_room(|| work(&mut tally)) {
-            has_failed.store(true, Relaxed);
-            let mut first = first_failure.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            if first.as_ref().is_none_or(|(earliest, _)| start < *earliest) {
-                *first = Some((start, failure));
-            }
-        }
-        tally
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed) as usize);
+        Vec::from_iter(numbers.map_while(|number| Some((number, work(tasks.get(number)?)))))
     };
-    let tally = std::thread::scope(|scope| {
-        // If the system refuses a thread, the others do its share.
-        let helpers = (1..(plan.jobs as u64).min(total)).filter_map(|_| {
-            std::thread::Builder::new().stack_size(stack::THREAD_BYTES).spawn_scoped(scope, worker).ok()
-        });
-        let helpers: Vec<_> = helpers.collect();
-        let mut tally = worker();
-        for helper in helpers {
-            S::absorb(&mut tally, helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        tally
-    });
-    first_failure
-        .into_inner()
-        .unwrap_or_else(|poisoned| poisoned.into_inner())
-        .map_or(Ok(tally), |(_, failure)| Err(failure))
+    let results: BTreeMap<usize, R> =
+        on_threads(jobs.min(tasks.len()), worker).into_iter().flatten().collect();
+    results.into_values().collect()
+}
+
+/// This thread is one of them. If the system refuses another, the rest do its share.
+fn on_threads<R: Send>(count: usize, worker: impl Fn() -> R + Sync) -> Vec<R> {
+    let worker = || stack::with_room(&worker);
+    std::thread::scope(|scope| {
+        let spawn =
+            |_| std::thread::Builder::new().stack_size(stack::THREAD_BYTES).spawn_scoped(scope, worker).ok();
+        let helpers: Vec<_> = (1..count).filter_map(spawn).collect();
+        let own = worker();
+        let joined = helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        joined.chain([own]).collect()
+    })
 }

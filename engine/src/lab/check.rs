@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::leaks;
 use super::playout::Playout;
+use super::trial::Played;
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
 use crate::base::ids::SeatSet;
-use crate::base::limits;
 use crate::base::wording::{plural, series};
 use crate::bots::Player;
 use crate::rules::Ruleset;
@@ -15,60 +15,12 @@ use crate::script::Function;
 use crate::script::compile::code::GiveUp;
 
 pub const DEFAULT_GAMES: u64 = 500;
-/// Games played with a log too, which is what calls `label` and `score` in mid-game.
-const LOGGED_GAMES: u64 = 40;
-/// A limit takes long to reach, so meeting this much of them ends the check.
-const MAX_WASTED_WORK: u64 = limits::STEP_WORK - 1;
 /// Fewer shared wins than this may be chance.
 const SHARED_WINS: usize = 10;
-const MAX_WORK: u64 = 400_000_000;
 
-pub struct Checked {
-    pub games: u64,
-    /// Each with the seed of a game that shows it, if it took one.
-    pub faults: Vec<(Diagnostic, Option<u64>)>,
-}
-
-/// Plays seeds from `first_seed` on. A costly game gets fewer than `games`.
-pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64) -> Checked {
-    let mut table = Playout::new(rules, players);
-    let mut failures = Vec::<(Diagnostic, Option<u64>)>::new();
-    let (mut played, mut work, mut wasted) = (0, 0, 0);
-    let (mut outcomes, mut stalled) = (Vec::new(), Vec::new());
-    rules.coverage.watches_for_traps.set(true);
-    while played < games && work < MAX_WORK && wasted < MAX_WASTED_WORK && failures.len() < 50 {
-        let seed = (first_seed + played) % crate::base::chance::SEED_LIMIT;
-        let fault = crate::base::stack::with_room(|| match table.play(seed) {
-            Ok((ending, state)) => {
-                if ending.is_cut_off {
-                    stalled.push(seed);
-                } else {
-                    outcomes.push(ending.winners);
-                }
-                state
-                    .card_ids()
-                    .for_each(|card| rules.coverage.appeared[state.omniscient().card_type(card)].set(true));
-                work += state.progress().work.max(state.progress().cost() / 3);
-                let is_logged = played < LOGGED_GAMES && work < MAX_WORK / 16;
-                work += if is_logged {
-                    64 * state.card_count() as u64 * u64::from(state.progress().turn)
-                } else {
-                    0
-                };
-                let session = is_logged.then(|| table.logged(seed))?;
-                session.log_fault().or(session.fault()).cloned()
-            }
-            Err(fault) => Some(fault),
-        });
-        played += 1;
-        let Some(fault) = fault else { continue };
-        wasted +=
-            if fault.0.cause == Cause::Limit { table.work_so_far().max(limits::STEP_WORK / 3) } else { 0 };
-        if !failures.iter().any(|(known, _)| known.0.place == fault.0.place) {
-            failures.push((fault, Some(seed)));
-        }
-    }
-    rules.coverage.watches_for_traps.set(false);
+/// What looks wrong, after these games at the usual table. The rules must have been shown all that were played.
+pub fn warnings(rules: &Rc<Ruleset>, played: &Played, first_seed: u64) -> Vec<Diagnostic> {
+    let &Played { games: played, ref failures, winners: ref outcomes, ref stalled, .. } = played;
     let mut warnings = rules.warnings.clone();
     let is_unconfirmed =
         |lint: &&Diagnostic| !failures.iter().any(|(fault, _)| fault.0.place == lint.0.place);
@@ -77,7 +29,7 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
         let idle = unused(rules, played).into_iter().chain(misused(rules, played));
         let idle: Vec<_> =
             idle.filter(|new| !warnings.iter().any(|known| known.0.place == new.0.place)).collect();
-        warnings.extend(idle.into_iter().chain(traps(rules)).chain(undeclared_team(rules, &outcomes)));
+        warnings.extend(idle.into_iter().chain(traps(rules)).chain(undeclared_team(rules, outcomes)));
         warnings.extend(crate::base::stack::with_room(|| leaks::find(rules, first_seed)));
     }
     warnings.extend(stalled.first().map(|seed| {
@@ -93,10 +45,7 @@ pub fn play(rules: &Rc<Ruleset>, players: &[Player], first_seed: u64, games: u64
             .note(format!("the first has seed {seed}"))
     }));
     tidy(&mut warnings);
-    Checked {
-        games: played,
-        faults: failures.into_iter().chain(warnings.into_iter().map(|warning| (warning, None))).collect(),
-    }
+    warnings
 }
 
 /// A scripted player's faults: those found by reading it, or else the first in a few games against itself.
@@ -115,18 +64,6 @@ pub fn try_player(
     let first =
         crate::base::stack::with_room(|| seeds.find_map(|seed| Some((table.play(seed).err()?, Some(seed)))));
     first.into_iter().collect()
-}
-
-/// Counts what happened at another table of the same game as having happened at this one.
-pub fn absorb(rules: &Ruleset, other: &Ruleset) {
-    let (own, theirs) = (&rules.coverage, &other.coverage);
-    for (own, theirs) in
-        own.played.iter().zip(&theirs.played).chain(own.appeared.iter().zip(&theirs.appeared))
-    {
-        own.set(own.get() || theirs.get());
-    }
-    own.traps.iter().zip(&theirs.traps).for_each(|(own, theirs)| own.set(own.get().or(theirs.get())));
-    rules.program.functions.iter().zip(&other.program.functions).for_each(|(own, theirs)| own.absorb(theirs));
 }
 
 /// A note on each function that does not run as compiled code, or did not in the games played so far.

@@ -1,22 +1,26 @@
 //! The same seeds before and after a change.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
+use super::balance::start_of;
 use super::batch::{BatchError, Study};
-use super::playout::{Playout, ending_of};
+use super::playout::Playout;
 use super::simulate::Outcomes;
 use super::statistics::Pairs;
 use crate::bots::Player;
-use crate::observe::event::Event;
 use crate::observe::narration::{LineKind, Narrator};
 use crate::play::session::Session;
 use crate::rules::Ruleset;
+use crate::state::State;
 
 pub struct Diff {
     /// For each version, since a bot that learnt one is no judge of the other.
-    pub players: [Vec<Player>; 2],
+    players: [Vec<Player>; 2],
+    /// The number of the first game that is known to differ. No later one needs its logs shown.
+    first_changed: AtomicU64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +41,9 @@ pub struct Difference {
     pub game: u64,
     pub seed: u64,
     pub turn: usize,
+    /// Whether the logs are those of random players.
+    #[serde(default)]
+    pub is_random: bool,
     pub before: Vec<String>,
     pub after: Vec<String>,
 }
@@ -79,14 +86,38 @@ fn turns(session: &Session) -> Vec<Vec<String>> {
     turns
 }
 
-/// The types and params of the cards that setup made first.
-fn first_cards(session: &Session) -> Option<Vec<(&str, &crate::observe::view::Fields)>> {
-    session.events().iter().find_map(|event| match event {
-        Event::Create { cards, .. } => {
-            Some(cards.iter().map(|shown| (shown.card.card_type.as_str(), &shown.card.params)).collect())
+/// Whether the two versions make other types of card from one seed.
+fn is_redealt(rules: &[Rc<Ruleset>], seed: u64) -> bool {
+    let [before, after] = [0, 1].map(|subject| {
+        let (rules, mut ids) = (&rules[subject], Vec::new());
+        if let Some(start) = start_of(rules, seed, State::new(rules, seed)) {
+            ids.extend(
+                start.card_ids().map(|card| &rules.definition.types[start.omniscient().card_type(card)].id),
+            );
         }
-        _ => None,
-    })
+        ids
+    });
+    before.iter().zip(after).any(|(before, after)| *before != after)
+}
+
+fn compare(tables: &mut [Playout; 2], (game, seed): (u64, u64), is_random: bool) -> Option<Difference> {
+    let [before, after] = tables.each_mut().map(|table| turns(&table.logged(seed)));
+    let turn = (0..before.len().max(after.len())).find(|&turn| before.get(turn) != after.get(turn))?;
+    let [before, after] = [before, after].map(|turns| turns.into_iter().nth(turn).unwrap_or_default());
+    Some(Difference { game, seed, turn, is_random, before, after })
+}
+
+impl Diff {
+    pub fn new(players: [Vec<Player>; 2]) -> Self {
+        Self { players, first_changed: AtomicU64::new(u64::MAX) }
+    }
+
+    /// Bots that were trained apart soon choose differently, so it is random players who show where the rules part.
+    fn at_random(&self, rules: &[Rc<Ruleset>], game: (u64, u64)) -> Option<Difference> {
+        self.players[0].iter().find_map(Player::training)?;
+        let players = vec![Player::Random; rules[0].seats];
+        compare(&mut [0, 1].map(|subject| Playout::new(&rules[subject], &players)), game, true)
+    }
 }
 
 impl Study for Diff {
@@ -96,47 +127,33 @@ impl Study for Diff {
         super::simulate::chunk_for(&self.players[0]).min(16)
     }
 
-    fn play(
-        &self,
-        rules: &[Rc<Ruleset>],
-        games: &[(u64, u64)],
-        changes: &mut Changes,
-    ) -> Result<(), BatchError> {
+    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)]) -> Result<Changes, BatchError> {
         let mut tables = [0, 1].map(|subject| Playout::new(&rules[subject], &self.players[subject]));
+        let mut changes = Changes { seats: vec![Pairs::default(); rules[0].seats], ..Changes::default() };
         for &(game, seed) in games {
-            let mut play = |subject: usize| {
-                let session = tables[subject].logged(seed);
-                ending_of(&session).map(|ending| (session, ending)).map_err(|fault| BatchError::Game {
-                    seed,
-                    subject,
-                    fault,
-                })
+            let mut play = |subject: usize, outcomes: &mut Outcomes| {
+                let played = tables[subject].play(seed);
+                let (ending, state) =
+                    played.map_err(|fault| BatchError::game(seed, fault).in_subject(subject))?;
+                outcomes.add(&rules[subject], &ending, state);
+                Ok((ending, state.progress().turn))
             };
-            let ((before, old_ending), (after, new_ending)) = (play(0)?, play(1)?);
-            changes.before.add(&rules[0], &old_ending, &before.now);
-            changes.after.add(&rules[1], &new_ending, &after.now);
-            changes.seats.resize(rules[0].seats, Pairs::default());
+            let (before, after) = (play(0, &mut changes.before)?, play(1, &mut changes.after)?);
             for (seat, pairs) in rules[0].seat_ids().zip(&mut changes.seats) {
-                pairs.add(old_ending.outright.contains(seat), new_ending.outright.contains(seat));
+                pairs.add(before.0.outright.contains(seat), after.0.outright.contains(seat));
             }
-            let (old_turns, new_turns) = (turns(&before), turns(&after));
-            let Some(turn) = (0..old_turns.len().max(new_turns.len()))
-                .find(|&turn| old_turns.get(turn) != new_turns.get(turn))
-            else {
-                continue;
-            };
+            // Logs are slow to make, and games that end differently need none to tell them apart.
+            if before == after || game < self.first_changed.load(Relaxed) {
+                let found = compare(&mut tables, (game, seed), false);
+                if found.is_none() && before == after {
+                    continue;
+                } else if found.is_some() && game < self.first_changed.fetch_min(game, Relaxed) {
+                    changes.first_difference = self.at_random(rules, (game, seed)).or(found);
+                }
+            }
             changes.changed_games += 1;
-            changes.redealt_games += u64::from(first_cards(&before) != first_cards(&after));
-            if changes.first_difference.as_ref().is_none_or(|found| game < found.game) {
-                let [before, after] =
-                    [old_turns, new_turns].map(|turns| turns.into_iter().nth(turn).unwrap_or_default());
-                changes.first_difference = Some(Difference { game, seed, turn, before, after });
-            }
+            changes.redealt_games += u64::from(is_redealt(rules, seed));
         }
-        Ok(())
-    }
-
-    fn absorb(total: &mut Changes, part: Changes) {
-        total.absorb(part);
+        Ok(changes)
     }
 }

@@ -8,10 +8,44 @@ use crate::bots::quick::Quick;
 use crate::bots::random::AllRandom;
 use crate::bots::{Player, Table};
 use crate::play::machine::{Ending, Machine};
+use crate::play::question::{Ask, Driver, Picks};
 use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
-use crate::state::{Phase, State};
+use crate::state::{Phase, Redraw, State};
+
+/// Looks on at a game, and may overrule its players.
+pub trait Umpire {
+    /// Gives the answer that stands. `ask_again` puts another question to the same player, if it can take one.
+    fn review(
+        &mut self,
+        state: &State,
+        ask: &Ask,
+        picks: Picks,
+        ask_again: &mut dyn FnMut(&Ask) -> Option<Picks>,
+    ) -> Picks;
+
+    /// It is not told of these where a player needs a session.
+    fn end_step(&mut self, _state: &State) {}
+}
+
+struct Umpired<'a, 'b> {
+    players: &'a mut Quick<'b>,
+    umpire: &'a mut dyn Umpire,
+}
+
+impl Redraw for Umpired<'_, '_> {}
+
+impl Driver for Umpired<'_, '_> {
+    fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
+        let picks = self.players.picks(state, ask)?;
+        Ok(self.umpire.review(state, ask, picks, &mut |narrower| self.players.picks(state, narrower).ok()))
+    }
+
+    fn wants_glance(&self, ask: &Ask) -> bool {
+        self.players.wants_glance(ask)
+    }
+}
 
 pub struct Playout<'a> {
     rules: &'a Rc<Ruleset>,
@@ -51,14 +85,45 @@ impl<'a> Playout<'a> {
         } else if self.players.iter().all(Player::is_quick) {
             self.quick.driver.seed = seed;
             std::mem::swap(&mut self.quick.state, &mut self.random.state);
-            let ending = play_watched(self.quick.erased(), &mut self.watch);
+            let ending = play_watched(&mut self.quick, &mut self.watch, |_| {});
             std::mem::swap(&mut self.quick.state, &mut self.random.state);
             ending
         } else {
-            let session = self.session(self.random.state.clone(), seed, false, |_, _| {});
+            let session = self.session(self.random.state.clone(), seed, false, |_, picks| picks);
             self.random.state.copy_from(&session.now);
             Ok(ending_of(&session)?)
         };
+        self.concluded(ending)
+    }
+
+    /// The same, with an umpire.
+    pub fn play_under(
+        &mut self,
+        state: &State,
+        seed: u64,
+        umpire: &mut dyn Umpire,
+    ) -> Result<(Ending, &State), Diagnostic> {
+        let ending = if self.players.iter().all(Player::is_quick) {
+            self.quick.driver.seed = seed;
+            let mut machine =
+                Machine::new(self.rules, state.clone(), Umpired { players: &mut self.quick.driver, umpire });
+            let ending = play_watched(&mut machine, &mut self.watch, |machine| {
+                machine.driver.umpire.end_step(&machine.state)
+            });
+            self.random.state = machine.state;
+            ending
+        } else {
+            let session = self.session(state.clone(), seed, false, |session, picks| match session.ask() {
+                Some(ask) => umpire.review(&session.now, ask, picks, &mut |_| None),
+                None => picks,
+            });
+            self.random.state.copy_from(&session.now);
+            Ok(ending_of(&session)?)
+        };
+        self.concluded(ending)
+    }
+
+    fn concluded(&self, ending: Outcome<Ending>) -> Result<(Ending, &State), Diagnostic> {
         match ending {
             Ok(ending) => Ok((ending, &self.random.state)),
             Err(Halt::Fault(fault)) => Err(fault),
@@ -68,16 +133,16 @@ impl<'a> Playout<'a> {
 
     /// The same game with its events kept.
     pub fn logged(&mut self, seed: u64) -> Session {
-        self.session(State::new(self.rules, seed), seed, true, |_, _| {})
+        self.session(State::new(self.rules, seed), seed, true, |_, picks| picks)
     }
 
-    /// The game from `state` on, showing `note` each answer before it is given.
-    pub fn session(
+    /// The game from `state` on, with each answer as `review` gives it.
+    fn session(
         &mut self,
         state: State,
         seed: u64,
         is_logged: bool,
-        mut note: impl FnMut(&Session, &[usize]),
+        mut review: impl FnMut(&Session, Picks) -> Picks,
     ) -> Session {
         let is_watched = !are_random(self.players);
         let is_logged = is_logged || self.players.iter().any(|player| matches!(player, Player::Outside(_)));
@@ -86,7 +151,7 @@ impl<'a> Playout<'a> {
         let mut table = Table::new(self.players);
         self.watch.start_game();
         loop {
-            table.play_on(&mut session, &mut note);
+            table.play_on(&mut session, &mut review);
             let turn = session.now.progress().turn;
             let has_stalled = match &session.status {
                 Status::Paused => {
@@ -113,18 +178,23 @@ pub fn are_random(players: &[Player]) -> bool {
     players.iter().all(|player| matches!(player, Player::Random))
 }
 
-fn play_watched(machine: &mut Machine, watch: &mut Watch) -> Outcome<Ending> {
+fn play_watched<'a, D: Driver + 'a>(
+    machine: &mut Machine<'a, D>,
+    watch: &mut Watch,
+    mut end_step: impl FnMut(&mut Machine<'a, D>),
+) -> Outcome<Ending> {
     watch.start_game();
     while machine.state.progress().phase != Phase::Over {
-        if watch.is_long(machine.state.progress().turn) && watch.has_stalled(machine) {
+        if watch.is_long(machine.state.progress().turn) && watch.has_stalled(machine.erased()) {
             return Ok(cut_off(machine.rules));
         }
-        match machine.step() {
+        match machine.erased().step() {
             Err(Halt::Fault(fault)) if watch.is_their_doing(&fault) => return Ok(cut_off(machine.rules)),
             stepped => stepped?,
         }
+        end_step(machine);
     }
-    machine.ending()
+    machine.erased().ending()
 }
 
 /// Nobody reads the scores of such a game, which may have stopped in mid-turn.

@@ -17,6 +17,16 @@ use crate::state::State;
 
 pub struct Simulation {
     pub players: Vec<Player>,
+    /// Whether each game's own result is wanted too.
+    pub lists_games: bool,
+}
+
+pub struct GameResult {
+    pub seed: u64,
+    pub ending: Ending,
+    pub turns: u32,
+    /// For each figure, the sum of its samples and their number.
+    pub tracked: BTreeMap<String, (i128, u64)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -167,31 +177,30 @@ pub(super) fn chunk_for(players: &[Player]) -> u64 {
 }
 
 impl Study for Simulation {
-    type Tally = Outcomes;
+    type Tally = (Outcomes, Vec<GameResult>);
 
     fn chunk(&self) -> u64 {
         chunk_for(&self.players)
     }
 
-    fn play(
-        &self,
-        rules: &[Rc<Ruleset>],
-        games: &[(u64, u64)],
-        tally: &mut Outcomes,
-    ) -> Result<(), BatchError> {
-        let mut table = Playout::new(&rules[0], &self.players);
+    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)]) -> Result<Self::Tally, BatchError> {
+        let (mut table, mut tally, mut results) =
+            (Playout::new(&rules[0], &self.players), Outcomes::default(), Vec::new());
         for &(_, seed) in games {
-            let (ending, state) =
-                table.play(seed).map_err(|fault| BatchError::Game { seed, subject: 0, fault })?;
+            let (ending, state) = table.play(seed).map_err(|fault| BatchError::game(seed, fault))?;
             tally.add(&rules[0], &ending, state);
+            if self.lists_games {
+                let mut tracked = BTreeMap::<String, (i128, u64)>::new();
+                for &(name, value) in state.tracked() {
+                    let (sum, count) = tracked.entry(rules[0].definition.texts.string(name)).or_default();
+                    (*sum, *count) = (*sum + i128::from(value), *count + 1);
+                }
+                results.push(GameResult { seed, ending, turns: state.progress().turn, tracked });
+            }
         }
         if rules[0].settings.is_profiled {
             tally.add_to_profile(rules[0].coverage.profile.borrow_mut().iter_mut().map(std::mem::take));
         }
-        Ok(())
-    }
-
-    fn absorb(total: &mut Outcomes, part: Outcomes) {
-        total.absorb(part);
+        Ok((tally, results))
     }
 }

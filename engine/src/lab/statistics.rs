@@ -15,16 +15,21 @@ pub fn wilson(hits: u64, trials: u64) -> Interval {
     wilson_at(Z95, hits, trials)
 }
 
-/// Whether the best of several seats wins more than its share. The best of many fair seats strays
-/// further than any one, so each is tested at 5% divided among them.
-pub fn is_ahead(wins: u64, decided: u64, seats: usize) -> bool {
-    let z = match seats {
-        ..=2 => Z95,
-        3..=4 => 2.241,
-        5..=8 => 2.498,
-        _ => 2.734,
-    };
-    wilson_at(z, wins, decided)[0] > 1.0 / seats as f64
+/// How many standard errors a result must lie above the truth for that to have only this chance.
+pub fn critical(chance: f64) -> f64 {
+    let (mut low, mut high) = (0.0, 10.0);
+    for _ in 0..40 {
+        let middle = (low + high) / 2.0;
+        let beyond = libm::erfc(middle / std::f64::consts::SQRT_2) / 2.0;
+        *(if beyond > chance { &mut low } else { &mut high }) = middle;
+    }
+    high
+}
+
+/// Whether a rate is clearly above `share`, with only `doubt` as the chance that one which is not would seem so.
+/// The best of many fair seats strays further than any one, so callers divide their doubt among them.
+pub fn is_above(hits: u64, trials: u64, share: f64, doubt: f64) -> bool {
+    wilson_at(critical(doubt), hits, trials)[0] > share
 }
 
 fn wilson_at(z: f64, hits: u64, trials: u64) -> Interval {
@@ -68,11 +73,71 @@ impl Pairs {
 
     /// The Bonett-Price interval for paired rates, which holds up where few pairs differ.
     pub fn interval(self) -> Interval {
+        self.interval_at(Z95)
+    }
+
+    /// Whether the rate has clearly moved, with `doubt` as the chance that it would seem so either way if it has not.
+    pub fn has_moved(self, doubt: f64) -> bool {
+        let [low, high] = self.interval_at(critical(doubt / 2.0));
+        low > 0.0 || high < 0.0
+    }
+
+    fn interval_at(self, z: f64) -> Interval {
         let count = self.count as f64 + 2.0;
         let (gained, lost) = ((self.gained as f64 + 1.0) / count, (self.lost as f64 + 1.0) / count);
         let centre = gained - lost;
-        let reach = Z95 * ((gained + lost - centre * centre) / count).sqrt();
+        let reach = z * ((gained + lost - centre * centre) / count).sqrt();
         [(centre - reach).max(-1.0).min(self.change()), (centre + reach).min(1.0).max(self.change())]
+    }
+}
+
+/// Estimates of a change in win rate, added up in fixed point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mean {
+    pub count: u64,
+    sum: i64,
+    squares: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub mean: f64,
+    /// The standard error.
+    pub error: f64,
+}
+
+impl Mean {
+    const UNIT: f64 = 4096.0;
+
+    pub fn add(&mut self, value: f64) {
+        let units = (value * Self::UNIT).round() as i64;
+        self.absorb(Self { count: 1, sum: units, squares: units.saturating_mul(units) });
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.count = self.count.saturating_add(other.count);
+        self.sum = self.sum.saturating_add(other.sum);
+        self.squares = self.squares.saturating_add(other.squares);
+    }
+
+    /// `tries` is how many wins or losses lie behind it. As in Bonett and Price's interval, one more of each is
+    /// allowed for, so that a few that happen to agree do not look certain.
+    pub fn estimate(self, tries: u64) -> Estimate {
+        let (count, mean) = (self.count as f64, ratio(self.sum as f64 / Self::UNIT, self.count));
+        if self.count < 2 {
+            return Estimate { mean: mean.clamp(-1.0, 1.0), error: 1.0 };
+        }
+        let scatter = (self.squares as f64 / (Self::UNIT * Self::UNIT) - count * mean * mean).max(0.0);
+        let (variance, unseen) = (scatter / (count * (count - 1.0)), 1.0 / (tries as f64 + 2.0));
+        // About what Student's t adds where the scatter itself rests on few deals.
+        let error = (variance + 2.0 * unseen * unseen).sqrt() * (1.0 + 2.0 / (count - 1.0));
+        Estimate { mean: mean.clamp(-1.0, 1.0), error }
+    }
+}
+
+impl Estimate {
+    pub fn interval(&self) -> Interval {
+        [-Z95, Z95].map(|z| (self.mean + z * self.error).clamp(-1.0, 1.0))
     }
 }
 
@@ -109,12 +174,17 @@ mod tests {
     }
 
     #[test]
+    fn critical_values_match_the_tables() {
+        assert!((critical(0.025) - Z95).abs() < 1e-9 && (critical(0.001) - 3.0902).abs() < 1e-4);
+    }
+
+    #[test]
     fn a_fair_table_seldom_has_a_seat_ahead() {
         let mut chance = Chance::new(1);
         let has_a_leader = |_: &i32| {
             let mut wins = [0; 4];
             (0..400).for_each(|_| wins[chance.below(4)] += 1);
-            wins.iter().any(|&wins| is_ahead(wins, 400, 4))
+            wins.iter().any(|&wins| is_above(wins, 400, 0.25, 0.05 / 4.0))
         };
         assert!((40..=130).contains(&(0..2000).filter(has_a_leader).count()));
     }

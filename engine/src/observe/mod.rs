@@ -3,4 +3,5 @@
 pub mod appearance;
 pub mod event;
 pub mod narration;
+pub mod reason;
 pub mod view;

@@ -267,9 +267,12 @@ impl<'m, 'a> Recorder<'m, 'a> {
         if self.is_frozen {
             return Err(Halt::Wait);
         }
-        let result = machine
-            .apply(args.op, args)
-            .inspect_err(|halt| machine.calls.failure = Some((args.op, halt.clone())));
+        let result = if machine.ledger.is_some() {
+            machine.apply_with_ledger(args)
+        } else {
+            machine.apply(args.op, args)
+        };
+        let result = result.inspect_err(|halt| machine.calls.failure = Some((args.op, halt.clone())));
         self.cursor = machine.calls.results.len();
         result
     }

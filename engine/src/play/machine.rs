@@ -9,6 +9,7 @@ use crate::base::value::{Value, name};
 use crate::observe::event::Event;
 use crate::play::budget::Budget;
 use crate::play::call::{CallStack, Frame};
+use crate::play::explain::ledger::Ledger;
 use crate::play::heap::Heap;
 use crate::play::journal::Journal;
 use crate::play::ops::event::ScriptEvent;
@@ -39,6 +40,7 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
     /// The events that `queue` has yet to finish, the running one first.
     pub(super) queued: VecDeque<EventId>,
     pub(super) stopwatch: Stopwatch,
+    pub(super) ledger: Option<Box<Ledger>>,
     /// The text that compiled code is building.
     pub(super) letters: String,
     pub(super) group_scratch: groups::Scratch,
@@ -78,6 +80,7 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
             events: IdVec::new(),
             queued: VecDeque::new(),
             stopwatch: Stopwatch::default(),
+            ledger: None,
             letters: String::new(),
             group_scratch: groups::Scratch::default(),
             driver,

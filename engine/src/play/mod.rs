@@ -2,6 +2,7 @@
 
 mod budget;
 mod call;
+mod explain;
 mod glance;
 mod heap;
 mod journal;

@@ -52,7 +52,7 @@ pub struct Session<R = Rc<Ruleset>> {
 }
 
 /// Gives the stored answers, then waits.
-struct GivenAnswers<'a>(std::slice::Iter<'a, Picks>);
+pub(super) struct GivenAnswers<'a>(pub std::slice::Iter<'a, Picks>);
 
 impl Redraw for GivenAnswers<'_> {}
 

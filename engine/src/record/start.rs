@@ -29,6 +29,9 @@ pub struct Start {
     set: Option<Vec<String>>,
     #[serde(default)]
     without: Vec<String>,
+    /// The cards that were changed, by `TYPE.PARAM`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    cards: IndexMap<String, Item>,
     /// Each seat's, in a game that has deck lists.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     decks: Vec<String>,
@@ -59,6 +62,7 @@ impl Start {
             players,
             set: Some(rules.settings.options.iter().map(|(name, _)| name.clone()).collect()),
             without: rules.settings.without.clone(),
+            cards: rules.changed_cards().map(|(name, value)| (name, plain_item(rules, value))).collect(),
             decks: rules.decks.raw.clone(),
             layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
             files: bundle.texts(),
@@ -93,7 +97,7 @@ impl Start {
     pub fn settings(&self) -> Settings {
         let set =
             self.options.iter().filter(|(name, _)| self.set.as_ref().is_none_or(|set| set.contains(name)));
-        let options = set.map(|(name, value)| (name.clone(), value.to_string())).collect();
+        let options = set.chain(&self.cards).map(|(name, value)| (name.clone(), value.to_string())).collect();
         Settings {
             options,
             without: self.without.clone(),
@@ -108,7 +112,7 @@ impl Start {
         let seats: Vec<String> =
             self.seats.iter().zip(&self.players).map(|(seat, player)| format!("{seat} ({player})")).collect();
         let options: Vec<String> =
-            self.options.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            self.options.iter().chain(&self.cards).map(|(name, value)| format!("{name}={value}")).collect();
         let mut heading = format!("{}, seed {}\n", inert(&self.game), self.seed);
         for (name, listed) in [("seats", &seats), ("decks", &self.decks), ("options", &options)] {
             if !listed.is_empty() {

@@ -44,10 +44,6 @@ impl Ruleset {
         Ok(self.constants.types)
     }
 
-    fn deck_of(&self, args: &Args) -> Outcome {
-        Ok(self.decks.get(args.seat(0)?).map_or(Value::None, |name| self.text(name)))
-    }
-
     fn teammates(&self, args: &Args) -> Outcome {
         Ok(self.constants.teammates[args.seat(0)?])
     }

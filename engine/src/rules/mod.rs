@@ -1,5 +1,6 @@
 //! A game that is ready to play: its definition, its scripts and the options of this run.
 
+mod changes;
 pub mod constants;
 pub mod coverage;
 mod fixed;
@@ -9,10 +10,11 @@ mod stock;
 
 use rustc_hash::FxHashMap;
 
+use changes::CardChange;
 use coverage::Coverage;
 pub use fixed::read_only;
 pub use settings::Settings;
-use settings::{option_values, seat_count, seats_decks};
+use settings::{deck_numbers, option_values, seat_count, seats_decks};
 use stock::Stock;
 
 use crate::base::diagnostic::{Diagnostic, has_errors, tidy};
@@ -55,12 +57,15 @@ pub struct Ruleset {
     pub program: Program,
     pub warnings: Vec<Diagnostic>,
     pub options: Vec<Value>,
+    pub card_changes: Vec<CardChange>,
     pub seats: usize,
     pub everyone: SeatSet,
     /// Each seat's team, which is only itself if it has none.
     pub teams: IdVec<Seat, SeatSet>,
     /// Each seat's deck list, unless none has one.
     pub decks: IdVec<Seat, String>,
+    /// The settings' pool, by each list's place in the definition.
+    pub deck_pool: Vec<usize>,
     /// The game's zones, then `limbo`.
     pub zones: IdVec<ZoneId, Zone>,
     /// Where destroyed cards go.
@@ -95,7 +100,9 @@ pub struct Ruleset {
 impl Ruleset {
     pub fn load(bundle: Bundle, settings: Settings) -> Result<Self, Error> {
         let mut faults = bundle.faults.clone();
-        let loaded = content::define(&bundle, &mut faults).map(|definition| {
+        let mut changes = Ok(Vec::new());
+        let loaded = content::define(&bundle, &mut faults).map(|mut definition| {
+            changes = changes::apply(&mut definition, &settings);
             let program = Program::load(&bundle, &definition, &mut faults);
             if !definition.usual_decks.is_empty() || program.uses("fill_deck") {
                 faults.extend(definition.deck_faults.iter().cloned());
@@ -105,7 +112,10 @@ impl Ruleset {
         match loaded {
             Some((definition, program)) if !has_errors(&faults) => {
                 tidy(&mut faults);
-                Self::assemble(bundle, settings, definition, program, faults)
+                Ok(Self {
+                    card_changes: changes?,
+                    ..Self::assemble(bundle, settings, definition, program, faults)?
+                })
             }
             failed => {
                 faults.extend(failed.into_iter().flat_map(|(_, program)| program.lints));
@@ -177,6 +187,8 @@ impl Ruleset {
         let mut rules = Self {
             options: option_values(&definition, &settings)?,
             decks: seats_decks(&definition, &settings, seats)?,
+            card_changes: Vec::new(),
+            deck_pool: deck_numbers(&definition, &settings.deck_pool)?,
             stock: Stock::new(&definition, &settings)?,
             entries: Entries {
                 setup: required("setup")?,
@@ -322,6 +334,15 @@ impl Ruleset {
     #[inline]
     pub fn is_passing(&self, value: Value) -> bool {
         matches!(value, Value::Text(text) if self.definition.texts.is_passing(text))
+    }
+
+    /// Each card that `--set` has changed, as `TYPE.PARAM`, with its value.
+    pub fn changed_cards(&self) -> impl Iterator<Item = (String, Value)> {
+        self.card_changes.iter().map(|change| {
+            let (id, field) =
+                (&self.definition.types[change.card_type].id, self.definition.texts.get(change.field));
+            (format!("{id}.{field}"), change.value)
+        })
     }
 
     pub fn text(&self, text: &str) -> Value {

@@ -1,5 +1,6 @@
 //! What a run changes about a game, checked against the game.
 
+use super::changes;
 use crate::base::error::Error;
 use crate::base::ids::{IdVec, Seat};
 use crate::base::value::Value;
@@ -9,7 +10,7 @@ use crate::content::definition::Definition;
 /// What a run changes about a game without touching its files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
-    /// Names and values, as typed.
+    /// Names and values, as typed: of options, and of cards as `TYPE.PARAM`.
     pub options: Vec<(String, String)>,
     /// Types that are left out of generated and filled decks.
     pub without: Vec<String>,
@@ -19,6 +20,8 @@ pub struct Settings {
     pub seats: Option<usize>,
     /// For each seat, or one for all. By default, the game's `decks`.
     pub decks: Vec<String>,
+    /// If given, the decks that bots practise with, in any pairing.
+    pub deck_pool: Vec<String>,
     /// Compiles nothing, and remembers no predicate's verdict.
     pub is_interpreted: bool,
     /// Counts each function's work in `Coverage::profile`.
@@ -40,14 +43,7 @@ pub fn seats_decks(
     settings: &Settings,
     seats: usize,
 ) -> Result<IdVec<Seat, String>, Error> {
-    let known: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
-    if let Some(name) = settings.decks.iter().find(|name| !known.contains(&name.as_str())) {
-        return Err(Error::Request(format!(
-            "{} has no deck `{name}`; {}",
-            definition.id,
-            suggestion(name, known)
-        )));
-    }
+    deck_numbers(definition, &settings.decks)?;
     if settings.decks.len() > 1 && settings.decks.len() != seats {
         let (seats, given) = (plural(seats, "seat"), settings.decks.len());
         return Err(Error::Request(format!(
@@ -58,9 +54,21 @@ pub fn seats_decks(
     Ok(names.iter().cycle().take(seats).cloned().collect())
 }
 
+pub fn deck_numbers(definition: &Definition, names: &[String]) -> Result<Vec<usize>, Error> {
+    let known = || definition.decks.iter().map(|deck| deck.name.as_str());
+    let number = |name: &String| {
+        known().position(|known| known == name).ok_or_else(|| {
+            Error::Request(format!("{} has no deck `{name}`; {}", definition.id, suggestion(name, known())))
+        })
+    };
+    names.iter().map(number).collect()
+}
+
 pub fn option_values(definition: &Definition, settings: &Settings) -> Result<Vec<Value>, Error> {
     let mut values: Vec<Value> = definition.options.iter().map(|option| option.default).collect();
-    for (name, typed) in &settings.options {
+    for (name, typed) in
+        settings.options.iter().filter(|(name, _)| changes::split(definition, name).is_none())
+    {
         let known = definition.option_names();
         let Some(index) = known.iter().position(|option| option == name) else {
             return Err(Error::Request(format!(

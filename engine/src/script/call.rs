@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::convert::{Importer, to_dynamic};
 use super::parse::Script;
 use super::{Program, bindings, explain, meter, sandbox};
+use crate::base::diagnostic::Place;
 use crate::base::ids::FunctionId;
 use crate::base::limits;
 use crate::base::stack;
@@ -49,6 +50,7 @@ struct Call {
 thread_local! {
     static CALL: RefCell<Call> = RefCell::default();
     static LAST_STATEMENT: Cell<Option<Site>> = const { Cell::new(None) };
+    static LAST_OPERATION: Cell<Option<Site>> = const { Cell::new(None) };
 }
 
 pub fn current_file() -> usize {
@@ -92,6 +94,7 @@ pub fn text(letters: &str) -> Text {
 /// Hands one operation to the game.
 pub fn perform(op: Op, args: &[&Dynamic], position: Position) -> RhaiResult {
     require_running()?;
+    LAST_OPERATION.set(site(position));
     let mut size = 0;
     let result = meter::paused(|| {
         HOST.with(|host| {
@@ -173,6 +176,11 @@ impl Program {
         let is_lost = matches!(&halt, Halt::Fault(fault) if fault.0.place.is_none());
         let site = site.or_else(|| is_lost.then(|| self.trace(id, args, host)).flatten());
         Err(halt.at(|| site.map_or_else(|| self.functions[id].place.clone(), |site| self.place(site))))
+    }
+
+    /// Where the interpreter asked for the operation that it last did.
+    pub fn place_of_operation(&self) -> Option<Place> {
+        LAST_OPERATION.get().map(|site| self.place(site))
     }
 
     /// Rhai drops the position of a limit and of a few errors, so the call is replayed step by step to where it stopped.

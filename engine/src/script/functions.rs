@@ -21,7 +21,6 @@ macro_rules! script_functions {
                 Game "game" () => game;
                 Option "option" (option) => option;
                 Types "types" () => types;
-                DeckOf "deck_of" (seat) => deck_of;
                 Teammates "teammates" (seat) => teammates;
                 Opponents "opponents" (seat) => opponents;
             }
@@ -37,6 +36,7 @@ macro_rules! script_functions {
                 IsFaceDown "is_face_down" (card) => is_face_down;
                 Pile "pile" (zone, type) => pile;
                 PileSize "pile_size" (card) => pile_size;
+                DeckOf "deck_of" (seat) => deck_of;
                 Abilities "abilities" (seat) => abilities;
                 Playable "playable" (cards) => playable;
                 Groups "groups" (cards, size, predicate) => groups;

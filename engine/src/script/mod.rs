@@ -23,7 +23,7 @@ mod sandbox;
 mod usage;
 
 use std::cell::{Cell, OnceCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rhai::Engine;
@@ -68,9 +68,8 @@ impl Function {
         self.note(Self::HAS_RUN | given | if is_false { Self::GAVE_FALSE } else { 0 });
     }
 
-    /// Adds what was seen of the same function in another load of the game.
-    pub fn absorb(&self, twin: &Self) {
-        self.note(twin.seen.get());
+    pub fn facts(&self) -> u8 {
+        self.seen.get()
     }
 
     pub fn has(&self, fact: u8) -> bool {
@@ -130,6 +129,18 @@ impl Program {
                 |arity| matches!(self.links.names.resolve(file, name, arity), Some(names::Callee::Engine(_)));
             script.usage.calls.iter().any(|call| call.name == name && is_ours(call.literals.len()))
         })
+    }
+
+    /// The texts that are written as that argument of a function, and whether any call works one out instead.
+    pub fn texts_given_to(&self, function: &str, argument: usize) -> (BTreeSet<String>, bool) {
+        let calls = self.links.scripts.iter().flat_map(|script| &script.usage.calls);
+        let given = calls.filter(|call| call.name == function).filter_map(|call| call.literals.get(argument));
+        (given.clone().flatten().map(|text| text.name.clone()).collect(), given.clone().any(Option::is_none))
+    }
+
+    /// Whether any script has this text, or a map with this key.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.links.scripts.iter().any(|script| script.usage.words.contains(word))
     }
 
     /// The card types whose script has this function.

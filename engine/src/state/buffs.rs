@@ -14,7 +14,7 @@ pub enum Duration {
     Forever,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Buff {
     /// A card or a seat.
     pub target: Value,

@@ -69,6 +69,15 @@ impl Determinizer {
         Self { is_shuffling: true, ..Self::default() }
     }
 
+    /// Draws afresh all that `seat` does not know.
+    pub fn imagine(&mut self, rules: &Ruleset, state: &mut State, seat: Seat, chance: &mut Chance) {
+        state.reseed(chance.word());
+        state.guess_secrets(rules, seat, chance);
+        state.blur(rules, seat);
+        scatter_references(state, chance, |state, card| !state.knows(seat, card));
+        self.redraw(rules, state, seat, chance, |state, card| !state.knows(seat, card));
+    }
+
     /// Within each pool of zones, the `is_hidden` cards swap identities, and those that `seat` could
     /// not have worked out are rolled again.
     pub fn redraw(
@@ -227,13 +236,6 @@ pub fn cards_in_pool(state: &State, pool: ZoneId) -> impl Iterator<Item = CardId
 /// Makes `card` a fresh one of this type with rolled params, as if it had always been that.
 pub fn reroll(rules: &Ruleset, state: &mut State, card: CardId, card_type: TypeId, chance: &mut Chance) {
     rules.definition.types[card_type].roll_params(state.recast(rules, card, card_type), chance);
-}
-
-/// Makes `card` a fresh one with the type and params of `model`, as if it had always been that.
-pub fn copy_face(rules: &Ruleset, state: &mut State, card: CardId, model: CardId) {
-    let (card_type, params) =
-        (state.cards[model].card_type, state.omniscient().params(rules, model).to_vec());
-    set_face(rules, state, card, card_type, &params);
 }
 
 /// Shuffles a zone's hidden cards afresh, from the order that they had `before`. The others stay where they fell.

@@ -27,7 +27,7 @@ use lists::Lists;
 pub use vanished::Presumed;
 use vanished::Vanished;
 
-use crate::base::chance::{Chance, scale};
+use crate::base::chance::{Chance, mix, scale};
 use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
 use crate::base::limits;
 use crate::base::text::Pin;
@@ -78,6 +78,8 @@ pub struct State {
     progress: Progress,
     secrecy: Secrecy,
     chance: Chance,
+    /// For each seat, the deck list that it has in place of the run's, counted from 1.
+    decks: [u16; limits::SEATS],
     /// Counts arrivals in zones.
     clock: u32,
     cards: IdVec<CardId, Card>,
@@ -126,6 +128,7 @@ impl State {
             progress: Progress::default(),
             secrecy: Secrecy::default(),
             chance: Chance::new(seed),
+            decks: [0; limits::SEATS],
             clock: 0,
             cards: IdVec::new(),
             slots: Vec::new(),
@@ -149,7 +152,7 @@ impl State {
     /// Becomes a copy of `other` without allocating. Nobody observes the copy.
     pub fn copy_from(&mut self, other: &Self) {
         (self.progress, self.secrecy) = (other.progress.clone(), other.secrecy);
-        (self.chance, self.clock) = (other.chance.clone(), other.clock);
+        (self.chance, self.decks, self.clock) = (other.chance.clone(), other.decks, other.clock);
         self.cards.raw.clone_from(&other.cards.raw);
         self.slots.clone_from(&other.slots);
         self.zones.raw.clone_from(&other.zones.raw);
@@ -187,6 +190,26 @@ impl State {
 
     pub fn reseed(&mut self, seed: u64) {
         self.chance = Chance::new(seed);
+    }
+
+    pub fn deck_of<'a>(&self, rules: &'a Ruleset, seat: Seat) -> Option<&'a str> {
+        match usize::from(self.decks[seat.index()]).checked_sub(1) {
+            Some(deck) => Some(&rules.definition.decks[deck].name),
+            None => rules.decks.get(seat).map(String::as_str),
+        }
+    }
+
+    /// Before setup. `deck` is the list's place in the definition.
+    pub fn give_deck(&mut self, seat: Seat, deck: usize) {
+        self.decks[seat.index()] = deck as u16 + 1;
+    }
+
+    /// Gives each seat any deck of the rules' pool, if they have one.
+    pub fn draw_decks(&mut self, rules: &Ruleset, seed: u64) {
+        for seat in rules.seat_ids().filter(|_| !rules.deck_pool.is_empty()) {
+            let lot = scale(mix(seed, 0xDEC0 + seat.index() as u64), rules.deck_pool.len() as u64);
+            self.give_deck(seat, rules.deck_pool[lot as usize]);
+        }
     }
 
     /// A number below `count` for a script, to pick one of `options` with if there are any. No seat sees it.

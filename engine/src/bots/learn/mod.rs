@@ -35,6 +35,10 @@ pub struct Model {
 }
 
 impl Model {
+    pub fn fingerprint(&self) -> String {
+        blake3::hash(&self.to_bytes()).to_hex()[..16].to_owned()
+    }
+
     /// Its fields, then their hash.
     fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_allocvec(self).expect("a model is plain data");

@@ -84,7 +84,9 @@ impl Tells {
         );
         while machine.driver.work < budget {
             let rate = RATE * (1.0 - machine.driver.work as f32 / budget as f32);
-            machine.state = State::new(rules, chance.word());
+            let seed = chance.word();
+            machine.state = State::new(rules, seed);
+            machine.state.draw_decks(rules, seed);
             machine.driver.witness.forget();
             machine.driver.players.pupil.tape.clear();
             while machine.state.progress().phase != Phase::Over && machine.state.progress().turn < last_turn {

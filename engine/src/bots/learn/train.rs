@@ -70,9 +70,11 @@ struct Teacher {
 /// `report` is told the share that is done, and stops the training by giving false.
 pub fn train(crew: &Crew, course: Course, mut report: impl FnMut(f32) -> bool) -> Option<Model> {
     let (rules, seed, survey) = (crew.rules, mix(STREAM, course.seed), Survey::of(crew.rules));
+    // More decks are more to learn, though much carries over from one to the next.
+    let work = WORK * rules.deck_pool.len().clamp(2, 6) as u64 / 2;
     let (most_games, most_work) = match course.games {
         Some(games) => (games, u64::MAX),
-        None => ((GAMES_A_QUESTION * survey.questions).max(FEWEST_QUESTIONS / survey.questions.max(2)), WORK),
+        None => ((GAMES_A_QUESTION * survey.questions).max(FEWEST_QUESTIONS / survey.questions.max(2)), work),
     };
     let last_turn = if survey.endings.is_empty() { USUAL_LAST_TURN } else { 2 * survey.most_turns + 20 };
     let (mut model, schedule) = (untrained(rules, &survey), Schedule::at(0.0, 0));
@@ -152,6 +154,7 @@ impl Lane {
         for seed in seeds {
             machine.state.copy_from(&fresh);
             machine.state.reseed(seed);
+            machine.state.draw_decks(rules, seed);
             machine.driver.chance = Chance::new(mix(seed, 1));
             machine.driver.pupil.tape.clear();
             let ending = play_until(machine.erased(), lesson.last_turn);

@@ -85,6 +85,11 @@ impl Training {
         self.model.get().expect("training ends with a model while anybody waits for it")
     }
 
+    /// The share that is done, while there is more to do.
+    pub fn under_way(&self) -> Option<f32> {
+        self.share.lock().unwrap_or_else(PoisonError::into_inner).filter(|_| self.model.get().is_none())
+    }
+
     fn report(&self, share: Option<f32>) {
         *self.share.lock().unwrap_or_else(PoisonError::into_inner) = share;
         self.news.notify_all();

@@ -68,7 +68,7 @@ impl Machine<'_> {
         let (rules, zone, first) = (self.rules, args.zone(0)?, self.state.card_count());
         let name = match rules.zones[zone].owner {
             _ if args.len == 2 => &*rules.definition.texts.get(args.text(1)?),
-            Some(seat) => rules.decks.get(seat).ok_or_else(|| {
+            Some(seat) => self.state.deck_of(rules, seat).ok_or_else(|| {
                 Diagnostic::error(format!("{} has no deck", rules.seat_name(seat)))
                     .hint("give each seat one with `decks = [...]` in game.toml, or choose with --decks")
             })?,

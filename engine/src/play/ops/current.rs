@@ -67,8 +67,15 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
+    /// The hooks that a current value goes through, in order.
+    pub fn modifier_hooks(&mut self, name: Text) -> Outcome<Vec<Frame>> {
+        let Some((listeners, audience)) = self.modifiers(name)?.hooks else { return Ok(Vec::new()) };
+        let of_cards = audience.iter().filter_map(|&card| self.hook_of(listeners, card));
+        Ok(listeners.rules.iter().map(|&function| Frame::of_rules(function)).chain(of_cards).collect())
+    }
+
     #[inline(always)]
-    fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
+    pub fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
         // A hook is left out of the values that it reads, so that two that read each other come to an end.
         if self.calls.reader.is_some() && self.calls.frames.contains(&hook) {
             return Ok(value);

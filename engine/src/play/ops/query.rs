@@ -41,6 +41,11 @@ impl Machine<'_> {
         })
     }
 
+    #[inline(never)]
+    pub fn deck_of(&self, args: &Args) -> Outcome {
+        Ok(self.state.deck_of(self.rules, args.seat(0)?).map_or(Value::None, |name| self.rules.text(name)))
+    }
+
     #[inline]
     pub fn zone_contains(&self, zone: Value, item: Value) -> bool {
         matches!(item, Value::Card(card) if Value::Zone(self.state.zone_of(card)) == zone)

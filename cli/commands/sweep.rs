@@ -1,0 +1,69 @@
+//! `sweep`.
+
+use cardwright_engine::Item;
+use cardwright_engine::internal::balance::{Balance, Findings, Focus, Lineup, Role};
+use cardwright_engine::internal::{Player, plain_item, sweep};
+
+use super::job::{Job, Version};
+use super::measure::{adding, decks_to_rate, learned};
+use crate::args::Sweep;
+use crate::failure::{Done, Failure};
+use crate::report::{Tally, Varied, absorb_versions};
+
+pub fn run(args: &Sweep) -> Done {
+    let (name, values) = &args.vary;
+    let version = |value: &String| {
+        let mut setup = args.run.setup.clone();
+        setup.tweaks.options.push((name.clone(), value.clone()));
+        setup
+    };
+    let setups: Vec<_> = values.iter().map(version).collect();
+    let pool = if name.contains('.') { decks_to_rate(&setups[0])? } else { Vec::new() };
+    let mut job = Job::load(&args.run, setups, learned(), &pool)?;
+    let focus = focus_of(&job.versions[0], name)?;
+    job.seat_players()?;
+    let balance = |version: &Version| {
+        (!job.is_stopped()).then(|| Balance::new(&version.rules, version.players.clone(), focus))
+    };
+    let mut findings = vec![Findings::default(); values.len()];
+    if let Some(studies) = job.versions.iter().map(balance).collect::<Option<Vec<_>>>() {
+        job.plan_games(studies[0].games_wanted(&job.versions[0].rules), studies[0].playouts());
+        let start = studies.iter().zip(&job.versions).map(|(study, version)| study.start(&version.rules));
+        let start: Vec<Findings> = start.collect();
+        findings = job.run(sweep::Sweep(studies), job.subjects(), start, adding(absorb_versions))?;
+    }
+    let mut measured = job.measured(Tally::Sweep(findings));
+    measured.run.version.options.shift_remove(name);
+    let values = job.versions.iter().map(|version| value_in(version, name)).collect();
+    measured.run.vary = Some(Varied { name: name.clone(), values });
+    measured.present(&args.run.format)
+}
+
+fn focus_of(version: &Version, name: &str) -> Done<Focus> {
+    let (rules, definition) = (&version.rules, &version.rules.definition);
+    let id = name.split_once('.').filter(|_| !definition.option_names().contains(&name)).map(|(id, _)| id);
+    let Some((id, card_type)) = id.and_then(|id| Some((id, definition.type_named(id)?))) else {
+        return Ok(Focus::None);
+    };
+    match Lineup::of(rules, &vec![Player::Random; rules.seats]).roles[card_type] {
+        Role::Absent => {
+            Err(Failure::Usage(format!("`{id}` is in no deck of this run, so changing it does nothing")))
+        }
+        // It has no impact of its own, but it may still tip the seats.
+        Role::Token => Ok(Focus::None),
+        _ => Ok(Focus::One(card_type)),
+    }
+}
+
+/// As the game took it.
+fn value_in(version: &Version, name: &str) -> Item {
+    let (rules, definition) = (&version.rules, &version.rules.definition);
+    let of_option =
+        definition.option_names().iter().position(|&option| option == name).map(|at| rules.options[at]);
+    let of_card = || {
+        let (id, field) = name.split_once('.')?;
+        let card_type = &definition.types[definition.type_named(id)?];
+        Some(card_type.first_in(card_type.slot(definition.texts.find(field)?)?))
+    };
+    plain_item(rules, of_option.or_else(of_card).unwrap_or_default())
+}

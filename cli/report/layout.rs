@@ -1,0 +1,116 @@
+//! What a run found, in words and tables, for the terminal and the page to lay out.
+
+use cardwright_engine::internal::balance::Verdict;
+use cardwright_engine::internal::statistics::{Histogram, Interval};
+
+pub struct Report {
+    pub title: String,
+    /// The finding, in a sentence or two.
+    pub lead: String,
+    /// What it was run with, a line for each kind of thing.
+    pub conditions: Vec<String>,
+    pub parts: Vec<Part>,
+}
+
+pub enum Part {
+    /// Headings as `output::table` takes them, and rows.
+    Table(Vec<&'static str>, Vec<Vec<String>>),
+    Remark(String),
+    /// A sentence, and a command to copy.
+    Command(String, String),
+    /// Two logs and the commands that play them.
+    SideBySide {
+        title: String,
+        logs: [Vec<String>; 2],
+        commands: [String; 2],
+    },
+    /// For each name, its rate against each.
+    Heat {
+        title: String,
+        names: Vec<String>,
+        rates: Vec<Vec<Option<f64>>>,
+    },
+    /// The charts from here on are for the page alone.
+    Intervals {
+        title: String,
+        rows: Vec<Estimate>,
+        scale: Scale,
+    },
+    /// Each series has an estimate for every step, in order.
+    Curve {
+        title: String,
+        series: Vec<(String, Vec<Estimate>)>,
+        scale: Scale,
+    },
+    Distributions {
+        title: String,
+        series: Vec<(String, Histogram)>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Scale {
+    /// Points of win rate, about zero.
+    Change,
+    /// Win rates, about the one that would be fair.
+    Rate(f64),
+}
+
+pub struct Estimate {
+    pub name: String,
+    pub value: f64,
+    pub interval: Interval,
+    pub verdict: Option<Verdict>,
+}
+
+impl Scale {
+    pub fn baseline(self) -> f64 {
+        if let Self::Rate(fair) = self { fair } else { 0.0 }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        if let Self::Rate(_) = self { percent(value) } else { points(value) }
+    }
+}
+
+pub fn percent(rate: f64) -> String {
+    format!("{:.1}%", 100.0 * rate)
+}
+
+pub fn points(change: f64) -> String {
+    format!("{:+.1}", 100.0 * change).replace("-0.0", "+0.0")
+}
+
+pub fn verdict_name(verdict: Verdict) -> String {
+    format!("{verdict:?}").to_lowercase()
+}
+
+pub fn between([low, high]: Interval, show: fn(f64) -> String) -> String {
+    format!("{} to {}", show(low), show(high))
+}
+
+pub fn or_dash(shown: Option<String>) -> String {
+    shown.unwrap_or_else(|| "-".to_owned())
+}
+
+/// "a, b and c", or of more than `most` the first and a count.
+pub fn some_of(mut names: Vec<String>, most: usize) -> String {
+    if names.len() > most {
+        names[most - 1] = format!("{} more", names.len() - most + 1);
+        names.truncate(most);
+    }
+    crate::text::series(&names, "and")
+}
+
+/// The lines of two logs in pairs, each with whether it differs.
+pub fn aligned(logs: &[Vec<String>; 2]) -> Vec<([&str; 2], bool)> {
+    let mut rows = Vec::new();
+    for op in similar::capture_diff_slices(similar::Algorithm::Myers, &logs[0], &logs[1]) {
+        let (tag, old, new) = op.as_tag_tuple();
+        let sides = [&logs[0][old], &logs[1][new]];
+        let pairs = (0..sides[0].len().max(sides[1].len()))
+            .map(|row| sides.map(|lines| lines.get(row).map_or("", String::as_str)));
+        rows.extend(pairs.map(|pair| (pair, tag != similar::DiffTag::Equal)));
+    }
+    rows
+}

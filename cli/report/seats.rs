@@ -1,0 +1,98 @@
+//! How the seats fared, which every report tells.
+
+use cardwright_engine::internal::simulate::Summary;
+use cardwright_engine::internal::statistics::{is_above, ratio};
+use cardwright_engine::internal::{grouped, plural, series};
+
+use super::Conditions;
+use super::layout::{Part, between, percent};
+
+/// `doubt` is the chance that it names a leader among fair seats.
+pub fn finding(run: &Conditions, summary: &Summary, doubt: f64) -> String {
+    let finished = summary.finished();
+    let Some(best) = summary.seats.iter().max_by_key(|seat| seat.wins).filter(|_| finished > 0) else {
+        return "No game was finished.".to_owned();
+    };
+    let decided = finished.saturating_sub(summary.draws).max(best.wins);
+    let team = run.teams.iter().find(|team| team.contains(&best.name));
+    let sides = run.sides();
+    if sides == 1 && summary.seats.len() > 1 {
+        format!("The team wins {} of games.", percent(best.win_rate))
+    } else if summary.seats.len() == 1 {
+        let won = if best.wins < summary.games {
+            format!(" and wins {} of games", percent(best.win_rate))
+        } else {
+            String::new()
+        };
+        format!("Seat {} scores {:.2} on average{won}.", best.name, best.mean_score)
+    } else if is_above(best.wins, decided, run.fair_rate(), doubt / sides as f64) {
+        let leader = match team.filter(|team| team.len() > 1) {
+            Some(team) => format!("The team of {}", series(team, "and")),
+            None => format!("Seat {}", best.name),
+        };
+        format!("{leader} is ahead: it wins {} of decided games.", percent(ratio(best.wins as f64, decided)))
+    } else {
+        format!("No {} is clearly ahead.", if run.teams.is_empty() { "seat" } else { "team" })
+    }
+}
+
+pub fn unfinished(summary: &Summary) -> Option<String> {
+    (summary.unfinished > 0).then(|| {
+        format!(
+            "Unfinished: {} of {}. The bots stalled, so such a game was cut off, and nobody won it. \
+             To end it by the rules, cap `game().turn` in `is_over`.",
+            grouped(summary.unfinished),
+            plural(summary.games, "game")
+        )
+    })
+}
+
+pub fn parts(run: &Conditions, summary: &Summary) -> Vec<Part> {
+    if summary.finished() == 0 {
+        return unfinished(summary).map(Part::Remark).into_iter().collect();
+    }
+    let rows = summary.seats.iter().zip(&run.players).map(|(seat, player)| {
+        vec![
+            seat.name.clone(),
+            player.clone(),
+            percent(seat.win_rate),
+            between(seat.ci95, percent),
+            format!("{:.2}", seat.mean_score),
+        ]
+    });
+    let (draws, decisions) = (
+        percent(ratio(summary.draws as f64, summary.games)),
+        ratio(summary.decisions as f64, summary.finished()),
+    );
+    let mut parts = vec![
+        Part::Table(vec!["seat", "played by", ">wins", ">95% interval", ">mean score"], rows.collect()),
+        Part::Remark(format!(
+            "Draws: {draws}. A game takes {:.1} turns and {decisions:.2} decisions.",
+            summary.mean_turns
+        )),
+        Part::Distributions {
+            title: "Final scores".to_owned(),
+            series: summary.seats.iter().map(|seat| (seat.name.clone(), seat.scores.clone())).collect(),
+        },
+    ];
+    parts.splice(2..2, unfinished(summary).map(Part::Remark));
+    for (name, figure) in summary.tracked.iter().take(20) {
+        let total = figure.counts.0.values().fold(0, |total: u64, &count| total.saturating_add(count));
+        let shares = figure
+            .counts
+            .0
+            .iter()
+            .map(|(value, &count)| format!("{value} in {:.2}%", 100.0 * ratio(count as f64, total)));
+        let shares = if figure.counts.0.len() <= 12 {
+            format!(" ({})", shares.collect::<Vec<_>>().join(", "))
+        } else {
+            String::new()
+        };
+        parts.push(Part::Remark(format!("{name}: mean {:.2}{shares}", figure.mean)));
+        parts.push(Part::Distributions {
+            title: name.clone(),
+            series: vec![(name.clone(), figure.counts.clone())],
+        });
+    }
+    parts
+}

@@ -1,0 +1,170 @@
+//! The report of `sweep`.
+
+use cardwright_engine::Item;
+use cardwright_engine::internal::balance::{CardReport, Findings};
+use cardwright_engine::internal::simulate::Summary;
+use cardwright_engine::internal::statistics::ratio;
+use serde_json::{Value as Json, json};
+
+use super::layout::{Estimate, Part, Scale, between, or_dash, percent, points, verdict_name};
+use super::{Conditions, Varied, cards};
+
+/// The width of the curve in the table.
+const PLOT: usize = 25;
+
+struct Row<'a> {
+    value: &'a Item,
+    summary: Summary,
+    card: Option<CardReport>,
+}
+
+fn rows<'a>(run: &Conditions, varied: &'a Varied, versions: &[Findings]) -> Vec<Row<'a>> {
+    let row = |(value, findings): (&'a Item, &Findings)| Row {
+        value,
+        summary: findings.outcomes.summary(&run.seats),
+        card: findings.cards().pop().filter(|card| card.worth.impact.is_some()),
+    };
+    varied.values.iter().zip(versions).map(row).collect()
+}
+
+/// Where a card is rated, the row with the least impact; else the one whose seats are most even.
+fn fairest<'a>(run: &Conditions, rows: &'a [Row]) -> Option<&'a Row<'a>> {
+    let is_of_a_card = rows.iter().any(|row| row.card.is_some());
+    let unfairness = |row: &Row| {
+        let Summary { seats, draws, .. } = &row.summary;
+        let decided = row.summary.finished().saturating_sub(*draws);
+        if is_of_a_card {
+            // A card that nobody can afford has no impact either.
+            row.card.as_ref().filter(|card| !card.out_of_reach)?.worth.impact.map(f64::abs)
+        } else {
+            let shares = seats.iter().map(|seat| ratio(seat.wins as f64, decided));
+            let can_lose =
+                run.sides() > 1 || rows.iter().any(|row| row.summary.seats[0].wins < row.summary.games);
+            shares
+                .map(|share| (share - run.fair_rate()).abs())
+                .reduce(f64::max)
+                .filter(|_| decided > 0 && can_lose)
+        }
+    };
+    let judged = rows.iter().filter_map(|row| Some((row, unfairness(row)?)));
+    judged.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(row, _)| row)
+}
+
+pub fn json(run: &Conditions, varied: &Varied, versions: &[Findings]) -> Json {
+    let rows = rows(run, varied, versions);
+    let row = |Row { value, summary, card }: &Row| {
+        let worth = card.as_ref().map(|card| &card.worth);
+        json!({
+            "value": value,
+            "seats": summary.seats,
+            "draws": summary.draws,
+            "unfinished": summary.unfinished,
+            "mean_turns": summary.mean_turns,
+            "impact": worth.map(|worth| worth.impact),
+            "ci95": worth.map(|worth| worth.ci95),
+            "verdict": worth.map(|worth| worth.verdict),
+        })
+    };
+    json!({
+        "games": rows.first().map_or(0, |row| row.summary.games),
+        "vary": varied.name,
+        "method": rows.iter().find_map(|row| row.card.as_ref()?.method),
+        "rows": Vec::from_iter(rows.iter().map(row)),
+        "fairest": fairest(run, &rows).map(|row| row.value),
+    })
+}
+
+pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (String, Vec<Part>) {
+    let (rows, name) = (rows(run, varied, versions), &varied.name);
+    let impacts = rows.iter().map(|row| cards::estimate(row.value.to_string(), &row.card.as_ref()?.worth));
+    let impacts: Option<Vec<Estimate>> = impacts.collect();
+    let wins = |seat: usize| {
+        let estimate = |row: &Row| {
+            let seat = &row.summary.seats[seat];
+            Estimate { name: row.value.to_string(), value: seat.win_rate, interval: seat.ci95, verdict: None }
+        };
+        (run.seats[seat].clone(), rows.iter().map(estimate).collect::<Vec<_>>())
+    };
+    let (seats, fair) = (Vec::from_iter((0..run.seats.len()).map(wins)), Scale::Rate(run.fair_rate()));
+    let plots =
+        impacts.as_ref().map_or_else(|| plots(&seats[0].1, fair), |impacts| plots(impacts, Scale::Change));
+    let line = |(row, plot): (&Row, String)| {
+        let rates = Vec::from_iter(row.summary.seats.iter().map(|seat| percent(seat.win_rate))).join(" ");
+        let figures = match row.card.as_ref().filter(|_| impacts.is_some()) {
+            Some(card) => vec![
+                or_dash(card.worth.impact.map(points)),
+                or_dash(card.worth.ci95.map(|interval| between(interval, points))),
+                if card.out_of_reach { "out of reach".to_owned() } else { verdict_name(card.worth.verdict) },
+                rates,
+            ],
+            None => vec![
+                rates,
+                between(row.summary.seats[0].ci95, percent),
+                format!("{:.1}", row.summary.mean_turns),
+            ],
+        };
+        [vec![row.value.to_string()], figures, vec![plot]].concat()
+    };
+    let headings = match impacts {
+        Some(_) => vec!["value", ">impact", ">95% interval", "verdict", ">seats' wins", "~curve"],
+        None => vec!["value", ">seats' wins", ">first's interval", ">turns", "~curve"],
+    };
+    let table = Part::Table(headings, rows.iter().zip(plots).map(line).collect());
+    let curve = |(impacts, title)| Part::Curve {
+        title,
+        series: vec![(String::new(), impacts)],
+        scale: Scale::Change,
+    };
+    let mut parts = Vec::from_iter(
+        impacts.map(|impacts| (impacts, format!("Impact by {name}, in points of win rate"))).map(curve),
+    );
+    parts.extend([Part::Curve { title: format!("Wins by {name}"), series: seats, scale: fair }, table]);
+    parts.extend(rows.iter().find_map(|row| row.card.as_ref()?.method).map(cards::meaning));
+    parts.push(Part::Remark(format!("The seats are {}.", crate::text::series(&run.seats, "and"))));
+    parts.extend(super::practice(run));
+    let unfinished = rows.iter().filter_map(|row| Some((row, super::seats::unfinished(&row.summary)?)));
+    parts.extend(unfinished.take(3).map(|(row, remark)| Part::Remark(format!("At {}: {remark}", row.value))));
+    let fairest = fairest(run, &rows);
+    let is_at_an_end = |row: &Row| [&rows[0], &rows[rows.len() - 1]].iter().any(|end| end.value == row.value);
+    if rows.len() > 2 && fairest.is_some_and(|row| matches!(row.value, Item::Int(_)) && is_at_an_end(row)) {
+        parts.push(Part::Remark(
+            "The fairest lies at an end, so a value beyond it may be fairer still.".to_owned(),
+        ));
+    }
+    let lead = match fairest {
+        None => format!("No value of {name} can be called fairest here."),
+        Some(Row { value, card: Some(card), .. }) => {
+            let (impact, verdict) =
+                (points(card.worth.impact.unwrap_or(0.0)), verdict_name(card.worth.verdict));
+            format!("The fairest of these is {name} = {value}, with an impact of {impact}: {verdict}.")
+        }
+        Some(Row { value, summary, .. }) => {
+            let first = &summary.seats[0];
+            format!(
+                "The fairest of these is {name} = {value}, where {} wins {}.",
+                first.name,
+                percent(first.win_rate)
+            )
+        }
+    };
+    (lead, parts)
+}
+
+/// Each estimate as a dot on its interval, against the baseline.
+fn plots(estimates: &[Estimate], scale: Scale) -> Vec<String> {
+    let ends = || estimates.iter().flat_map(|estimate| estimate.interval).chain([scale.baseline()]);
+    let (low, high) = (ends().fold(f64::MAX, f64::min), ends().fold(f64::MIN, f64::max));
+    let column =
+        |value: f64| (((value - low) / (high - low) * (PLOT - 1) as f64).round() as usize).min(PLOT - 1);
+    let plot = |estimate: &Estimate| {
+        let [first, last] = estimate.interval.map(column);
+        let mark = |at| match at {
+            _ if at == column(estimate.value) => '●',
+            _ if at == column(scale.baseline()) => '│',
+            _ if (first..=last).contains(&at) => '─',
+            _ => ' ',
+        };
+        (0..PLOT).map(mark).collect()
+    };
+    estimates.iter().map(plot).collect()
+}

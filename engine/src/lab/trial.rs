@@ -1,0 +1,142 @@
+//! The games that `check` plays. They come in parts of a fixed size, so any number of threads finds the same.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::playout::Playout;
+use crate::base::chance::SEED_LIMIT;
+use crate::base::diagnostic::{Cause, Diagnostic};
+use crate::base::ids::SeatSet;
+use crate::base::limits;
+use crate::bots::Player;
+use crate::rules::Ruleset;
+use crate::rules::coverage::Trap;
+use crate::script::compile::code::GiveUp;
+
+/// The first games are played with a log too, which is what calls `label` and `score` in mid-game.
+const LOGGED_GAMES: u64 = 40;
+const GAMES_A_PART: u64 = 120;
+const MAX_PARTS: u64 = 64;
+/// A limit takes long to reach, so meeting this much of them ends a part.
+const MAX_WASTED_WORK: u64 = limits::STEP_WORK - 1;
+/// For all the parts at one table.
+const MAX_WORK: u64 = 400_000_000;
+const MAX_FAILURES: usize = 50;
+
+/// Some of a table's games, by their numbers.
+#[derive(Clone)]
+pub struct Part {
+    games: Range<u64>,
+    work: u64,
+}
+
+#[derive(Default)]
+pub struct Played {
+    pub games: u64,
+    /// Each with the seed of a game that shows it.
+    pub failures: Vec<(Diagnostic, u64)>,
+    pub(super) winners: Vec<SeatSet>,
+    /// The seeds of the games that were cut off.
+    pub(super) stalled: Vec<u64>,
+    /// For each type, whether it was played and whether it appeared.
+    types: Vec<[bool; 2]>,
+    functions: Vec<(u8, Option<Trap>, Option<GiveUp>)>,
+}
+
+/// The first is short, and if it meets a limit the others are not worth the wait.
+pub fn parts(games: u64) -> Vec<Part> {
+    let (first, mut parts) = (games.min(LOGGED_GAMES), Vec::new());
+    let (rest, count) = (games - first, (games - first).div_ceil(GAMES_A_PART).min(MAX_PARTS));
+    parts.push(Part { games: 0..first, work: MAX_WORK / 4 });
+    for number in 0..count {
+        let start = |number: u64| first + (u128::from(rest) * u128::from(number) / u128::from(count)) as u64;
+        parts.push(Part { games: start(number)..start(number + 1), work: MAX_WORK / 4 * 3 / count });
+    }
+    parts
+}
+
+impl Part {
+    /// A costly game gets fewer than its share.
+    pub fn play(&self, rules: &Rc<Ruleset>, players: &[Player], first_seed: u64) -> Played {
+        let (mut table, mut played) = (Playout::new(rules, players), Played::default());
+        let (coverage, mut work, mut wasted) = (&rules.coverage, 0, 0);
+        coverage.watches_for_traps.set(true);
+        for number in self.games.clone() {
+            if work >= self.work || wasted >= MAX_WASTED_WORK || played.failures.len() >= MAX_FAILURES {
+                break;
+            }
+            let seed = first_seed.wrapping_add(number) % SEED_LIMIT;
+            let fault = crate::base::stack::with_room(|| {
+                let (ending, state) = match table.play(seed) {
+                    Ok(ended) => ended,
+                    Err(fault) => return Some(fault),
+                };
+                if ending.is_cut_off {
+                    played.stalled.push(seed);
+                } else {
+                    played.winners.push(ending.winners);
+                }
+                state
+                    .card_ids()
+                    .for_each(|card| coverage.appeared[state.omniscient().card_type(card)].set(true));
+                work += state.progress().work.max(state.progress().cost() / 3);
+                if number >= LOGGED_GAMES || work >= MAX_WORK / 16 {
+                    return None;
+                }
+                work += 64 * state.card_count() as u64 * u64::from(state.progress().turn);
+                let session = table.logged(seed);
+                session.log_fault().or(session.fault()).cloned()
+            });
+            played.games += 1;
+            let Some(fault) = fault else { continue };
+            if fault.0.cause == Cause::Limit {
+                wasted += table.work_so_far().max(limits::STEP_WORK / 3);
+            }
+            played.fail(fault, seed);
+        }
+        coverage.watches_for_traps.set(false);
+        let types = coverage.played.iter().zip(&coverage.appeared);
+        played.types = types.map(|(played, appeared)| [played.get(), appeared.get()]).collect();
+        let functions = rules.program.functions.iter_enumerated();
+        played.functions = functions
+            .map(|(id, function)| (function.facts(), coverage.traps[id].get(), coverage.gave_up[id].get()))
+            .collect();
+        played
+    }
+}
+
+impl Played {
+    fn fail(&mut self, fault: Diagnostic, seed: u64) {
+        if !self.failures.iter().any(|(known, _)| known.0.place == fault.0.place) {
+            self.failures.push((fault, seed));
+        }
+    }
+
+    pub fn has_met_limit(&self) -> bool {
+        self.failures.iter().any(|(fault, _)| fault.0.cause == Cause::Limit)
+    }
+
+    /// Counts what was seen in another load of the game as seen in this one.
+    pub fn show_to(&self, rules: &Ruleset) {
+        let coverage = &rules.coverage;
+        for (id, seen) in coverage.played.keys().zip(&self.types) {
+            coverage.played[id].update(|played| played || seen[0]);
+            coverage.appeared[id].update(|appeared| appeared || seen[1]);
+        }
+        for ((id, function), &(facts, trap, gave_up)) in
+            rules.program.functions.iter_enumerated().zip(&self.functions)
+        {
+            function.note(facts);
+            coverage.traps[id].update(|known| known.or(trap));
+            coverage.gave_up[id].update(|known| known.or(gave_up));
+        }
+    }
+
+    /// Adds the games of a later part at the same table.
+    pub fn absorb(&mut self, other: Self) {
+        self.games += other.games;
+        other.failures.into_iter().for_each(|(fault, seed)| self.fail(fault, seed));
+        self.winners.extend(other.winners);
+        self.stalled.extend(other.stalled);
+    }
+}

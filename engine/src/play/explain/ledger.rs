@@ -1,0 +1,147 @@
+//! Who changed which value, and on which line, as far as one seat saw it.
+//!
+//! Only the interpreter knows its line, so a ledger is kept while the game is played again in that.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::diagnostic::Place;
+use crate::base::ids::{Seat, ZoneId};
+use crate::base::value::{Text, Value, name};
+use crate::observe::view::Item;
+use crate::play::journal::plain_item;
+use crate::play::machine::Machine;
+use crate::script::arguments::Args;
+use crate::script::operation::{Op, Outcome};
+use crate::state::Buff;
+
+/// Of each value, only so many of the last changes are kept.
+const MAX_WRITES: usize = 6;
+
+#[derive(Default)]
+pub struct Ledger {
+    pub seat: Seat,
+    pub writes: FxHashMap<(Value, Text), VecDeque<Write>>,
+    /// Ended ones too.
+    pub buffs: Vec<(Buff, Author)>,
+    /// What the outermost hook has read, if that is wanted.
+    pub reads: Option<Vec<Read>>,
+}
+
+#[derive(Clone)]
+pub struct Author {
+    /// A card's label, or "the rules".
+    pub name: String,
+    pub place: Option<Place>,
+}
+
+pub struct Write {
+    pub from: Item,
+    pub to: Item,
+    pub turn: u32,
+    /// `None` if a card that the seat did not know had a part in it.
+    pub author: Option<Author>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Read {
+    Stored(Value, Text),
+    Current(Value, Text),
+    Zone(ZoneId),
+}
+
+impl Machine<'_> {
+    #[cold]
+    pub(in crate::play) fn apply_with_ledger(&mut self, args: &Args) -> Outcome {
+        let Some(seat) = self.ledger.as_ref().map(|ledger| ledger.seat) else {
+            return self.apply(args.op, args);
+        };
+        let (target, buffs) = (args.values[0], self.state.buffs().len());
+        let written = if let Op::Set(name) | Op::WriteBack(name) = args.op { Some(name) } else { None };
+        let before = written.and_then(|name| Some((name, self.stored_item(target, name)?)));
+        let author = (written.is_some() || args.op == Op::Buff).then(|| self.author(seat)).flatten();
+        let reads = if self.calls.frames.len() == 1 { self.reads_of(args) } else { Vec::new() };
+        let result = self.apply(args.op, args)?;
+        let Some(mut ledger) = self.ledger.take() else { return Ok(result) };
+        ledger.reads.iter_mut().for_each(|all| all.extend(&reads));
+        if let Some((name, from)) = before
+            && let Some(to) = self.stored_item(target, name).filter(|to| *to != from)
+            && self.is_in_sight(seat, target, name)
+        {
+            let writes = ledger.writes.entry((target, name)).or_default();
+            writes.push_back(Write { from, to, turn: self.state.progress().turn, author: author.clone() });
+            writes.drain(..writes.len().saturating_sub(MAX_WRITES));
+        }
+        if let Some(author) = author.filter(|_| args.op == Op::Buff) {
+            ledger.buffs.extend(self.state.buffs()[buffs..].iter().map(|&buff| (buff, author.clone())));
+        }
+        // A card's past goes when it leaves the seat's sight, or it would tell which of two like cards came back.
+        if written.is_none() && self.calls.reader.is_none() && !matches!(args.op, Op::Get(_)) {
+            ledger.writes.retain(|&(target, name), _| self.is_in_sight(seat, target, name));
+            ledger.buffs.retain(|(buff, _)| self.is_in_sight(seat, buff.target, buff.name));
+        }
+        self.ledger = Some(ledger);
+        Ok(result)
+    }
+
+    /// `None` unless it is an integer, a boolean or a text.
+    pub(super) fn stored_plain(&self, target: Value, name: Text) -> Option<Value> {
+        let stored = match target {
+            Value::Card(card) => self.state.omniscient().field(self.rules, card, name)?,
+            Value::Seat(_) | Value::Game => {
+                let definition = &self.rules.definition;
+                let fields =
+                    if target == Value::Game { &definition.game_values } else { &definition.seat_values };
+                fields.iter().find(|field| field.name == name)?;
+                self.state.shared_value(self.shared_value(target, name).ok()?.0)
+            }
+            _ => return None,
+        };
+        matches!(stored, Value::Int(_) | Value::True | Value::False | Value::Text(_)).then_some(stored)
+    }
+
+    fn stored_item(&self, target: Value, name: Text) -> Option<Item> {
+        self.stored_plain(target, name).map(|stored| plain_item(self.rules, stored))
+    }
+
+    pub(super) fn is_known(&self, seat: Seat, target: Value, name: Text) -> bool {
+        match target {
+            Value::Card(card) => self.state.knows(seat, card),
+            _ => !self.kept_from(target, name).contains(seat),
+        }
+    }
+
+    fn is_in_sight(&self, seat: Seat, target: Value, name: Text) -> bool {
+        let is_covered = |card| self.rules.blind_to(self.state.zone_of(card)).contains(seat);
+        self.is_known(seat, target, name) && !matches!(target, Value::Card(card) if is_covered(card))
+    }
+
+    fn author(&self, seat: Seat) -> Option<Author> {
+        let frames = &self.calls.frames;
+        let is_seen =
+            frames.iter().filter_map(|frame| frame.card).all(|(card, _)| self.state.knows(seat, card));
+        let card = frames.last().and_then(|frame| frame.card);
+        is_seen.then(|| Author {
+            name: card.map_or_else(|| "the rules".to_owned(), |(card, _)| self.plain_label(card)),
+            place: self.rules.program.place_of_operation(),
+        })
+    }
+
+    fn reads_of(&self, args: &Args) -> Vec<Read> {
+        match (args.op, args.values[0], args.values[1]) {
+            (Op::Cards | Op::Get(name::LEN), Value::Zone(zone), _) => vec![Read::Zone(zone)],
+            (Op::Get(name), target, _) if target.is_handle() => vec![Read::Stored(target, name)],
+            (Op::Current | Op::Sum | Op::Highest | Op::Lowest, targets, Value::Text(name)) => {
+                let targets = match targets {
+                    Value::Zone(zone) => {
+                        self.state.zone(zone).iter().map(|&card| Value::Card(card)).collect()
+                    }
+                    other => self.items_of(other).unwrap_or_else(|| vec![other]),
+                };
+                targets.into_iter().map(|target| Read::Current(target, name)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `why`: each card, buff and rule behind a figure, and nothing that the seat does not know.
+
+use cardwright_engine::{Game, Reason, Rules};
+
+use crate::support::{Project, lab_with};
+
+fn lines(reason: &Reason) -> Vec<String> {
+    let place = reason.place.iter().map(|place| format!(" @ {}", place.rsplit('/').next().unwrap()));
+    let own = reason.text.clone() + &*place.collect::<String>();
+    [own].into_iter().chain(reason.details.iter().flat_map(lines).map(|line| format!("  {line}"))).collect()
+}
+
+const RULES: &str = r#"fn setup() { let ape = put("ape", board(north())); SETUP }
+fn turn(seat) { choose(seat, [1, 2], "Wait"); }
+fn is_over() { false }
+fn score(seat) { sum(board(seat), "power") + sum(hand(seat), "power") + seat.bonus }
+fn modify_power(target, value) { if target.type == "ape" { value + north().bonus } }"#;
+
+fn game(setup: &str, seed: u64) -> Game {
+    let cards = [
+        ("ape", "params.size = 3", ""),
+        (
+            "gift",
+            "",
+            "fn on_play(card, target) {\n target.power += 2;\n buff(target, \"power\", 3, \"turn\");\n}",
+        ),
+        ("flag", "", "\nfn modify_power(card, target, value) { if target != card { value * 2 } }"),
+        ("trap", "", "fn modify_power(card, target, value) { if target.type == \"ape\" { value + 1 } }"),
+        ("snare", "", "\n\nfn modify_power(card, target, value) { if target.type == \"ape\" { value + 1 } }"),
+    ];
+    let zone = "zones.traps = { per_seat = true, visible = \"owner\", active = true }";
+    let packs = lab_with(zone, &RULES.replace("SETUP", setup), &cards);
+    Rules::load(&packs, "lab", &Default::default()).unwrap().start(seed).unwrap()
+}
+
+fn why_ape(game: &Game, seat: usize) -> Vec<String> {
+    let view = game.view(seat).unwrap();
+    let ape =
+        view.zones.iter().flat_map(|zone| zone.cards.iter().flatten()).find(|card| card.card_type == "ape");
+    lines(&game.explain_card(seat, ape.unwrap().id).unwrap())
+}
+
+#[test]
+fn each_change_is_named_with_its_line() {
+    let game = game(
+        r#"play(put("gift", hand(north())), table(), ape); put("flag", board(south())); let n = north(); n.bonus = 1;"#,
+        0,
+    );
+    let expected = [
+        "ape in north's board",
+        "  size is 3 @ ape.toml:3",
+        "  power is 12",
+        "    it was 0",
+        "    +2 by gift, in setup @ gift.rhai:2",
+        "    stored: 2",
+        "    +3 by a buff from gift, until this turn ends @ gift.rhai:3",
+        "    +1 by the rules @ rules.rhai:5",
+        "    +6 by flag in south's board @ flag.rhai:2",
+    ];
+    assert_eq!(why_ape(&game, 1), expected);
+    let score = lines(&game.explain_score(1, 0).unwrap());
+    assert_eq!(
+        score[..2],
+        [
+            "north's score is 13, which is worked out from @ rules.rhai:4",
+            "  ape in north's board: power is 12"
+        ]
+    );
+    assert!(score.contains(&"  north's bonus is 1".to_owned()), "{score:#?}");
+    assert_eq!(
+        (game.explain_card(0, 99), game.explain_score(0, 2), game.explain_score(2, 0)),
+        (None, None, None)
+    );
+}
+
+#[test]
+fn games_that_a_seat_cannot_tell_apart_are_explained_alike() {
+    let setups = [
+        r#"put(random(["trap", "snare"]), traps(south()));"#,
+        r#"resolve(put("gift", hand(south())), ape); put(random(["trap", "num"]), hand(south()));"#,
+        r#"let n = random(0, 5); let one = num(1, hand(south())); one.power = n; let other = num(2, hand(south())); other.power = 5 - n;"#,
+    ];
+    for setup in setups {
+        let told = |seed, seat| {
+            let game = game(setup, seed);
+            [
+                why_ape(&game, seat),
+                lines(&game.explain_score(seat, 0).unwrap()),
+                lines(&game.explain_score(seat, 1).unwrap()),
+            ]
+            .concat()
+        };
+        let first = told(0, 0);
+        assert!((1..8).all(|seed| told(seed, 0) == first), "{setup}");
+        assert!(first.iter().any(|line| line.contains("you cannot see")), "{first:#?}");
+        assert!(
+            first.iter().all(|line| ["trap", "snare", "gift"].iter().all(|secret| !line.contains(secret))),
+            "{first:#?}"
+        );
+        assert!(told(0, 1).iter().all(|line| !line.contains("you cannot see")), "{:#?}", told(0, 1));
+    }
+}
+
+#[test]
+fn a_person_asks_at_the_prompt() {
+    let typed = "1\n1\n1\n1\n1\n1\nwhy score\nWhy rival\nwhy 1\nwhy powr+\nwhy\nquit\n";
+    let ran = Project::frozen().type_in("play card-g --players human,random --seed 1", typed).exits(0);
+    let ran = ran
+        .says("player's score is")
+        .says("scripts/card-g/rules.rhai:")
+        .says(".rhai:2)")
+        .says("in player's hand");
+    assert_eq!(
+        ran.says("you can see no card `powr+`")
+            .says("type `why score`")
+            .out
+            .matches("rival's score is")
+            .count(),
+        2
+    );
+}
