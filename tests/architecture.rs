@@ -56,8 +56,11 @@ fn no_rust_names_a_game() {
     // `set` is also a flag.
     let quoted: Vec<String> = games.filter(|game| game != "set").map(|game| format!("\"{game}\"")).collect();
     let words: Vec<&str> =
-        quoted.iter().map(String::as_str).chain(["power_plus", "is_set\"", "\"hand\"", "\"deck\""]).collect();
+        quoted.iter().map(String::as_str).chain(["power_plus", "is_set\"", "\"hand\""]).collect();
     assert_eq!(naming(&sources(&["engine/src", "cli"]), &words), NONE);
+    // In a report it heads a column of deck lists, and is no zone.
+    let decks = naming(&sources(&["engine/src", "cli"]), &["\"deck\""]);
+    assert!(decks.iter().all(|path| path.starts_with("cli/report/")), "{decks:?}");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn each_change_is_named_with_its_line() {
         "ape in north's board",
         "  size is 3 @ ape.toml:3",
         "  power is 12",
-        "    it was 0",
+        "    earlier it was 0",
         "    +2 by gift, in setup @ gift.rhai:2",
         "    stored: 2",
         "    +3 by a buff from gift, until this turn ends @ gift.rhai:3",

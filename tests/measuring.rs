@@ -44,6 +44,7 @@ fn merge_refuses_shards_that_do_not_make_a_run() {
     shard("1.json", "--shard 1/2");
     shard("other.json", "--shard 2/2 --set hand_size=4");
     shard("whole.json", "");
+    project.write("damaged.json", project.read("1.json").replace("\"unfinished\": 0", "\"unfinished\": 999"));
     project.write("scripts/card-g/cards/power_plus.rhai", "");
     shard("2.json", "--shard 2/2");
     for (files, reason) in [
@@ -52,6 +53,7 @@ fn merge_refuses_shards_that_do_not_make_a_run() {
         ("1.json 2.json", "different content"),
         ("1.json other.json", "different options"),
         ("whole.json", "not a shard"),
+        ("damaged.json", "do not add up"),
     ] {
         project.run(&format!("merge {files}")).exits(2).says(reason);
     }

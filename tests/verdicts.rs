@@ -117,6 +117,13 @@ fn it_says_unknown_where_impact_has_no_meaning_or_too_few_games() {
         (&result["cards"][0]["verdict"], &result["cards"][0]["impact"]),
         (&"unknown".into(), &Json::Null)
     );
+    project.write("level/scripts/card-g/level.rhai", "fn score(seat) { 0 }");
+    project
+        .run("balance card-g --pack level --players random,random --games 50")
+        .exits(0)
+        .says("impact is unknown");
+    let one_type = project.run("balance crazy-eights --players random,random --games 20").exits(0);
+    assert!(!one_type.out.contains("sweep"));
     let result = project.run("balance card-g --games 2 --seed 1 --json").json();
     assert!(result["cards"].as_array().unwrap().iter().all(|card| card["verdict"] == "unknown"));
 }

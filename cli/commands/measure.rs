@@ -26,6 +26,9 @@ pub fn adding<T>(absorb: fn(&mut T, T)) -> impl FnMut(&mut T, T) -> Done {
 }
 
 pub fn simulate(args: &Simulate) -> Done {
+    if args.csv.is_some() && args.csv == args.run.format.html {
+        return Err(Failure::Usage("--csv and --html name the same file".to_owned()));
+    }
     let mut job = Job::load(&args.run, vec![args.run.setup.clone()], PlayerName::Random, &[])?;
     let sheet = args
         .csv
@@ -43,6 +46,7 @@ pub fn simulate(args: &Simulate) -> Done {
             sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(games))
         })?;
     sheet.map_or(Ok(()), Sheet::finish)?;
+    args.csv.iter().for_each(|path| crate::output::aside(format!("wrote {}", path.display())));
     let profile = args.profile.then(|| tally.profile(&job.versions[0].rules));
     Measured { profile, ..job.measured(Tally::Simulate(tally)) }.present(&args.run.format)
 }
@@ -81,6 +85,8 @@ pub fn matchups(args: &Run) -> Done {
     let game = &setup.game;
     if rules.sides().count() < 2 {
         return Err(Failure::Usage(format!("{game} has only one side, so no deck can meet another")));
+    } else if pool.len() < 2 && !args.setup.tweaks.decks.is_empty() {
+        return Err(Failure::Usage("give --decks two or more different decks to compare".to_owned()));
     } else if pool.len() < 2 || !rules.program.uses("fill_deck") && !rules.program.uses("deck_of") {
         return Err(Failure::Usage(format!(
             "`matchups` needs two or more lists in content/{game}/decks/, and rules that deal them with `fill_deck`. \

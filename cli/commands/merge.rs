@@ -19,7 +19,9 @@ fn read(path: &Path) -> Done<(Shard, Measured)> {
         .map_err(|error| refuse(format!("is not a shard's result ({error}); {advice}")))?;
     let shard = measured.shard.filter(|shard| (1..=shard.count).contains(&shard.index));
     let shard = shard.ok_or_else(|| refuse(format!("is not a shard; {advice}")))?;
-    if measured.is_interrupted() {
+    if !measured.is_possible() {
+        return Err(refuse("has counts that do not add up; run that shard again".to_owned()));
+    } else if measured.is_interrupted() {
         return Err(refuse("is from a run that was interrupted; run that shard again".to_owned()));
     }
     Ok((shard, measured))

@@ -1,7 +1,7 @@
 //! `sweep`.
 
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{Balance, Findings, Focus, Lineup, Role};
+use cardwright_engine::internal::balance::{Balance, Findings, Focus, Lineup, Method, Role};
 use cardwright_engine::internal::{Player, plain_item, sweep};
 
 use super::job::{Job, Version};
@@ -45,12 +45,15 @@ fn focus_of(version: &Version, name: &str) -> Done<Focus> {
     let Some((id, card_type)) = id.and_then(|id| Some((id, definition.type_named(id)?))) else {
         return Ok(Focus::None);
     };
-    match Lineup::of(rules, &vec![Player::Random; rules.seats]).roles[card_type] {
+    let lineup = Lineup::of(rules, &vec![Player::Random; rules.seats]);
+    match lineup.roles[card_type] {
         Role::Absent => {
             Err(Failure::Usage(format!("`{id}` is in no deck of this run, so changing it does nothing")))
         }
         // It has no impact of its own, but it may still tip the seats.
         Role::Token => Ok(Focus::None),
+        // So may the only type, which is itself the average card.
+        Role::Held if lineup.types(Method::Swap).count() == 1 => Ok(Focus::None),
         _ => Ok(Focus::One(card_type)),
     }
 }

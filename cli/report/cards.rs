@@ -131,7 +131,12 @@ fn remarks(cards: &[CardReport], findings: &Findings) -> impl Iterator<Item = Pa
             "Left out of the impacts: {deals} in which the rules failed once cards were changed ({fault})."
         )
     });
+    let is_held_back = |card: &CardReport| {
+        card.worth.verdict == Verdict::Unknown && card.worth.ci95.is_some_and(|[low, high]| low * high > 0.0)
+    };
+    let caution = "A verdict allows for how many cards are compared, so it needs more than a 95% interval that leaves out zero. More --games will settle those that are `unknown`.";
     let remarks = [
+        cards.iter().any(is_held_back).then(|| caution.to_owned()),
         list("Tokens, which only scripts make, are not rated", |card| card.role == Role::Token),
         list("In no deck of this run, and not rated", |card| card.role == Role::Absent),
         list("In no deck, so the bots have had no practice with", |card| card.role == Role::Spare),
@@ -145,6 +150,10 @@ fn remarks(cards: &[CardReport], findings: &Findings) -> impl Iterator<Item = Pa
 pub fn next_step(run: &Conditions, cards: &[CardReport]) -> Option<Part> {
     let mut candidates: Vec<(&CardReport, f64)> =
         cards.iter().filter_map(|card| Some((card, card.worth.impact?))).collect();
+    // The only type is itself the average card.
+    if let [(CardReport { method: Some(Method::Swap), .. }, _)] = candidates[..] {
+        return None;
+    }
     candidates.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
     let (card, vary) =
         candidates.into_iter().find_map(|(card, impact)| Some((card, lever(card, impact)?)))?;

@@ -4,7 +4,7 @@ use cardwright_engine::internal::matchups::{Meetings, Standing};
 use cardwright_engine::internal::statistics::{is_above, ratio};
 use serde_json::{Value as Json, json};
 
-use super::layout::{Estimate, Part, Scale, between, percent, some_of};
+use super::layout::{Estimate, Part, Scale, between, or_dash, percent, some_of};
 use super::{Conditions, DOUBT, joined};
 
 /// Against all others, the best first.
@@ -49,8 +49,16 @@ pub fn report(run: &Conditions, meetings: &Meetings) -> (String, Vec<Part>) {
         found => found.join(" "),
     };
     let rows = standings.iter().map(|(_, name, standing)| {
-        let figures = [percent(standing.win_rate), between(standing.ci95, percent)];
-        [vec![(*name).clone()], figures.into(), standing.by_seat.map(percent).into()].concat()
+        let figures = [
+            or_dash((standing.games > 0).then(|| percent(standing.win_rate))),
+            between(standing.ci95, percent),
+        ];
+        [
+            vec![(*name).clone()],
+            figures.into(),
+            standing.by_seat.map(|rate| or_dash(rate.map(percent))).into(),
+        ]
+        .concat()
     });
     let estimates = standings.iter().map(|(_, name, standing)| Estimate {
         name: (*name).clone(),

@@ -82,17 +82,26 @@ fn practice(run: &Conditions) -> Option<Part> {
 }
 
 impl Measured {
+    /// Of each version of the game.
+    fn outcomes(&self) -> Vec<&Outcomes> {
+        match &self.tally {
+            Tally::Simulate(outcomes) => vec![outcomes],
+            Tally::Balance(findings) => vec![&findings.outcomes],
+            Tally::Diff(changes) => vec![&changes.before, &changes.after],
+            Tally::Matchups(meetings) => vec![&meetings.outcomes],
+            Tally::Sweep(versions) => versions.iter().map(|findings| &findings.outcomes).collect(),
+        }
+    }
+
     /// Where there are several versions, the first's.
     fn summary(&self) -> Summary {
-        let none = Outcomes::default();
-        let outcomes = match &self.tally {
-            Tally::Simulate(outcomes) => outcomes,
-            Tally::Balance(findings) => &findings.outcomes,
-            Tally::Diff(changes) => &changes.before,
-            Tally::Matchups(meetings) => &meetings.outcomes,
-            Tally::Sweep(versions) => versions.first().map_or(&none, |findings| &findings.outcomes),
-        };
-        outcomes.summary(&self.run.seats)
+        self.outcomes().first().copied().unwrap_or(&Outcomes::default()).summary(&self.run.seats)
+    }
+
+    pub fn is_possible(&self) -> bool {
+        let all = self.outcomes();
+        all.iter().all(|outcomes| outcomes.is_possible() && outcomes.games == all[0].games)
+            && self.run.vary.as_ref().is_none_or(|varied| varied.values.len() == all.len())
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -30,7 +30,18 @@ pub fn finding(run: &Conditions, summary: &Summary, doubt: f64) -> String {
             Some(team) => format!("The team of {}", series(team, "and")),
             None => format!("Seat {}", best.name),
         };
-        format!("{leader} is ahead: it wins {} of decided games.", percent(ratio(best.wins as f64, decided)))
+        let differ = |names: &[String]| names.iter().any(|name| *name != names[0]);
+        let cause = if differ(&run.decks) {
+            " That may be its deck's doing, which `matchups` can tell."
+        } else if differ(&run.players) && !run.deck_pool.is_empty() {
+            " That may be its player's doing, and hide the decks'."
+        } else {
+            ""
+        };
+        format!(
+            "{leader} is ahead: it wins {} of decided games.{cause}",
+            percent(ratio(best.wins as f64, decided))
+        )
     } else {
         format!("No {} is clearly ahead.", if run.teams.is_empty() { "seat" } else { "team" })
     }

@@ -100,6 +100,7 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
             None => vec![
                 rates,
                 between(row.summary.seats[0].ci95, percent),
+                format!("{:.1}", row.summary.seats[0].mean_score),
                 format!("{:.1}", row.summary.mean_turns),
             ],
         };
@@ -107,7 +108,7 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
     };
     let headings = match impacts {
         Some(_) => vec!["value", ">impact", ">95% interval", "verdict", ">seats' wins", "~curve"],
-        None => vec!["value", ">seats' wins", ">first's interval", ">turns", "~curve"],
+        None => vec!["value", ">seats' wins", ">first's interval", ">its score", ">turns", "~curve"],
     };
     let table = Part::Table(headings, rows.iter().zip(plots).map(line).collect());
     let curve = |(impacts, title)| Part::Curve {
@@ -120,7 +121,10 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
     );
     parts.extend([Part::Curve { title: format!("Wins by {name}"), series: seats, scale: fair }, table]);
     parts.extend(rows.iter().find_map(|row| row.card.as_ref()?.method).map(cards::meaning));
-    parts.push(Part::Remark(format!("The seats are {}.", crate::text::series(&run.seats, "and"))));
+    parts.extend(
+        (run.seats.len() > 1)
+            .then(|| Part::Remark(format!("The seats are {}.", crate::text::series(&run.seats, "and")))),
+    );
     parts.extend(super::practice(run));
     let unfinished = rows.iter().filter_map(|row| Some((row, super::seats::unfinished(&row.summary)?)));
     parts.extend(unfinished.take(3).map(|(row, remark)| Part::Remark(format!("At {}: {remark}", row.value))));

@@ -210,7 +210,7 @@ impl Screen {
             .collect();
         text += "\n";
         text.extend(self.rules.samples(40).iter().filter_map(|card| self.explained(card, "  ", PLAIN)));
-        let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `why score` or `why` and a card says what a figure comes of, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
+        let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `why score`, `why SEAT` or `why CARD` says what a figure comes of, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
         format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
     }
 }

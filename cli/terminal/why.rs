@@ -41,7 +41,9 @@ pub fn explain(
 /// Never empty. Those in play come first.
 fn cards_called<'a>(view: &'a View, menu: &Menu, subject: &str) -> Result<Vec<&'a Card>, String> {
     if subject.is_empty() {
-        return Err("type `why score`, or `why` and a card's label or position".to_owned());
+        return Err(
+            "type `why score`, or `why` and a seat, a card's label or an option's position".to_owned()
+        );
     }
     let mut known: Vec<&Card> = view.zones.iter().flat_map(|zone| zone.cards.iter().flatten()).collect();
     let offered = view.question.iter().flat_map(|question| question.options.iter().enumerate());
@@ -63,7 +65,10 @@ fn cards_called<'a>(view: &'a View, menu: &Menu, subject: &str) -> Result<Vec<&'
     let shown: String = subject.chars().take(40).collect();
     match (names.len(), nearest(subject, labels.iter().map(String::as_str).chain(["score"]))) {
         (0, Some(near)) => Err(format!("you can see no card `{shown}`; did you mean `{near}`?")),
-        (0, None) => Err(format!("you can see no card `{shown}`")),
+        (0, None) => {
+            let seats = Vec::from_iter(view.seats.iter().map(|seat| seat.name.as_str()));
+            Err(format!("you can see no card `{shown}`, and the seats are {}", series(&seats, "and")))
+        }
         (1..=MAX_CARDS, _) => Ok(known),
         _ => Err(format!("`{shown}` could be {}, or others", series(&names[..MAX_CARDS], "or"))),
     }

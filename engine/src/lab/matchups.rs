@@ -34,7 +34,7 @@ pub struct Standing {
     pub win_rate: f64,
     pub ci95: Interval,
     /// Its win rate where it went first, and where second.
-    pub by_seat: [f64; 2],
+    pub by_seat: [Option<f64>; 2],
 }
 
 /// The decks that a run may seat: all lists but those that the scripts name, as they would a market's.
@@ -74,7 +74,7 @@ impl Meetings {
             losses,
             win_rate: ratio(wins as f64, games),
             ci95: wilson(wins, games),
-            by_seat: seats.map(|[games, wins, _]| ratio(wins as f64, games)),
+            by_seat: seats.map(|[games, wins, _]| (games > 0).then(|| ratio(wins as f64, games))),
         }
     }
 }

@@ -108,6 +108,16 @@ impl Outcomes {
         }
     }
 
+    pub fn has_a_winner(&self) -> bool {
+        self.seats.iter().any(|(wins, _)| *wins > 0)
+    }
+
+    /// False for counts that no games could have given, as in a file that was damaged.
+    pub fn is_possible(&self) -> bool {
+        let most_wins = self.seats.iter().map(|(wins, _)| *wins).max().unwrap_or(0);
+        most_wins.saturating_add(self.draws).saturating_add(self.unfinished) <= self.games
+    }
+
     pub fn absorb(&mut self, other: Self) {
         let counts =
             [&mut self.games, &mut self.decisions, &mut self.turns, &mut self.draws, &mut self.unfinished];

@@ -120,6 +120,10 @@ impl Mean {
         self.squares = self.squares.saturating_add(other.squares);
     }
 
+    pub fn is_all_zero(self) -> bool {
+        self.squares == 0
+    }
+
     /// `tries` is how many wins or losses lie behind it. As in Bonett and Price's interval, one more of each is
     /// allowed for, so that a few that happen to agree do not look certain.
     pub fn estimate(self, tries: u64) -> Estimate {

@@ -136,7 +136,13 @@ impl Findings {
 
     /// Every type, the strongest first.
     pub fn cards(&self) -> Vec<CardReport> {
-        let evidence = |row: usize| self.rows.get(row).copied().unwrap_or_default();
+        // Where nobody ever wins, an impact of zero says nothing of the card.
+        let is_telling =
+            self.outcomes.has_a_winner() || self.rows.iter().any(|row| !row.impact.is_all_zero());
+        let evidence = |row: usize| {
+            let evidence = self.rows.get(row).copied().unwrap_or_default();
+            Evidence { tries: if is_telling { evidence.tries } else { 0 }, ..evidence }
+        };
         let habits = |heading: &Heading| self.habits.get(heading.places[0]).copied().unwrap_or_default();
         let bands = |heading: &Heading| {
             let first = heading.places[1].saturating_add(1);

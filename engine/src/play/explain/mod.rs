@@ -177,7 +177,12 @@ impl Explainer<'_, '_> {
         let printed = match target {
             Value::Card(card) => {
                 let card_type = &rules.definition.types[self.real.state.omniscient().card_type(card)];
-                card_type.params.iter().find(|param| param.name == name).map(|param| &param.place)
+                let param =
+                    card_type.params.iter().find(|param| param.name == name).map(|param| &param.place);
+                let is_start = card_type.slot(name).is_some_and(|slot| card_type.first_in(slot) == stored);
+                param
+                    .or((is_start && details.is_empty() && stored != Value::Int(0))
+                        .then_some(&card_type.place))
             }
             _ => None,
         };
@@ -207,7 +212,8 @@ impl Explainer<'_, '_> {
             ));
             value = &write.from;
         }
-        lines.extend((!lines.is_empty()).then(|| reason(format!("it was {value}"), None, Vec::new())));
+        lines
+            .extend((!lines.is_empty()).then(|| reason(format!("earlier it was {value}"), None, Vec::new())));
         lines.reverse();
         lines
     }
