@@ -38,7 +38,7 @@ function cardElement(screen, card, choosing) {
     "aria-label": spokenName(card),
     title: card.details && spokenName(card),
     "data-label": card.label,
-    "data-card": card.id,
+    "data-card": String(card.id),
   };
   if (position < 0)
     return make("div", { class: "card", role: "img", tabindex: card.details && "-1", ...shared }, face(card));
