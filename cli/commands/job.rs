@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use cardwright_engine::internal::batch::{self, BatchError, Plan, Progress, Study, Subject};
 use cardwright_engine::internal::{Player, PlayerName, Ruleset, budget, game_seed, grouped, plural};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use crate::args::{Run, Setup};
 use crate::failure::{Done, Failure};
@@ -74,13 +76,10 @@ impl<'a> Job<'a> {
             crate::storage::require_writable(page)?;
         }
         let progress = Arc::new(Progress::default());
-        let watched = progress.clone();
-        // Without the handler Ctrl-C just ends the run, as a second one does.
-        let _optional = ctrlc::set_handler(move || {
-            if watched.should_stop.swap(true, Relaxed) {
-                std::process::exit(130);
-            }
-        });
+        // Without these Ctrl-C just ends the run, as a second one does. They need no thread, and each of those
+        // takes 64 MiB of address space for its heap.
+        let _optional = flag::register_conditional_shutdown(SIGINT, 130, progress.should_stop.clone())
+            .and_then(|_| flag::register(SIGINT, progress.should_stop.clone()));
         Ok(Self { args, versions, players, plan, work: 0, progress })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ pub struct Plan {
 #[derive(Default)]
 pub struct Progress {
     pub done: AtomicU64,
-    pub should_stop: AtomicBool,
+    pub should_stop: Arc<AtomicBool>,
 }
 
 #[derive(Debug)]
