@@ -40,11 +40,9 @@ pub fn run(args: &Sweep) -> Done {
 }
 
 fn focus_of(version: &Version, name: &str) -> Done<Focus> {
-    let (rules, definition) = (&version.rules, &version.rules.definition);
-    let id = name.split_once('.').filter(|_| !definition.option_names().contains(&name)).map(|(id, _)| id);
-    let Some((id, card_type)) = id.and_then(|id| Some((id, definition.type_named(id)?))) else {
-        return Ok(Focus::None);
-    };
+    let rules = &version.rules;
+    let Some((Some(card_type), _)) = rules.setting(name) else { return Ok(Focus::None) };
+    let id = &rules.definition.types[card_type].id;
     let lineup = Lineup::of(rules, &vec![Player::Random; rules.seats]);
     match lineup.roles[card_type] {
         Role::Absent => {
@@ -59,14 +57,6 @@ fn focus_of(version: &Version, name: &str) -> Done<Focus> {
 }
 
 /// As the game took it.
-fn value_in(version: &Version, name: &str) -> Item {
-    let (rules, definition) = (&version.rules, &version.rules.definition);
-    let of_option =
-        definition.option_names().iter().position(|&option| option == name).map(|at| rules.options[at]);
-    let of_card = || {
-        let (id, field) = name.split_once('.')?;
-        let card_type = &definition.types[definition.type_named(id)?];
-        Some(card_type.first_in(card_type.slot(definition.texts.find(field)?)?))
-    };
-    plain_item(rules, of_option.or_else(of_card).unwrap_or_default())
+fn value_in(Version { rules, .. }: &Version, name: &str) -> Item {
+    rules.setting(name).map_or(Item::None, |(_, value)| plain_item(rules, value))
 }

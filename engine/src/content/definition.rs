@@ -173,6 +173,16 @@ pub fn same_kind(one: Value, other: Value) -> bool {
     discriminant(&one) == discriminant(&other) || one.as_bool().is_some() && other.as_bool().is_some()
 }
 
+/// Reads what is typed on a command line as a value of the same kind as `sample`.
+pub fn parse_like(sample: Value, typed: &str, texts: &Texts) -> Option<Value> {
+    match sample {
+        Value::Int(_) => typed.trim().parse().ok().map(Value::Int),
+        Value::True | Value::False => typed.trim().parse::<bool>().ok().map(Value::from),
+        Value::Text(_) => Some(Value::Text(texts.intern(typed))),
+        _ => None,
+    }
+}
+
 impl Field {
     #[inline]
     pub fn admit(&self, value: Value) -> Option<Stored> {
@@ -321,12 +331,8 @@ impl GameOption {
 
     /// Reads a value as it is typed on a command line.
     pub fn parse(&self, typed: &str, texts: &Texts) -> Result<Value, String> {
-        let parsed = match self.default {
-            Value::Int(_) => typed.trim().parse().ok().map(Value::Int),
-            Value::True | Value::False => typed.trim().parse::<bool>().ok().map(Value::from),
-            _ => None,
-        };
-        let value = parsed.unwrap_or_else(|| Value::Text(texts.intern(typed)));
+        let value =
+            parse_like(self.default, typed, texts).unwrap_or_else(|| Value::Text(texts.intern(typed)));
         self.value_fault(value, texts).map_or(Ok(value), Err)
     }
 }

@@ -14,7 +14,6 @@ use crate::bots::Player;
 use crate::observe::narration::{LineKind, Narrator};
 use crate::play::session::Session;
 use crate::rules::Ruleset;
-use crate::state::State;
 
 pub struct Diff {
     /// For each version, since a bot that learnt one is no judge of the other.
@@ -90,7 +89,7 @@ fn turns(session: &Session) -> Vec<Vec<String>> {
 fn is_redealt(rules: &[Rc<Ruleset>], seed: u64) -> bool {
     let [before, after] = [0, 1].map(|subject| {
         let (rules, mut ids) = (&rules[subject], Vec::new());
-        if let Some(start) = start_of(rules, seed, State::new(rules, seed)) {
+        if let Some(start) = start_of(rules, seed) {
             ids.extend(
                 start.card_ids().map(|card| &rules.definition.types[start.omniscient().card_type(card)].id),
             );

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::batch::{BatchError, Study};
 use super::playout::Playout;
 use super::simulate::{Outcomes, chunk_for};
-use super::statistics::{Interval, ratio, wilson};
+use super::statistics::{Interval, add_up, ratio, wilson};
 use crate::base::ids::SeatSet;
 use crate::bots::Player;
 use crate::rules::Ruleset;
@@ -50,9 +50,7 @@ impl Meetings {
     pub fn absorb(&mut self, other: Self) {
         self.outcomes.absorb(other.outcomes);
         self.pairs.resize(self.pairs.len().max(other.pairs.len()), [0; 3]);
-        for (count, more) in self.pairs.as_flattened_mut().iter_mut().zip(other.pairs.as_flattened()) {
-            *count = count.saturating_add(*more);
-        }
+        add_up(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
     }
 
     /// Of so many `decks`, each by its place among them.
@@ -62,9 +60,7 @@ impl Meetings {
         for rival in rivals {
             let [games, losses, wins] = pair(rival, deck).unwrap_or_default();
             let more = [pair(deck, rival).unwrap_or_default(), [games, wins, losses]];
-            for (count, more) in seats.as_flattened_mut().iter_mut().zip(more.as_flattened()) {
-                *count = count.saturating_add(*more);
-            }
+            add_up(seats.as_flattened_mut(), more.as_flattened());
         }
         let [games, wins, losses] = [0, 1, 2].map(|at| seats[0][at].saturating_add(seats[1][at]));
         let wins = wins.min(games);

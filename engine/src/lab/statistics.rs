@@ -10,6 +10,10 @@ pub fn ratio(part: f64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { part / whole as f64 }
 }
 
+pub fn add_up(counts: &mut [u64], more: &[u64]) {
+    counts.iter_mut().zip(more).for_each(|(count, more)| *count = count.saturating_add(*more));
+}
+
 /// The Wilson score interval of a rate.
 pub fn wilson(hits: u64, trials: u64) -> Interval {
     wilson_at(Z95, hits, trials)

@@ -233,11 +233,7 @@ impl Machine<'_> {
         let Value::Card(card) = option else { return None };
         let zone = (!self.state.knows(seat, card)).then(|| self.state.zone_of(card))?;
         let place = self.state.zone(zone).iter().position(|&held| held == card)?;
-        Some(Item::Text(format!(
-            "face-down card {} of {}",
-            place + 1,
-            self.rules.zone_path(zone).replace('.', "'s ")
-        )))
+        Some(Item::Text(format!("face-down card {} of {}", place + 1, self.rules.zone_in_words(zone))))
     }
 
     pub(super) fn state_event(&mut self) -> Outcome<Event> {

@@ -261,15 +261,20 @@ impl Session {
         *self.past = (self.base.clone(), Vec::new());
     }
 
+    /// Whether a replay of this game has got through all the steps that are finished.
+    pub(super) fn is_at_base(&self, replay: &State) -> bool {
+        let (own, other) = (self.base.progress(), replay.progress());
+        (own.phase, own.turn) == (other.phase, other.turn)
+    }
+
     /// Plays the finished steps again. `watch` is shown the state at each question, with its seat, and between steps.
     pub(crate) fn look_back(&self, watch: impl FnMut(&State, Option<Seat>)) {
         let (start, answers) = &*self.past;
         let mut machine =
             Machine::new(&self.rules, start.clone(), Watched(GivenAnswers(answers.iter()), watch));
-        let stage = |state: &State| (state.progress().phase, state.progress().turn);
         loop {
             machine.driver.1(&machine.state, None);
-            if stage(&machine.state) == stage(&self.base) || machine.erased().step().is_err() {
+            if self.is_at_base(&machine.state) || machine.erased().step().is_err() {
                 return;
             }
         }

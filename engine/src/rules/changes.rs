@@ -4,9 +4,9 @@ use super::Settings;
 use crate::base::error::Error;
 use crate::base::ids::TypeId;
 use crate::base::limits;
-use crate::base::value::{Text, Texts, Value};
+use crate::base::value::{Text, Value};
 use crate::base::wording::suggestion;
-use crate::content::definition::{CardType, Definition, Domain};
+use crate::content::definition::{CardType, Definition, Domain, parse_like};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CardChange {
@@ -35,7 +35,8 @@ pub fn apply(definition: &mut Definition, settings: &Settings) -> Result<Vec<Car
     Ok(changes)
 }
 
-fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<CardChange, String> {
+/// The type, and the field's slot in it.
+pub fn locate(definition: &Definition, id: &str, field: &str) -> Result<(TypeId, usize), String> {
     let texts = &definition.texts;
     let index = definition.type_named(id).ok_or_else(|| {
         format!("{} has no card type `{id}`; {}", definition.id, suggestion(id, definition.type_ids()))
@@ -45,8 +46,14 @@ fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<C
         let hint = suggestion(field, card_type.slot_names(texts));
         format!("card `{id}` has no param or value `{field}`; {hint}")
     })?;
+    Ok((index, slot))
+}
+
+fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<CardChange, String> {
+    let (index, slot) = locate(definition, id, field)?;
+    let (card_type, texts) = (&definition.types[index], &definition.texts);
     let sample = card_type.first_in(slot);
-    let value = parse(sample, typed, texts).ok_or_else(|| match sample {
+    let value = parse_like(sample, typed, texts).ok_or_else(|| match sample {
         Value::Int(_) | Value::True | Value::False => {
             format!("`{id}.{field}` cannot be `{typed}`: it takes {}", sample.kind_name())
         }
@@ -62,15 +69,6 @@ fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<C
         return Err(format!("`{id}.{field}` cannot be `{typed}`; {hint}"));
     }
     Ok(CardChange { card_type: index, field: card_type.slots[slot], value })
-}
-
-fn parse(sample: Value, typed: &str, texts: &Texts) -> Option<Value> {
-    match sample {
-        Value::Int(_) => typed.trim().parse().ok().map(Value::Int),
-        Value::True | Value::False => typed.trim().parse::<bool>().ok().map(Value::from),
-        Value::Text(_) => Some(Value::Text(texts.intern(typed))),
-        _ => None,
-    }
 }
 
 /// Gives false if the card was so already.

@@ -173,11 +173,8 @@ impl Ruleset {
         });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
         let blanks = definition.types.iter().flat_map(|card_type| {
-            let params = card_type.params.iter().map(|param| param.domain.nth(0));
-            params
-                .chain(card_type.values.iter().map(|value| value.start))
-                .chain(std::iter::repeat(Value::None))
-                .take(stride)
+            let own = (0..card_type.slots.len()).map(|slot| card_type.first_in(slot));
+            own.chain(std::iter::repeat(Value::None)).take(stride)
         });
         let entry = |name: &str| program.hooks.rules.get(name).copied();
         let required =
@@ -307,6 +304,11 @@ impl Ruleset {
         self.zones[zone].owner.map_or_else(|| name.clone(), |seat| format!("{}.{name}", self.seat_name(seat)))
     }
 
+    /// `deck`, or `player's hand`.
+    pub fn zone_in_words(&self, zone: ZoneId) -> String {
+        self.zone_path(zone).replace('.', "'s ")
+    }
+
     pub fn seat_name(&self, seat: Seat) -> &str {
         &self.definition.seats[seat.index()]
     }
@@ -334,6 +336,19 @@ impl Ruleset {
     #[inline]
     pub fn is_passing(&self, value: Value) -> bool {
         matches!(value, Value::Text(text) if self.definition.texts.is_passing(text))
+    }
+
+    /// What a name that `--set` takes stands at in this run, and its card type unless it is an option.
+    pub fn setting(&self, name: &str) -> Option<(Option<TypeId>, Value)> {
+        let definition = &self.definition;
+        let Some((id, field)) = changes::split(definition, name) else {
+            return Some((
+                None,
+                self.options[definition.options.iter().position(|option| option.name == name)?],
+            ));
+        };
+        let (index, slot) = changes::locate(definition, id, field).ok()?;
+        Some((Some(index), definition.types[index].first_in(slot)))
     }
 
     /// Each card that `--set` has changed, as `TYPE.PARAM`, with its value.

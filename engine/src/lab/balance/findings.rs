@@ -6,7 +6,7 @@ use super::lineup::{Method, Role};
 use super::rows::{Heading, Rows};
 use super::verdict::{Verdict, verdicts};
 use crate::lab::simulate::Outcomes;
-use crate::lab::statistics::{Estimate, Interval, Mean, ratio, wilson};
+use crate::lab::statistics::{Estimate, Interval, Mean, add_up, ratio, wilson};
 use crate::observe::view::Item;
 
 pub(super) const DRAWN: usize = 0;
@@ -83,10 +83,6 @@ pub struct ParamReport {
     pub value: Item,
     #[serde(flatten)]
     pub worth: Worth,
-}
-
-fn add_up(counts: &mut [u64], more: &[u64]) {
-    counts.iter_mut().zip(more).for_each(|(count, more)| *count = count.saturating_add(*more));
 }
 
 impl Evidence {

@@ -96,9 +96,8 @@ pub fn is_shared(rules: &Ruleset, zone: ZoneId) -> bool {
 }
 
 /// The game between random players, at the end of the first step that leaves any cards.
-pub fn start_of(rules: &Ruleset, seed: u64, mut state: State) -> Option<State> {
-    state.reseed(seed);
-    let mut machine = Machine::new(rules, state, AllRandom { seed });
+pub fn start_of(rules: &Ruleset, seed: u64) -> Option<State> {
+    let mut machine = Machine::new(rules, State::new(rules, seed), AllRandom { seed });
     while machine.state.card_count() == 0 && machine.state.progress().phase != Phase::Over {
         machine.erased().step().ok()?;
     }
@@ -193,7 +192,7 @@ impl Watcher<'_> {
         let (rules, mut work) = (self.rules, 0);
         let (mut usual, mut is_fixed) = (None, true);
         for seed in (0..STARTS).map(|number| mix(STREAM, number)) {
-            let Some(state) = start_of(rules, seed, State::new(rules, seed)) else { break };
+            let Some(state) = start_of(rules, seed) else { break };
             let mut own = self.note_start(&state);
             own.sort_unstable();
             is_fixed &= *usual.get_or_insert_with(|| own.clone()) == own;

@@ -70,10 +70,8 @@ impl Balance {
     /// A market may have other piles in each game.
     fn on_sale(&self, rules: &Ruleset, seed: u64) -> Vec<TypeId> {
         let mut types = self.bought.clone();
-        types.retain(|&id| self.focus == Focus::All || self.focus == Focus::One(id));
-        if let Some(start) =
-            (!types.is_empty()).then(|| start_of(rules, seed, State::new(rules, seed))).flatten()
-        {
+        types.retain(|&id| self.focus.covers(id));
+        if let Some(start) = (!types.is_empty()).then(|| start_of(rules, seed)).flatten() {
             let mut is_there = vec![false; self.rows.types()];
             for card in start.card_ids().filter(|&card| is_shared(rules, start.zone_of(card))) {
                 is_there[start.omniscient().card_type(card).index()] = true;

@@ -45,6 +45,12 @@ pub enum Focus {
     None,
 }
 
+impl Focus {
+    fn covers(self, card_type: TypeId) -> bool {
+        self == Self::All || self == Self::One(card_type)
+    }
+}
+
 pub struct Balance {
     players: Vec<Player>,
     focus: Focus,

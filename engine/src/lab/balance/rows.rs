@@ -104,7 +104,7 @@ impl Rows {
                 levers: levers(rules, card_type),
             }
         };
-        let is_wanted = |(id, _): &(TypeId, &CardType)| focus == Focus::All || focus == Focus::One(*id);
+        let is_wanted = |(id, _): &(TypeId, &CardType)| focus.covers(*id);
         rules.definition.types.iter_enumerated().filter(is_wanted).map(heading).collect()
     }
 }

@@ -3,7 +3,7 @@
 //! The game is played at random until the seats hold cards, and some of those are picked. In each trial, every one of
 //! them becomes a type that is drawn by lot. So what a seat holds there owes nothing to its play or its luck.
 
-use super::lineup::Role;
+use super::lineup::Method;
 use super::{Balance, Deal, Findings, Focus, surprises};
 use crate::base::chance::{Chance, mix};
 use crate::base::diagnostic::Diagnostic;
@@ -85,7 +85,7 @@ impl Balance {
         lots.iter().for_each(|id| odds[id.index()] += 1.0 / lots.len() as f64);
         let lead = |id: &TypeId| gains[self.rows.own(*id)] / odds[id.index()];
         let averages_lead = average.iter().map(lead).sum::<f64>() / average.len() as f64;
-        for &id in self.held.iter().filter(|&&id| self.focus == Focus::All || self.focus == Focus::One(id)) {
+        for &id in self.held.iter().filter(|&&id| self.focus.covers(id)) {
             for (row, share) in self.rows.of_type(id) {
                 findings.rows[row].impact.add(gains[row] / (odds[id.index()] * share) - averages_lead);
             }
@@ -93,7 +93,7 @@ impl Balance {
     }
 
     fn is_held(&self, card_type: TypeId) -> bool {
-        matches!(self.lineup.roles[card_type], Role::Held | Role::Spare)
+        self.lineup.roles[card_type].method() == Some(Method::Swap)
     }
 
     /// Bots that drafted would already hold the best cards, and a card that takes those away would be credited with

@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::chance::Chance;
 use crate::base::diagnostic::Place;
-use crate::base::ids::{CardId, Seat, ZoneId};
+use crate::base::ids::{CardId, Seat};
 use crate::base::stack;
 use crate::base::value::{Text, Value};
 use crate::base::wording::plural;
@@ -44,8 +44,7 @@ impl Session {
         let mut real = Machine::new(&rules, State::new(&rules, self.seed), GivenAnswers(answers.iter()));
         real.ledger = Some(Box::new(Ledger { seat, ..Ledger::default() }));
         stack::with_room(|| {
-            let stage = |state: &State| (state.progress().phase, state.progress().turn);
-            while stage(&real.state) != stage(&self.base) {
+            while !self.is_at_base(&real.state) {
                 real.erased().step().ok()?;
             }
             if self.ask().is_some() {
@@ -155,7 +154,7 @@ impl Explainer<'_, '_> {
                 && !zones.contains(&zone)
                 && let count @ 1.. = self.real.state.zone(zone).len()
             {
-                lines.push(format!("{} in {}", plural(count, "card"), self.zone_name(zone)));
+                lines.push(format!("{} in {}", plural(count, "card"), self.rules.zone_in_words(zone)));
             }
         }
         lines.extend((terms.len() > MAX_TERMS).then(|| format!("{} more", terms.len() - MAX_TERMS)));
@@ -260,11 +259,7 @@ impl Explainer<'_, '_> {
             self.real.aside(|machine| machine.label(card)).unwrap_or_else(|_| self.real.plain_label(card));
         match self.real.state.zone_of(card) {
             zone if zone == self.rules.limbo => label,
-            zone => format!("{label} in {}", self.zone_name(zone)),
+            zone => format!("{label} in {}", self.rules.zone_in_words(zone)),
         }
-    }
-
-    fn zone_name(&self, zone: ZoneId) -> String {
-        self.rules.zone_path(zone).replace('.', "'s ")
     }
 }
