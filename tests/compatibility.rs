@@ -89,10 +89,10 @@ fn a_snapshot_names_its_log_format_once_it_is_updated() {
     assert_eq!(project.read(path), unnamed);
     project.run("test ultraset --update").exits(0).says("pinned ultraset/two_pairs");
     let named = project.read(path);
-    assert_eq!(named, unnamed.replacen("\n---\n", "\ninfo:\n  log_format: 1\n---\n", 1));
+    assert!(named.contains("\ninfo:\n  log_format: 2\n---\n"));
     project.run("test ultraset --update").exits(0).says("ok     ultraset/two_pairs");
 
-    let later = named.replace("log_format: 1", "log_format: 99");
+    let later = named.replace("log_format: 2", "log_format: 99");
     project.write(path, &later).run("test ultraset --update").exits(1).says("log format 99").says(path);
     assert_eq!(project.read(path), later);
     project.write(path, b"caf\xe9").run("test ultraset").exits(1).says("not UTF-8");

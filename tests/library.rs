@@ -167,8 +167,11 @@ fn undo_takes_back_the_bots_moves_too_and_rerolls_nothing() {
     };
     let after = play(&mut played);
     assert!(played.log(Some(0)).len() > before.1.len() && played.undo(&[0]).unwrap());
-    assert_eq!((record_of(&played), played.log(Some(0)).to_vec()), before);
-    assert_eq!(play(&mut played), after);
+    let events = |record: &str| record.split_once('\n').unwrap().1.to_owned();
+    assert_eq!(events(&record_of(&played)), events(&before.0));
+    let (mark, log) = played.log(Some(0)).split_last().unwrap();
+    assert_eq!((log, mark.kind), (&before.1[..], LineKind::Undo));
+    assert_eq!(events(&play(&mut played)), events(&after));
 }
 
 #[test]

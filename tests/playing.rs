@@ -68,7 +68,11 @@ fn mistakes_help_hints_and_undo_change_nothing() {
         .says("nothing to undo")
         .says("You see a fresh deck")
         .says("hint: try");
-    assert_eq!(files(&project), undisturbed());
+    // Only their headings say that an undo went past new cards.
+    let bodies = |[record, log]: [String; 2]| {
+        [record.split_once('\n').unwrap().1.to_owned(), log.split_once("\n\n").unwrap().1.to_owned()]
+    };
+    assert_eq!(bodies(files(&project)), bodies(undisturbed()));
 }
 
 #[test]

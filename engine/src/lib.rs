@@ -31,7 +31,7 @@ mod rules;
 mod script;
 mod state;
 
-pub use api::{Game, GameInfo, Match, OptionInfo, Options, Record, Replay, Rules, Store, ZoneInfo};
+pub use api::{Game, GameInfo, Match, OptionInfo, Options, Record, Replay, Rules, Scene, Store, ZoneInfo};
 pub use base::allocator::MeteredAllocator;
 pub use base::diagnostic::Diagnostic;
 pub use base::error::Error;
@@ -40,10 +40,11 @@ pub use bots::learn::training::ModelStore;
 pub use content::definition::Visibility;
 pub use content::look::Symbol;
 pub use content::pack::Pack;
-pub use observe::appearance::{Appearance, Fill};
+pub use observe::appearance::{Appearance, Corner, Fill};
 pub use observe::narration::{Line, LineKind};
 pub use observe::reason::Reason;
 pub use observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
+pub use play::moments::Moment;
 pub use record::replay::Difference;
 
 /// What the `cardwright` binary needs beyond the interface above. It may change in any release.
@@ -67,7 +68,7 @@ pub mod internal {
         sweep, trial,
     };
     pub use crate::observe::event::Event;
-    pub use crate::observe::narration::{LOG_FORMAT, Narrator};
+    pub use crate::observe::narration::{LOG_FORMAT, Narrator, Reader};
     pub use crate::play::session::{Session, Status, plain_item};
     pub use crate::rules::{Ruleset, Settings};
     pub use crate::script::operation::FUNCTIONS;

@@ -22,3 +22,7 @@ fn play_one(seat) {
 fn is_over() {
     game().turn >= 2 * option("rounds")
 }
+
+fn why_over() {
+    "the last round has been played"
+}

@@ -34,6 +34,10 @@ fn is_over() {
     seats().all(|seat| hand(seat).is_empty)
 }
 
+fn why_over() {
+    "both hands are empty"
+}
+
 // Derived from the boards, so destroying, copying or boosting a card needs no bookkeeping.
 fn score(seat) {
     sum(board(seat), "power") - sum(board(seat.opponent), "damage") + seat.bonus

@@ -42,6 +42,10 @@ fn is_over() {
     somebody_is_out || deck().is_empty && seats().all(|seat| playable(hand(seat)).is_empty)
 }
 
+fn why_over() {
+    if seats().some(|seat| hand(seat).is_empty) { "a hand is empty" } else { "the deck is empty, and nobody can play" }
+}
+
 fn score(seat) {
     -hand(seat).len
 }

@@ -69,6 +69,10 @@ fn is_over() {
     game().empty_piles >= 3 || pile(market(), "headland") == ()
 }
 
+fn why_over() {
+    if pile(market(), "headland") == () { "the last Headland is gone" } else { "three piles are empty" }
+}
+
 fn score(seat) {
     sum(deck(seat), "points") + sum(hand(seat), "points") + sum(discard(seat), "points")
 }

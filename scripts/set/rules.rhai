@@ -33,6 +33,16 @@ fn is_over() {
     }
 }
 
+fn why_over() {
+    if !deck().is_empty {
+        "the table has no set"
+    } else if table_has_set() {
+        "the deck is empty"
+    } else {
+        "the deck is empty, and no set is left"
+    }
+}
+
 fn score(seat) {
     taken(seat).len / set_size()
 }

@@ -106,6 +106,10 @@ fn is_over() {
     hand(game().seat).is_empty
 }
 
+fn why_over() {
+    "the last trick has been played"
+}
+
 fn score(seat) {
     seat.points
 }

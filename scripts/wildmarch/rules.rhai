@@ -50,6 +50,11 @@ fn is_over() {
     seat.life <= 0 || seat.opponent.life <= 0
 }
 
+fn why_over() {
+    let fallen = seats().filter(|seat| seat.life <= 0);
+    if fallen.len == 1 { `${fallen[0]} has no life left` } else { "nobody has any life left" }
+}
+
 fn score(seat) {
     max(0, seat.life)
 }

@@ -72,6 +72,11 @@ impl Game {
         self.session().ask().map(|ask| ask.seat.index())
     }
 
+    /// The turn, from 1; 0 during setup.
+    pub fn turn(&self) -> u32 {
+        self.session().now.progress().turn
+    }
+
     /// The script's error that has stopped it, if one has.
     pub fn fault(&self) -> Option<Diagnostic> {
         self.session().fault().cloned()
@@ -132,7 +137,7 @@ impl Game {
             .ok_or_else(|| Error::Request("no question is open".to_owned()))
     }
 
-    /// The text log so far. It holds everything, hidden cards too.
+    /// The text log so far, as its file has it: everything, hidden cards too.
     pub fn log(&self) -> String {
         let session = self.session();
         transcript(&session.rules, session.events())

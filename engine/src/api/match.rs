@@ -10,7 +10,9 @@ use crate::base::error::Error;
 use crate::base::ids::{Seat, SeatSet};
 use crate::base::wording::plural;
 use crate::bots::agent::{Agent, Observation};
-use crate::observe::narration::{Line, Narrator};
+use crate::observe::event::Event;
+use crate::observe::narration::{Line, Reader};
+use crate::observe::story::Story;
 use crate::play::question::Form;
 use crate::play::session::Session;
 use crate::record::Start;
@@ -30,10 +32,11 @@ pub struct Match {
     saver: Option<Saver>,
 }
 
+/// The turn in progress is told afresh each time, since its lines may yet be joined.
 struct Log {
-    narrator: Narrator,
     lines: Vec<Line>,
-    events_told: usize,
+    /// The story up to the end of the last turn, with its numbers of events and of lines.
+    settled: (Story, usize, usize),
 }
 
 impl Match {
@@ -134,13 +137,16 @@ impl Match {
         self.game.session().last_answer_of(self.seat_set(seats)).is_some()
     }
 
-    /// Goes back to just before the last answer of any of these seats. Nothing is rerolled.
-    /// Gives false if they have given none.
+    /// Goes back to just before the last answer of any of these seats. Nothing is rerolled. If a person has seen
+    /// new cards since, the record and the logs say so. Gives false if they have given none.
     ///
     /// # Errors
     /// [`Error::Save`] if the store fails.
     pub fn undo(&mut self, seats: &[usize]) -> Result<bool, Error> {
-        let Some(earlier) = self.game.session().undone(self.seat_set(seats)) else { return Ok(false) };
+        let people = self.seat_set(&self.people());
+        let Some(earlier) = self.game.session().undone(self.seat_set(seats), people) else {
+            return Ok(false);
+        };
         let later = std::mem::replace(&mut *self.game.session(), earlier);
         self.saver.iter_mut().for_each(Saver::start_over);
         if let Err(error) = self.save() {
@@ -167,20 +173,26 @@ impl Match {
     }
 
     /// The log so far as `seat` knows it, or with `None` all of it. A seat that does not exist has an empty one.
-    /// Lines are only ever added to it, until an undo.
+    /// Until an undo, a line stays as it is once its turn is over, or the seat has been asked since.
     pub fn log(&mut self, seat: Option<usize>) -> &[Line] {
         if seat.is_some_and(|seat| seat >= self.agents.len()) {
             return &[];
         }
         let session = self.game.session();
-        let log = self.logs.entry(seat).or_insert_with(|| Log {
-            narrator: Narrator::new(&session.rules, seat.map(Seat::new)),
-            lines: Vec::new(),
-            events_told: 0,
-        });
-        log.lines.extend(log.narrator.lines(&session.events()[log.events_told..]));
-        log.events_told = session.events().len();
-        &log.lines
+        let reader = seat.map_or(Reader::All, |seat| Reader::Seat(Seat::new(seat)));
+        let Log { lines, settled: (story, events_told, lines_told) } =
+            self.logs.entry(seat).or_insert_with(|| Log {
+                lines: Vec::new(),
+                settled: (Story::new(&session.rules, reader), 0, 0),
+            });
+        let events = session.events();
+        let ended =
+            events.iter().rposition(|event| matches!(event, Event::State { .. })).map_or(0, |last| last + 1);
+        lines.truncate(*lines_told);
+        lines.extend(session.tell(story, *events_told..ended, false));
+        (*events_told, *lines_told) = (ended, lines.len());
+        lines.extend(session.tell(&mut story.clone(), ended..events.len(), true));
+        lines
     }
 
     /// What scripts have printed since the last call. It is for their author, and may give secrets away.
@@ -239,5 +251,6 @@ impl Match {
 }
 
 fn start_of(session: &Session, agents: &[Box<dyn Agent>]) -> Start {
-    Start::new(&session.rules, session.seed, agents.iter().map(|agent| agent.player_name()).collect())
+    let players = agents.iter().map(|agent| agent.player_name()).collect();
+    Start::new(&session.rules, session.seed, players, session.undos().to_vec())
 }

@@ -5,6 +5,7 @@ mod info;
 mod r#match;
 mod record;
 mod rules;
+mod scene;
 mod store;
 
 pub use game::Game;
@@ -12,4 +13,5 @@ pub use info::{GameInfo, OptionInfo, ZoneInfo};
 pub use r#match::Match;
 pub use record::{Record, Replay};
 pub use rules::{Options, Rules, ruleset_of};
+pub use scene::Scene;
 pub use store::Store;

@@ -65,6 +65,11 @@ impl<'a> Record<'a> {
         Options(self.start.settings())
     }
 
+    /// The same in words, such as `deck_size=30`. Options that were left alone are not among them.
+    pub fn choices(&self) -> Vec<String> {
+        self.start.choices()
+    }
+
     /// The top of its text log: the game, seed, players and options.
     pub fn heading(&self) -> String {
         self.start.heading()
@@ -101,6 +106,7 @@ impl<'a> Record<'a> {
     pub fn replay(mut self, rules: &Rules) -> Result<Replay, Error> {
         let game = Game::start(rules, self.start.seed);
         let verified = verify(&mut self.lines, &mut game.session())?;
+        game.session().set_undos(self.start.undos);
         Ok(Replay {
             game,
             events: verified.events,

@@ -18,7 +18,7 @@ use crate::bots::roster::Roster;
 use crate::content::bundle::{self, Bundle};
 use crate::content::pack::Pack;
 use crate::observe::appearance::Appearance;
-use crate::observe::view::Card;
+use crate::observe::view::{Card, View};
 use crate::rules::{Ruleset, Settings};
 
 /// Choices made before a game is loaded.
@@ -143,6 +143,19 @@ impl Rules {
     /// How one of this game's cards looks.
     pub fn appearance(&self, card: &Card) -> Appearance {
         Appearance::of(&ruleset_of(self).definition, card)
+    }
+
+    /// The values that a screen lists for a seat of this view, or with `None` for the game: those that
+    /// [`Fields::stats`](crate::Fields::stats) gives, less any with `shown = false`.
+    pub fn stats(&self, view: &View, seat: Option<usize>) -> Vec<String> {
+        let definition = &ruleset_of(self).definition;
+        let shown = match seat {
+            Some(seat) => {
+                view.seats.get(seat).map(|seat| seat.values.shown(definition, &definition.seat_values))
+            }
+            None => Some(view.values.shown(definition, &definition.game_values)),
+        };
+        shown.unwrap_or_default().stats()
     }
 
     /// A player for one seat, as `--players` names it: `human`, `random`, `easy`, `search:ITERATIONS`, `learned`,

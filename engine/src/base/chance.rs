@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// Seeds stay below this, so that they survive a JSON reader that only has doubles.
 pub const SEED_LIMIT: u64 = 1 << 53;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Chance(Xoshiro256PlusPlus);
 
 impl Chance {

@@ -6,7 +6,7 @@ use super::Player;
 use crate::base::error::Error;
 use crate::base::ids::Seat;
 use crate::base::player::PlayerName;
-use crate::observe::narration::{Line, Narrator};
+use crate::observe::narration::{Line, Reader};
 use crate::observe::view::{Question, View};
 use crate::play::session::Session;
 
@@ -77,7 +77,7 @@ impl<'a> Observation<'a> {
 
     /// The seat's log from the start of the game.
     pub fn log(&self) -> Vec<Line> {
-        Narrator::new(&self.session.rules, Some(self.seat)).lines(self.session.events())
+        self.session.story(Reader::Seat(self.seat), self.session.events().len())
     }
 }
 

@@ -228,7 +228,11 @@ fn read_values(reader: &mut Reader, table: Option<&Node>, params: &[Param], game
             reader.faults.push(entry.place.error(format!("`{}` is both a param and a value", entry.key)));
         }
         match values.iter_mut().find(|value| value.name == field.name) {
-            Some(shared) if same_kind(shared.sample, field.sample) => *shared = field,
+            Some(shared) if same_kind(shared.sample, field.sample) => {
+                let (is_bookkeeping, is_shown) =
+                    (shared.is_bookkeeping || field.is_bookkeeping, shared.is_shown && field.is_shown);
+                *shared = Field { is_bookkeeping, is_shown, ..field }
+            }
             Some(shared) => {
                 let fault = entry.node.mismatch(shared.sample.kind_name());
                 reader.faults.push(fault.note(format!("game.toml declares `{}` for every card", entry.key)));

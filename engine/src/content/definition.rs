@@ -40,6 +40,8 @@ pub struct Definition {
     pub reads_current: Option<bool>,
     /// The tags that a silenced card loses.
     pub keywords: Vec<Text>,
+    /// The questions of which it is no secret that they are asked.
+    pub public_prompts: Vec<String>,
     pub options: Vec<GameOption>,
     pub zones: IdVec<ZoneKindId, ZoneKind>,
     pub card_values: Vec<Field>,
@@ -108,6 +110,10 @@ pub struct Field {
     pub or_seat: bool,
     /// Whether only its own seat knows it.
     pub is_secret: bool,
+    /// Whether the story leaves its changes out.
+    pub is_bookkeeping: bool,
+    /// Whether a screen lists it with its card, its seat or the game.
+    pub is_shown: bool,
 }
 
 pub struct Param {

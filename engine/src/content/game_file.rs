@@ -33,6 +33,7 @@ const KEYS: &[&str] = &[
     "columns",
     "defaults",
     "keywords",
+    "public_prompts",
     "reads_current",
     "requires",
 ];
@@ -98,6 +99,13 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
             .flatten()
             .map(|(tag, _)| texts.intern(tag))
             .collect(),
+        public_prompts: Vec::from_iter(
+            reader
+                .texts(root.get("public_prompts"))
+                .into_iter()
+                .flatten()
+                .map(|(prompt, _)| prompt.to_owned()),
+        ),
         seats,
         min_seats,
         ..Definition::default()

@@ -4,13 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::definition::{Definition, Domain};
 use super::node::{Node, Reader};
-use super::template::{Reading, Template};
+use super::template::Template;
 use crate::base::diagnostic::{Diagnostic, Place};
 
 pub const COLORS: &[&str] =
     &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
 const FILLS: &[&str] = &["solid", "striped", "outline"];
-const KEYS: [&str; 7] = ["title", "value", "caption", "color", "symbol", "count", "fill"];
+const KEYS: [&str; 11] = [
+    "title",
+    "value",
+    "caption",
+    "color",
+    "symbol",
+    "count",
+    "fill",
+    "top_left",
+    "top_right",
+    "bottom_left",
+    "bottom_right",
+];
 pub const MAX_SYMBOLS: usize = 10;
 
 /// A shape that cards can show: an SVG path in a box 100 wide, and its stand-in for terminals.
@@ -33,7 +45,7 @@ pub struct Look {
     cases: Vec<Case>,
 }
 
-/// A param or value, one way that it may print, and what changes then.
+/// A param or value, one way that it may print or a range such as `1..`, and what changes then.
 struct Case {
     name: String,
     shown: String,
@@ -100,18 +112,31 @@ impl Look {
         look
     }
 
-    /// The text for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
-    pub fn fill(&self, field: impl Fn(&str, Option<Reading>) -> String) -> [Option<String>; KEYS.len()] {
-        let cases =
-            self.cases.iter().filter(|case| field(&case.name, None) == case.shown).map(|case| &case.layer);
+    /// The template for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
+    pub fn templates(&self, field: impl Fn(&str) -> String) -> [Option<&Template>; KEYS.len()] {
+        let cases = self.cases.iter().filter(|case| case.is_met(&field(&case.name))).map(|case| &case.layer);
         let layers: Vec<&Layer> = [&self.base].into_iter().chain(cases).collect();
-        std::array::from_fn(|key| {
-            layers
-                .iter()
-                .rev()
-                .find_map(|layer| layer[key].as_ref())
-                .map(|template| template.fill_as_asked(&field))
-        })
+        std::array::from_fn(|key| layers.iter().rev().find_map(|layer| layer[key].as_ref()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cases.is_empty() && self.base.iter().all(Option::is_none)
+    }
+}
+
+impl Case {
+    fn is_met(&self, shown: &str) -> bool {
+        let is_in_range = || {
+            let (number, (low, high)) = (shown.parse::<i64>().ok()?, self.shown.split_once("..")?);
+            let is_above = low.is_empty() || number >= low.parse().ok()?;
+            // As in scripts, `1..3` stops short of 3, and `1..=3` does not.
+            let is_below = match high.strip_prefix('=') {
+                Some(last) => number <= last.parse().ok()?,
+                None => high.is_empty() || number < high.parse().ok()?,
+            };
+            Some(is_above && is_below)
+        };
+        shown == self.shown || is_in_range() == Some(true)
     }
 }
 
@@ -133,7 +158,7 @@ pub fn unmet_cases(game: &Definition) -> Vec<Diagnostic> {
         }
     }
     let warn = |(case, known): (&Case, Option<BTreeSet<String>>)| {
-        let known = known.filter(|known| !known.contains(&case.shown))?;
+        let known = known.filter(|known| !known.iter().any(|value| case.is_met(value)))?;
         Some(
             case.place
                 .warning(format!("param `{}` is never `{}`", case.name, case.shown))

@@ -1,5 +1,6 @@
 //! Text with `{name}` placeholders for a card's params and values. `{{` and `}}` are literal braces.
 //! `{name:stored}` and `{name:current}` say which value is meant, where the text's own habit will not do.
+//! `{health - wounds}` adds and takes away integers.
 
 use super::node::{Node, Reader};
 use crate::base::diagnostic::Place;
@@ -11,6 +12,8 @@ pub struct Template(Vec<Piece>);
 enum Piece {
     Literal(String),
     Field(String, Option<Reading>),
+    /// Names, each with whether it is taken away.
+    Sum(Vec<(String, bool)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +42,14 @@ impl Template {
                 let fault = place.error("a brace in this text has no partner");
                 return reader.reject(fault.hint("write `{name}` for a param, or `{{` for a brace"));
             };
+            rest = after;
+            if name.contains(" + ") || name.contains(" - ") {
+                let terms = name.split(" + ").flat_map(|term| term.split(" - ").enumerate());
+                let terms: Vec<_> = terms.map(|(at, name)| (name.trim().to_owned(), at > 0)).collect();
+                terms.iter().for_each(|(name, _)| require_field(reader, place, name, fields));
+                pieces.push(Piece::Sum(terms));
+                continue;
+            }
             let (name, reading) = match name.split_once(':') {
                 Some((name, "stored")) => (name, Some(Reading::Stored)),
                 Some((name, "current")) => (name, Some(Reading::Current)),
@@ -48,14 +59,8 @@ impl Template {
                 }
                 None => (name, None),
             };
-            if !fields.iter().any(|field| field == name) {
-                let message = format!("`{{{name}}}` is not a param or value of this card");
-                reader
-                    .faults
-                    .push(narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields));
-            }
+            require_field(reader, place, name, fields);
             pieces.push(Piece::Field(name.to_owned(), reading));
-            rest = after;
         }
         pieces.push(Piece::Literal(rest.to_owned()));
         Some(Self(pieces))
@@ -67,6 +72,15 @@ impl Template {
             [Piece::Literal(text)] => Some(text),
             _ => None,
         }
+    }
+
+    /// The params and values in it, in order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|piece| match piece {
+            Piece::Literal(_) => Vec::new(),
+            Piece::Field(name, _) => vec![name.as_str()],
+            Piece::Sum(terms) => terms.iter().map(|(name, _)| name.as_str()).collect(),
+        })
     }
 
     pub fn asks_for(&self, reading: Reading) -> bool {
@@ -83,12 +97,27 @@ impl Template {
             match piece {
                 Piece::Literal(literal) => text += literal,
                 Piece::Field(name, reading) => text += &field(name, *reading),
+                Piece::Sum(terms) => {
+                    let term = |(name, is_taken): &(String, bool)| {
+                        let number = i128::from(field(name, None).parse::<i64>().ok()?);
+                        Some(if *is_taken { -number } else { number })
+                    };
+                    // A row of a sheet may have no such figure.
+                    text.extend(terms.iter().map(term).sum::<Option<i128>>().map(|sum| sum.to_string()));
+                }
             }
             if text.len() > crate::base::limits::TEXT_BYTES {
                 break;
             }
         }
         text
+    }
+}
+
+fn require_field(reader: &mut Reader, place: &Place, name: &str, fields: &[String]) {
+    if !fields.iter().any(|field| field == name) {
+        let message = format!("`{{{name}}}` is not a param or value of this card");
+        reader.faults.push(narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields));
     }
 }
 

@@ -7,6 +7,8 @@ use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
 use crate::base::value::{Kept, Value};
 
+const MARKS: [&str; 3] = ["secret", "bookkeeping", "shown"];
+
 /// Reads a table of values with their starts. None may hide one of `properties`.
 pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str]) -> Vec<Field> {
     let entries = reader.entries(table);
@@ -24,17 +26,21 @@ fn read_field(reader: &mut Reader, entry: &Entry, properties: &[&str]) -> Field 
         let fault = entry.place.error("only a seat's value can be secret");
         reader.faults.push(fault.hint("a card's values are as secret as the card"));
     }
-    let allowed = |key| if is_secret { vec![key, "secret", "one_of"] } else { vec![key, "secret"] };
+    let is_bookkeeping = reader.flag(node.get("bookkeeping")).unwrap_or(false);
+    let is_shown = reader.flag(node.get("shown")).unwrap_or(true);
+    let field =
+        |start, sample, or_seat| Field { name, start, sample, or_seat, is_secret, is_bookkeeping, is_shown };
+    let allowed = |key| Vec::from_iter([key].into_iter().chain(MARKS).chain(is_secret.then_some("one_of")));
     if let Some(start) = if node.is_table() { node.get("start") } else { Some(node) } {
         if node.is_table() {
             reader.allow_only(node, &allowed("start"));
         }
         let start = read_start(reader, start).unwrap_or(Value::Int(0));
-        return Field { name, start, sample: start, or_seat: false, is_secret };
+        return field(start, start, false);
     }
     if node.get("holds").is_some() {
-        reader.allow_only(node, &["holds", "secret"]);
-    } else if is_secret {
+        reader.allow_only(node, &[&["holds"], &MARKS[..]].concat());
+    } else if is_secret || is_bookkeeping || !is_shown {
         reader.faults.push(node.place.error("this value has no start").hint("add one, as in `start = 0`"));
     } else {
         let fault = node.mismatch("a starting value, or `{ holds = \"card\" }`");
@@ -42,7 +48,7 @@ fn read_field(reader: &mut Reader, entry: &Entry, properties: &[&str]) -> Field 
     }
     let holds = reader.one_of(node.get("holds"), "thing to hold", &["card", "seat", "card or seat"]);
     let sample = if holds == Some(1) { Value::Seat(Seat::default()) } else { Value::Card(CardId::default()) };
-    Field { name, start: Value::None, sample, or_seat: holds == Some(2), is_secret }
+    field(Value::None, sample, holds == Some(2))
 }
 
 fn read_start(reader: &mut Reader, node: &Node) -> Option<Value> {

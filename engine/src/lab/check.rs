@@ -48,6 +48,14 @@ pub fn warnings(rules: &Rc<Ruleset>, played: &Played, first_seed: u64) -> Vec<Di
     warnings
 }
 
+/// What reading and a few games between random players find. It leaves out what only many games can show.
+pub fn quick_pass(rules: &Rc<Ruleset>) -> Vec<Diagnostic> {
+    let played = super::trial::quick().play(rules, &vec![Player::Random; rules.seats], 0);
+    let mut faults = Vec::from_iter(played.failures.iter().map(|(fault, _)| fault.clone()));
+    faults.extend(warnings(rules, &Played { games: 0, stalled: Vec::new(), ..played }, 0));
+    faults
+}
+
 /// A scripted player's faults: those found by reading it, or else the first in a few games against itself.
 pub fn try_player(
     rules: &Rc<Ruleset>,

@@ -32,7 +32,7 @@ pub fn find(rules: &Ruleset, first_seed: u64) -> Vec<Diagnostic> {
             determinizer
                 .redraw(rules, &mut twin.state, seat, &mut chance, |state, card| !state.knows(seat, card));
             let (seen, redrawn) =
-                (real.erased().view(seat, None, None), twin.erased().view(seat, None, None));
+                (real.erased().view(Some(seat), None, None), twin.erased().view(Some(seat), None, None));
             let Some(hook) = (seen != redrawn).then(|| culprit(rules, &seen, &redrawn)).flatten() else {
                 continue;
             };

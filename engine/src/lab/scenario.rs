@@ -21,7 +21,7 @@ use crate::bots::{self, Player};
 use crate::content::bundle::{self, Bundle, Role};
 use crate::content::node::{self, Data, Node, Reader};
 use crate::content::pack::Pack;
-use crate::observe::narration::transcript;
+use crate::observe::narration::LOG_FORMAT;
 use crate::observe::view::Item;
 use crate::play::session::{Session, Status};
 use crate::rules::Ruleset;
@@ -42,6 +42,8 @@ pub struct Scenario {
 pub struct Played {
     /// Missing if the game could not be started.
     pub log: Option<String>,
+    /// The same in the format of its snapshot, if it has one.
+    pub log_as_pinned: Option<String>,
     pub faults: Vec<Diagnostic>,
     pub has_expectations: bool,
     pub events: Vec<crate::observe::event::Event>,
@@ -85,8 +87,12 @@ impl Scenario {
         let mut played = Played::default();
         match &self.source {
             Ok(source) => {
-                node::parse(source, &mut played.faults)
-                    .and_then(|root| play(&root, usual, roster, &mut played));
+                let root = node::parse(source, &mut played.faults);
+                if let Some(session) = root.and_then(|root| play(&root, usual, roster, &mut played)) {
+                    played.log = Some(session.log_in(LOG_FORMAT));
+                    played.log_as_pinned =
+                        self.snapshot().map(|pinned| session.log_in(pinned.format.unwrap_or(1)));
+                }
             }
             Err(fault) => played.faults.push(fault.clone()),
         }
@@ -95,7 +101,7 @@ impl Scenario {
     }
 }
 
-fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) -> Option<()> {
+fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) -> Option<Session> {
     let (rules, players) = load(root, usual, roster, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
     reader.text(root.get("about"));
@@ -146,9 +152,8 @@ fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) 
     played.has_expectations = root
         .get("expect")
         .is_some_and(|expect| !matches!(&expect.data, Data::Table(entries) if entries.is_empty()));
-    played.log = Some(transcript(&rules, session.events()));
     (played.events, played.prints) = (session.events().to_vec(), session.take_prints());
-    Some(())
+    Some(session)
 }
 
 fn load(

@@ -39,8 +39,8 @@ pub struct Played {
     /// The seeds of the games that were cut off.
     pub(super) stalled: Vec<u64>,
     /// For each type, whether it was played and whether it appeared.
-    types: Vec<[bool; 2]>,
-    functions: Vec<(u8, Option<Trap>, Option<GiveUp>)>,
+    pub(super) types: Vec<[bool; 2]>,
+    pub(super) functions: Vec<(u8, Option<Trap>, Option<GiveUp>)>,
 }
 
 /// The first is short, and if it meets a limit the others are not worth the wait.
@@ -53,6 +53,11 @@ pub fn parts(games: u64) -> Vec<Part> {
         parts.push(Part { games: start(number)..start(number + 1), work: MAX_WORK / 4 * 3 / count });
     }
     parts
+}
+
+/// The first part, with a share of the work that ends a costly game within a second or so.
+pub fn quick() -> Part {
+    Part { games: 0..LOGGED_GAMES, work: MAX_WORK / 16 }
 }
 
 impl Part {

@@ -1,9 +1,9 @@
 //! How one card looks, for whoever draws it.
 
 use super::view::{Card, Fields, Item};
-use crate::content::definition::Definition;
+use crate::content::definition::{CardType, Definition, Field};
 use crate::content::look::{COLORS, MAX_SYMBOLS, Symbol, is_color};
-use crate::content::template::Reading;
+use crate::content::template::{Reading, Template};
 
 /// The look of one card, with nothing left to fill in. Its texts come from a pack, so escape them.
 #[derive(Clone, Debug)]
@@ -25,10 +25,29 @@ pub struct Appearance {
     pub count: usize,
     /// How the shape is filled.
     pub fill: Fill,
-    /// Its values, as [`Fields::stats`] gives them; then whether it is silenced or face down, and its pile's size.
+    /// The figures in its corners: top left, top right, bottom left and bottom right.
+    pub corners: [Option<Corner>; 4],
+    /// The same in words, such as "cost 2". A type with no look has the integer params that no text of it shows.
+    pub figures: Vec<String>,
+    /// Those of its tags that the game lists as keywords, unless it is silenced.
+    pub keywords: Vec<String>,
+    /// Its values that are in no corner, as [`Fields::stats`] gives them; then whether it is silenced or face down,
+    /// and its pile's size.
     pub stats: Vec<String>,
     /// The text of an SVG file.
     pub art: Option<String>,
+}
+
+/// A figure in a card's corner.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Corner {
+    /// The first param or value in it, such as `cost`; empty if it has none.
+    pub name: String,
+    /// What it reads.
+    pub text: String,
+    /// Whether a buff, a hook or another value has changed it from that param or value as it is stored.
+    pub is_changed: bool,
 }
 
 /// How a symbol is filled.
@@ -54,8 +73,20 @@ impl Appearance {
                 .map(Item::to_string)
                 .unwrap_or_default()
         };
+        let [texts @ .., top_left, top_right, bottom_left, bottom_right] =
+            card_type.map(|card_type| card_type.look.templates(|name| field(name, None))).unwrap_or_default();
         let [title, value, caption, color, symbol, count, fill] =
-            card_type.map(|card_type| card_type.look.fill(field)).unwrap_or_default();
+            texts.map(|template| template.map(|template| template.fill_as_asked(field)));
+        let corners =
+            [top_left, top_right, bottom_left, bottom_right].map(|template| corner(template?, field));
+        let in_corners = || corners.iter().flatten();
+        let figures = in_corners()
+            .map(|corner| format!("{} {}", corner.name.replace('_', " "), corner.text).trim().to_owned());
+        let unseen = card_type.map(|card_type| unseen_params(card_type, card)).unwrap_or_default();
+        let mut values = card.values.shown(definition, card_type.map_or(&[], |card_type| &card_type.values));
+        values.0.retain(|name, _| in_corners().all(|corner| corner.name != *name));
+        let tags = card_type.iter().flat_map(|card_type| &card_type.tags);
+        let keywords = tags.filter(|tag| definition.keywords.contains(tag) && !card.silenced);
         // A type with no colour of its own keeps the same one from game to game.
         let own_color = || COLORS[card.card_type.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
         let marks = [
@@ -78,13 +109,43 @@ impl Appearance {
                 Some("outline") => Fill::Outline,
                 _ => Fill::Solid,
             },
-            stats: card.values.stats().into_iter().chain(marks.into_iter().flatten()).collect(),
+            figures: figures.chain(unseen).collect(),
+            keywords: keywords.map(|&tag| definition.texts.string(tag).replace('_', " ")).collect(),
+            corners,
+            stats: values.stats().into_iter().chain(marks.into_iter().flatten()).collect(),
             art: card_type.and_then(|card_type| card_type.art.as_ref()).map(|source| source.text.clone()),
         }
     }
 }
 
+fn corner(template: &Template, field: impl Fn(&str, Option<Reading>) -> String) -> Option<Corner> {
+    let (name, text) = (template.names().next().unwrap_or_default(), template.fill_as_asked(&field));
+    let plain = template
+        .fill(|other| if other == name { field(name, Some(Reading::Stored)) } else { "0".to_owned() });
+    // A figure that is stored as 0 is left to a hook altogether.
+    let is_changed = text.parse::<i64>().is_ok() && text != plain && plain != "0";
+    (!text.is_empty()).then(|| Corner { name: name.to_owned(), text, is_changed })
+}
+
+fn unseen_params(card_type: &CardType, card: &Card) -> Vec<String> {
+    let is_unseen = |name: &str| {
+        card_type.look.is_empty()
+            && card_type.label.names().chain(card_type.about.names()).all(|seen| seen != name)
+    };
+    let unseen = card.params.iter().filter(|&(name, value)| matches!(value, Item::Int(_)) && is_unseen(name));
+    unseen.map(|(name, value)| format!("{} {value}", name.replace('_', " "))).collect()
+}
+
 impl Fields {
+    /// Less those that `declared` keeps off the screen.
+    pub(crate) fn shown(&self, definition: &Definition, declared: &[Field]) -> Self {
+        let mut shown = self.clone();
+        for field in declared.iter().filter(|field| !field.is_shown) {
+            shown.0.shift_remove(&definition.texts.string(field.name));
+        }
+        shown
+    }
+
     /// Those that are not zero, false or empty, as people read them: "power 7", "asleep".
     pub fn stats(&self) -> Vec<String> {
         let stat = |(name, value): (&str, &Item)| {

@@ -1,5 +1,6 @@
 //! The lines of a record, after the first. They hold everything, hidden cards too.
 
+use std::fmt;
 use std::ops::Not;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::ids::SeatSet;
+use crate::base::wording::{plural, series};
 use crate::observe::view::{Card, Item};
 
 /// Zones are named `deck` or `player.hand`, and positions count from 1.
@@ -131,6 +133,9 @@ pub struct Shown {
     pub card: Arc<Card>,
     #[serde(skip)]
     pub known_by: SeatSet,
+    /// Whether it lay where a watcher would see it.
+    #[serde(skip)]
+    pub is_public: bool,
 }
 
 /// The same for a value, which may hold a card.
@@ -140,6 +145,28 @@ pub struct Mention {
     pub item: Item,
     #[serde(skip)]
     pub known_by: SeatSet,
+    /// Whether it lay where a watcher would see it.
+    #[serde(skip)]
+    pub is_public: bool,
+}
+
+/// An undo that went back past cards that were newly seen. A record's first line has these.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Undo {
+    /// How many events were left.
+    pub event: usize,
+    pub turn: u32,
+    /// The seats that saw cards, and the most that one of them saw.
+    pub seats: Vec<String>,
+    pub cards: usize,
+}
+
+impl fmt::Display for Undo {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let when = if self.turn == 0 { "setup".to_owned() } else { format!("turn {}", self.turn) };
+        let (seats, cards) = (series(&self.seats, "and"), plural(self.cards, "new card"));
+        write!(out, "undo to {when}, after {seats} had seen {cards}")
+    }
 }
 
 impl Shown {

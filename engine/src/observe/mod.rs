@@ -4,4 +4,5 @@ pub mod appearance;
 pub mod event;
 pub mod narration;
 pub mod reason;
+pub mod story;
 pub mod view;

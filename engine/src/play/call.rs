@@ -177,7 +177,12 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn interpret(&mut self, function: FunctionId, args: &[Value], start: usize) -> Outcome<(Value, u64)> {
+    pub(super) fn interpret(
+        &mut self,
+        function: FunctionId,
+        args: &[Value],
+        start: usize,
+    ) -> Outcome<(Value, u64)> {
         let program = &self.rules.program;
         program.functions[function].note(Function::HAS_RUN);
         let result = self.profiled_hook(function, true, |machine| {

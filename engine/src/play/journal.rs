@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Cause, Diagnostic};
-use crate::base::ids::{CardId, IdVec, Seat, SeatSet, TypeId};
+use crate::base::ids::{CardId, IdVec, Seat, SeatSet, TypeId, ZoneId};
 use crate::base::limits;
 use crate::base::value::{Text, Value};
+use crate::content::definition::Visibility;
 use crate::content::template::Reading;
-use crate::observe::event::{Event, Mention, Shown};
+use crate::observe::event::{Event, Mention, Shown, Undo};
 use crate::observe::view::{Card, Fields, Item};
 use crate::play::machine::{Ending, Machine};
 use crate::rules::Ruleset;
@@ -22,6 +23,15 @@ pub struct Journal {
     /// A step that is run again stays silent until this answer, the first new one. 0 means never.
     pub starts_at_answer: usize,
     pub events: Vec<Event>,
+    /// For each event, the card whose hook set it off, by itself or through others.
+    pub causes: Vec<Option<Shown>>,
+    /// How many events there were each time that a turn had begun, or a play was done.
+    pub rests: Vec<usize>,
+    /// The rest at which the step is to be unwound, and whether it was.
+    pub stops_at: Option<usize>,
+    pub has_stopped: bool,
+    /// In the order of their places.
+    pub undos: Vec<Undo>,
     /// What scripts printed.
     pub prints: Vec<String>,
     /// The first fault of a hook that was called only for the log.
@@ -50,8 +60,41 @@ impl Machine<'_> {
     fn write(&mut self, describe: impl FnOnce(&mut Self) -> Outcome<Event>) -> Outcome<()> {
         let event = self.aside(describe)?;
         self.count_bytes(if let Event::Note { text } = &event { text.len() } else { 0 })?;
+        let (card, bytes) = (self.calls.frames.iter().find_map(|frame| frame.card), self.journal.bytes);
+        let cause = card.and_then(|(card, _)| self.aside(|machine| machine.shown(card)).ok());
+        // A cause is no part of the record.
+        self.journal.bytes = bytes;
         self.journal.events.push(event);
+        self.journal.causes.push(cause);
         Ok(())
+    }
+
+    /// Marks a moment that everybody can tell has come, unless it is within some card's effect.
+    #[inline(always)]
+    pub(super) fn rest(&mut self) -> Outcome<()> {
+        if self.journal.is_on { self.mark_rest() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn mark_rest(&mut self) -> Outcome<()> {
+        let journal = &mut self.journal;
+        if self.calls.frames.iter().any(|frame| frame.card.is_some()) {
+            return Ok(());
+        }
+        journal.rests.push(journal.events.len());
+        journal.has_stopped = journal.stops_at == Some(journal.events.len());
+        if journal.has_stopped { Err(Halt::Wait) } else { Ok(()) }
+    }
+
+    /// Whether a watcher would see the card in this zone.
+    pub(super) fn is_public_in(&self, card: CardId, zone: ZoneId) -> bool {
+        zone != self.rules.limbo
+            && self.rules.zone_kind(zone).visible == Visibility::All
+            && !self.state.is_face_down(card)
+    }
+
+    pub(super) fn is_public(&self, card: CardId) -> bool {
+        self.is_public_in(card, self.state.zone_of(card))
     }
 
     #[inline]
@@ -171,6 +214,7 @@ impl Machine<'_> {
 
     pub(super) fn shown(&mut self, card: CardId) -> Outcome<Shown> {
         let (card_type, known_by) = (self.state.omniscient().card_type(card), self.state.viewers(card));
+        let is_public = self.is_public(card);
         let is_current = |latest: &&Described| {
             self.marks(card) == (latest.card.count, latest.card.face_down, latest.card.silenced)
                 && latest.source.as_ref().is_some_and(|(then, slots)| {
@@ -179,7 +223,7 @@ impl Machine<'_> {
         };
         if let Some(latest) = self.journal.latest.get(card).and_then(Option::as_ref).filter(is_current) {
             let card = latest.card.clone();
-            return self.count_bytes(card.label.len()).map(|()| Shown { card, known_by });
+            return self.count_bytes(card.label.len()).map(|()| Shown { card, known_by, is_public });
         }
         let (described, slots) = (self.describe(card)?, self.state.omniscient().slots(card));
         let may_change = |value: &Value| match *value {
@@ -194,7 +238,7 @@ impl Machine<'_> {
         let same = latest[card].take().map(|latest| latest.card).filter(|latest| **latest == described);
         let shared = same.unwrap_or_else(|| Arc::new(described));
         latest[card] = Some(Described { card: shared.clone(), source });
-        Ok(Shown { card: shared, known_by })
+        Ok(Shown { card: shared, known_by, is_public })
     }
 
     pub(super) fn item(&mut self, value: Value) -> Outcome<Item> {
@@ -213,7 +257,18 @@ impl Machine<'_> {
     }
 
     pub(super) fn mention(&mut self, value: Value) -> Outcome<Mention> {
-        Ok(Mention { item: self.item(value)?, known_by: self.knowers(value) })
+        Ok(Mention {
+            item: self.item(value)?,
+            known_by: self.knowers(value),
+            is_public: self.is_all_public(value),
+        })
+    }
+
+    fn is_all_public(&self, value: Value) -> bool {
+        match value {
+            Value::Card(card) => self.is_public(card),
+            _ => self.items_of(value).into_iter().flatten().all(|item| self.is_all_public(item)),
+        }
     }
 
     /// The seats that know every card in it.
@@ -261,6 +316,8 @@ impl Machine<'_> {
         let names = self.rules.seat_names();
         let scores = names.iter().cloned().zip(ending.scores.iter().copied());
         self.log(|machine| {
+            // The story asks again. Asking now finds a fault in it, for `check` and for a warning.
+            machine.for_the_log(Self::why_over);
             Ok(Event::End {
                 scores: scores.collect(),
                 winners: machine.rules.names_of(ending.winners),

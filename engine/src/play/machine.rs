@@ -156,6 +156,7 @@ impl Machine<'_> {
         self.log(|machine| {
             Ok(Event::Turn { turn: machine.state.progress().turn, seat: rules.seat_name(seat).to_owned() })
         })?;
+        self.rest()?;
         let turn = |machine: &mut Self| {
             machine.call(Frame::of_rules(rules.entries.turn), &[Value::Seat(seat)]).map(drop)
         };
@@ -170,6 +171,16 @@ impl Machine<'_> {
         match self.read(Frame::of_rules(function), &[Value::Seat(seat)])? {
             Value::Int(score) => Ok(score),
             other => Err(self.wrong_result(function, "an integer", other)),
+        }
+    }
+
+    /// The rules' own words for why the game is over, if they have any.
+    pub(super) fn why_over(&mut self) -> Outcome<Option<String>> {
+        let Some(function) = self.rules.entries.why_over else { return Ok(None) };
+        match self.read(Frame::of_rules(function), &[])? {
+            Value::Text(text) => Ok(Some(self.rules.definition.texts.string(text))),
+            Value::None => Ok(None),
+            other => Err(self.wrong_result(function, "a text", other)),
         }
     }
 

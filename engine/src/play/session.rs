@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::ids::{CardId, FunctionId, Seat, SeatSet};
 use crate::base::stack;
 use crate::base::value::Value;
-use crate::observe::event::Event;
+use crate::observe::event::{Event, Undo};
 use crate::observe::view::View;
 use crate::play::journal::Journal;
 pub use crate::play::journal::plain_item;
@@ -24,7 +24,7 @@ use crate::state::{Phase, Redraw, State};
 #[derive(Clone, Debug)]
 pub enum Status {
     Asking(Box<Ask>),
-    /// Between two steps, at the turn that it was told to stop after.
+    /// Where it was told to stop: after some turn or, only to be looked at, at a rest within one.
     Paused,
     Over(Ending),
     Failed(Diagnostic),
@@ -43,7 +43,7 @@ pub struct Session<R = Rc<Ruleset>> {
     pub(crate) answers: Vec<Picks>,
     /// The state as it stands at the open question.
     pub(crate) now: State,
-    journal: Journal,
+    pub(super) journal: Journal,
     pub(crate) is_logged: bool,
     /// What scripted players have printed.
     pub(crate) players_prints: RefCell<Vec<String>>,
@@ -76,6 +76,25 @@ impl<W: FnMut(&State, Option<Seat>)> Driver for Watched<'_, W> {
 impl<R> Session<R> {
     pub fn events(&self) -> &[Event] {
         &self.journal.events
+    }
+
+    pub fn undos(&self) -> &[Undo] {
+        &self.journal.undos
+    }
+
+    /// One that lies past the last event is moved back to there, and those at one place are one.
+    pub(crate) fn set_undos(&mut self, mut undos: Vec<Undo>) {
+        undos.iter_mut().for_each(|undo| undo.event = undo.event.min(self.events().len()));
+        undos.sort_by_key(|undo| (undo.event, undo.turn));
+        undos.dedup_by(|later, kept| {
+            if later.event == kept.event {
+                kept.cards = kept.cards.max(later.cards);
+                later.seats.retain(|seat| !kept.seats.contains(seat));
+                kept.seats.append(&mut later.seats);
+            }
+            later.event == kept.event
+        });
+        self.journal.undos = undos;
     }
 
     /// Texts are numbered by a `Ruleset`, so a session may only ever be run with the one that started it.
@@ -119,6 +138,7 @@ impl<R> Session<R> {
         }
         replayed.take_prints();
         replayed.has_warned = self.has_warned;
+        replayed.set_undos(self.journal.undos.clone());
         replayed
     }
 }
@@ -138,8 +158,20 @@ impl Session {
         is_logged: bool,
         last_turn: u32,
     ) -> Self {
+        let mut session = Self::unstarted(rules, seed, base, is_logged, last_turn);
+        session.advance();
+        session
+    }
+
+    pub(super) fn unstarted(
+        rules: Rc<Ruleset>,
+        seed: u64,
+        base: State,
+        is_logged: bool,
+        last_turn: u32,
+    ) -> Self {
         let (now, answers, journal) = (base.clone(), Vec::new(), Journal::default());
-        let mut session = Self {
+        Self {
             rules,
             seed,
             status: Status::Paused,
@@ -152,9 +184,7 @@ impl Session {
             players_prints: RefCell::default(),
             last_turn,
             has_warned: false,
-        };
-        session.advance();
-        session
+        }
     }
 
     /// What scripts have printed since the last call.
@@ -192,8 +222,13 @@ impl Session {
     }
 
     pub fn view(&self, seat: impl Into<Seat>) -> View {
+        self.view_of(Some(seat.into()))
+    }
+
+    /// With no seat, a watcher's.
+    pub(crate) fn view_of(&self, seat: Option<Seat>) -> View {
         let ending = if let Status::Over(ending) = &self.status { Some(ending) } else { None };
-        self.inspect(|machine| machine.view(seat.into(), self.ask(), ending))
+        self.inspect(|machine| machine.view(seat, self.ask(), ending))
     }
 
     pub(crate) fn label(&self, card: CardId) -> String {
@@ -235,6 +270,7 @@ impl Session {
         match described {
             Ok(((seat, picked, positions), reason)) => {
                 self.journal.events.push(Event::Refused { seat, picked, positions, reason: reason.clone() });
+                self.journal.causes.push(None);
                 Error::Answer(reason)
             }
             Err(Halt::Fault(fault)) => fault.into(),
@@ -250,9 +286,17 @@ impl Session {
             .rposition(|event| matches!(event, Event::Choice { seat, .. } if names.contains(seat)))
     }
 
-    /// The same game, just before that answer.
-    pub fn undone(&self, seats: SeatSet) -> Option<Self> {
-        Some(self.replayed(self.rules.clone(), self.last_answer_of(seats)?))
+    /// The same game, just before that answer. It is marked if that hides cards again which `people` have seen.
+    pub fn undone(&self, seats: SeatSet, people: SeatSet) -> Option<Self> {
+        let mut earlier = self.replayed(self.rules.clone(), self.last_answer_of(seats)?);
+        let seen = (seats | people).iter().map(|seat| (seat, self.newly_seen(&earlier, seat)));
+        let (seers, counts): (Vec<Seat>, Vec<usize>) = seen.filter(|&(_, count)| count > 0).unzip();
+        if let Some(cards) = counts.into_iter().max() {
+            let (event, turn) = (earlier.events().len(), earlier.now.progress().turn);
+            let undo = Undo { event, turn, seats: self.rules.names_of(seers.into_iter().collect()), cards };
+            earlier.set_undos([earlier.undos(), &[undo]].concat());
+        }
+        Some(earlier)
     }
 
     /// Between two steps, gives the next turn to `seat`. No answers lead here, so the past starts afresh.
@@ -288,7 +332,7 @@ impl Session {
         }
     }
 
-    fn advance(&mut self) {
+    pub(super) fn advance(&mut self) {
         let (rules, answers) = (self.rules.clone(), std::mem::take(&mut self.answers));
         let mut machine = Machine::new(&rules, self.base.clone(), GivenAnswers(answers.iter()));
         machine.journal = std::mem::take(&mut self.journal);
@@ -319,6 +363,7 @@ impl Session {
             self.past.1.extend(answers);
         }
         self.status = result.unwrap_or_else(|halt| match halt {
+            Halt::Wait if self.journal.has_stopped => Status::Paused,
             Halt::Wait => {
                 self.now.pin_texts(&rules, ask.options.iter().copied().chain([ask.prompt, ask.previous]));
                 Status::Asking(Box::new(ask))

@@ -10,7 +10,8 @@ use crate::play::question::{Ask, Form};
 use crate::state::State;
 
 struct Viewer {
-    seat: Seat,
+    /// A watcher has none.
+    seat: Option<Seat>,
     /// What the seat calls each card that it knows. Real ids would tell how the deck was made.
     ids: IdVec<CardId, usize>,
 }
@@ -18,13 +19,13 @@ struct Viewer {
 impl Machine<'_> {
     /// A position in mid-step may be one that a `score` or `label` was not written for; then a
     /// view shows the stored value or the plain label, and the game goes on.
-    pub fn view(&mut self, seat: Seat, ask: Option<&Ask>, ending: Option<&Ending>) -> View {
+    pub fn view(&mut self, seat: Option<Seat>, ask: Option<&Ask>, ending: Option<&Ending>) -> View {
         let rules = self.rules;
         let mut viewer = Viewer { seat, ids: vec![0; self.state.card_count()].into() };
         let known = rules
             .zone_ids()
-            .flat_map(|zone| self.state.zone_for(rules, seat, zone))
-            .filter(|&card| self.state.knows(seat, card));
+            .flat_map(|zone| self.zone_as_seen(seat, zone))
+            .filter(|&card| self.is_seen(seat, card));
         for (id, card) in known.enumerate() {
             viewer.ids[card] = id + 1;
         }
@@ -32,8 +33,7 @@ impl Machine<'_> {
             name: rules.zone_kind(zone).name.clone(),
             owner: rules.zones[zone].owner.map(|owner| rules.seat_name(owner).to_owned()),
             cards: machine
-                .state
-                .zone_for(rules, seat, zone)
+                .zone_as_seen(seat, zone)
                 .into_iter()
                 .map(|card| machine.card_view(&viewer, card))
                 .collect(),
@@ -49,13 +49,13 @@ impl Machine<'_> {
             ),
         };
         View {
-            seat: rules.seat_name(seat).to_owned(),
+            seat: seat.map(|seat| rules.seat_name(seat).to_owned()).unwrap_or_default(),
             turn: self.state.progress().turn,
             on_turn: rules.seat_name(self.state.progress().seat).to_owned(),
             seats: rules.seat_ids().map(|other| seat_view(self, other)).collect(),
             values: self.fields_view(&viewer, Value::Game, &rules.definition.game_values, 0),
             zones: rules.zone_ids().map(|zone| zone_view(self, zone)).collect(),
-            question: ask.filter(|ask| ask.seat == seat).map(|ask| Question {
+            question: ask.filter(|ask| Some(ask.seat) == seat).map(|ask| Question {
                 prompt: rules.definition.texts.show(ask.prompt),
                 options: ask.options.iter().map(|&option| self.option_view(&viewer, option)).collect(),
                 min: ask.min,
@@ -68,13 +68,29 @@ impl Machine<'_> {
         }
     }
 
+    fn is_seen(&self, seat: Option<Seat>, card: CardId) -> bool {
+        seat.map_or_else(|| self.is_public(card), |seat| self.state.knows(seat, card))
+    }
+
+    fn zone_as_seen(&self, seat: Option<Seat>, zone: ZoneId) -> Vec<CardId> {
+        seat.map_or_else(
+            || self.state.zone(zone).to_vec(),
+            |seat| self.state.zone_for(self.rules, seat, zone),
+        )
+    }
+
     pub(super) fn lone_card_view(&mut self, card: CardId) -> Option<Card> {
-        self.card_view(&Viewer { seat: Seat::new(0), ids: vec![1; self.state.card_count()].into() }, card)
+        self.card_view(
+            &Viewer { seat: Some(Seat::new(0)), ids: vec![1; self.state.card_count()].into() },
+            card,
+        )
     }
 
     fn fields_view(&mut self, viewer: &Viewer, target: Value, fields: &[Field], start: usize) -> Fields {
         let (rules, texts) = (self.rules, &self.rules.definition.texts);
-        let is_known = |&(index, _): &(usize, &Field)| !rules.kept_from[start + index].contains(viewer.seat);
+        let is_known = |&(index, field): &(usize, &Field)| {
+            viewer.seat.map_or(!field.is_secret, |seat| !rules.kept_from[start + index].contains(seat))
+        };
         let field = |(index, field): (usize, &Field)| {
             let value = self.current_or_stored(target, field.name, self.state.shared_value(start + index));
             (texts.string(field.name), self.item_view(viewer, value))
@@ -92,7 +108,7 @@ impl Machine<'_> {
     }
 
     fn option_view(&mut self, viewer: &Viewer, option: Value) -> Item {
-        match (self.hidden_option(viewer.seat, option), self.items_of(option)) {
+        match (viewer.seat.and_then(|seat| self.hidden_option(seat, option)), self.items_of(option)) {
             (Some(hidden), _) => hidden,
             (_, Some(items)) => {
                 Item::List(items.into_iter().map(|item| self.option_view(viewer, item)).collect())
@@ -118,7 +134,7 @@ impl Machine<'_> {
     }
 
     fn card_view(&mut self, viewer: &Viewer, card: CardId) -> Option<Card> {
-        if !self.state.knows(viewer.seat, card) {
+        if !self.is_seen(viewer.seat, card) {
             return None;
         }
         let label = self.aside(|machine| machine.label(card)).unwrap_or_else(|_| self.plain_label(card));
@@ -138,7 +154,7 @@ impl Machine<'_> {
     /// A card that a card holds is only named, since its own values could lead back to the holder.
     fn held_view(&self, viewer: &Viewer, value: Value) -> Item {
         match value {
-            Value::Card(held) if self.state.knows(viewer.seat, held) => Item::Text(self.plain_label(held)),
+            Value::Card(held) if self.is_seen(viewer.seat, held) => Item::Text(self.plain_label(held)),
             Value::Card(_) => hidden_card(),
             _ if let Some(items) = self.items_of(value) => {
                 Item::List(items.into_iter().map(|item| self.held_view(viewer, item)).collect())

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::lines::Lines;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::wording::inert;
+use crate::observe::event::Undo;
 use crate::observe::view::Item;
 use crate::play::session::plain_item;
 use crate::rules::{Ruleset, Settings};
@@ -35,6 +36,8 @@ pub struct Start {
     /// Each seat's, in a game that has deck lists.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     decks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undos: Vec<Undo>,
     /// For files of a later pack, `File::layers`, on which overriding depends.
     #[serde(default)]
     pub layers: BTreeMap<String, (usize, usize)>,
@@ -48,7 +51,7 @@ struct Versioned {
 }
 
 impl Start {
-    pub fn new(rules: &Ruleset, seed: u64, players: Vec<String>) -> Self {
+    pub fn new(rules: &Ruleset, seed: u64, players: Vec<String>, undos: Vec<Undo>) -> Self {
         let (bundle, options) = (&rules.bundle, rules.definition.options.iter().zip(&rules.options));
         let layers = bundle.files.iter().map(|(path, file)| (path.clone(), file.layers));
         Self {
@@ -64,6 +67,7 @@ impl Start {
             without: rules.settings.without.clone(),
             cards: rules.changed_cards().map(|(name, value)| (name, plain_item(rules, value))).collect(),
             decks: rules.decks.raw.clone(),
+            undos,
             layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
             files: bundle.texts(),
         }
@@ -107,6 +111,15 @@ impl Start {
         }
     }
 
+    /// "deck_size=30" for each option or card that was set, then the decks.
+    pub fn choices(&self) -> Vec<String> {
+        let set = self.settings().options.into_iter().map(|(name, value)| format!("{name}={value}"));
+        let without = self.without.iter().map(|card_type| format!("without {card_type}"));
+        set.chain(without)
+            .chain((!self.decks.is_empty()).then(|| format!("decks {}", self.decks.join(", "))))
+            .collect()
+    }
+
     /// The top of the text log.
     pub fn heading(&self) -> String {
         let seats: Vec<String> =
@@ -119,6 +132,7 @@ impl Start {
                 heading += &format!("{name}: {}\n", inert(&listed.join(", ")));
             }
         }
+        heading.extend(self.undos.iter().map(|undo| format!("{}\n", inert(&undo.to_string()))));
         heading + "\n"
     }
 }

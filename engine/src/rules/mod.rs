@@ -48,6 +48,7 @@ pub struct Entries {
     pub turn: FunctionId,
     pub score: Option<FunctionId>,
     pub winners: Option<FunctionId>,
+    pub why_over: Option<FunctionId>,
 }
 
 pub struct Ruleset {
@@ -181,6 +182,9 @@ impl Ruleset {
             |name: &str| entry(name).ok_or_else(|| Diagnostic::error(format!("the rules have no `{name}`")));
         let hears = |event: Text| program.hooks.events.contains_key(&event);
         let predicates = program.hooks.rules.iter().filter(|&(_, &id)| program.functions[id].arity == 1);
+        // Words for an ending that a later file has replaced would be wrong.
+        let file_of = |hook: Option<FunctionId>| hook.map(|id| program.functions[id].file);
+        let why_over = entry("why_over").filter(|&own| file_of(Some(own)) >= file_of(entry("is_over")));
         let mut rules = Self {
             options: option_values(&definition, &settings)?,
             decks: seats_decks(&definition, &settings, seats)?,
@@ -193,6 +197,7 @@ impl Ruleset {
                 turn: required("turn")?,
                 score: entry("score"),
                 winners: entry("winners"),
+                why_over,
             },
             limbo,
             hears_turns: hears(name::TURN),

@@ -11,12 +11,13 @@ use crate::base::ids::{FunctionId, IdVec, TypeId, ZoneKindId};
 use crate::base::value::Text;
 use crate::content::definition::Definition;
 
-pub const RULES_HOOKS: [(&str, &[&str]); 6] = [
+pub const RULES_HOOKS: [(&str, &[&str]); 7] = [
     ("setup", &[]),
     ("is_over", &[]),
     ("turn", &["seat"]),
     ("score", &["seat"]),
     ("winners", &[]),
+    ("why_over", &[]),
     ("can_play", &["card"]),
 ];
 pub const CARD_HOOKS: [(&str, &[&str]); 3] =

@@ -44,6 +44,15 @@ impl State {
         self.viewers(card).contains(seat)
     }
 
+    /// Whether the seat has ever known the card as it is.
+    pub fn has_seen(&self, seat: Seat, card: CardId) -> bool {
+        self.cards[card].seen_by.contains(seat)
+    }
+
+    pub fn has_rolled_since(&self, earlier: &Self) -> bool {
+        self.chance != earlier.chance
+    }
+
     #[inline(always)]
     pub fn show(&mut self, rules: &Ruleset, card: CardId, seats: SeatSet) {
         let shown = &mut self.cards[card];

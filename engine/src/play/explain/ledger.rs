@@ -4,12 +4,14 @@
 
 use std::collections::VecDeque;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::base::diagnostic::Place;
-use crate::base::ids::{Seat, ZoneId};
+use crate::base::ids::{FunctionId, Seat, ZoneId};
 use crate::base::value::{Text, Value, name};
 use crate::observe::view::Item;
+use crate::play::call::Frame;
 use crate::play::journal::plain_item;
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
@@ -52,6 +54,17 @@ pub enum Read {
 }
 
 impl Machine<'_> {
+    /// What a hook of the rules that only reads, and takes nothing, looks at.
+    pub(in crate::play) fn reads_of_hook(&mut self, function: FunctionId) -> IndexSet<Read> {
+        self.ledger = Some(Box::new(Ledger { reads: Some(Vec::new()), ..Ledger::default() }));
+        let _may_fail = self.aside(|machine| {
+            machine.calls.frames.push(Frame::of_rules(function));
+            machine.calls.reader = Some(function);
+            machine.interpret(function, &[], machine.calls.results.len())
+        });
+        self.ledger.take().and_then(|ledger| ledger.reads).into_iter().flatten().collect()
+    }
+
     #[cold]
     pub(in crate::play) fn apply_with_ledger(&mut self, args: &Args) -> Outcome {
         let Some(seat) = self.ledger.as_ref().map(|ledger| ledger.seat) else {
@@ -130,7 +143,7 @@ impl Machine<'_> {
 
     fn reads_of(&self, args: &Args) -> Vec<Read> {
         match (args.op, args.values[0], args.values[1]) {
-            (Op::Cards | Op::Get(name::LEN), Value::Zone(zone), _) => vec![Read::Zone(zone)],
+            (Op::Cards | Op::Get(name::LEN | name::IS_EMPTY), Value::Zone(zone), _) => vec![Read::Zone(zone)],
             (Op::Get(name), target, _) if target.is_handle() => vec![Read::Stored(target, name)],
             (Op::Current | Op::Sum | Op::Highest | Op::Lowest, targets, Value::Text(name)) => {
                 let targets = match targets {

@@ -47,8 +47,12 @@ impl Session {
             while !self.is_at_base(&real.state) {
                 real.erased().step().ok()?;
             }
-            if self.ask().is_some() {
+            if self.ask().is_some() || self.journal.has_stopped {
+                // Events are counted to find where a step that was stopped part-way did so.
+                (real.journal.is_on, real.journal.stops_at) =
+                    (self.journal.has_stopped, self.journal.stops_at);
                 let _waits = real.erased().step();
+                real.journal.is_on = false;
             }
             let mut world = Machine::new(&rules, real.state.clone(), GivenAnswers([].iter()));
             Determinizer::default().imagine(&rules, &mut world.state, seat, &mut Chance::new(0));

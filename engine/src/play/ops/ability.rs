@@ -41,7 +41,8 @@ impl Machine<'_> {
             let seat = rules.seat_name(machine.actor(card)).to_owned();
             Ok(Event::Use { seat, card: machine.shown(card)?, ability: hooks.name.replace('_', " ") })
         })?;
-        self.call(hook, &[]).map(drop)
+        self.call(hook, &[])?;
+        self.rest()
     }
 
     pub fn ability_label(&self, ability: Ability, card_label: &str) -> String {

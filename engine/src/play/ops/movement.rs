@@ -85,7 +85,9 @@ impl Machine<'_> {
         self.unstack(card)?;
         self.state.relocate(rules, card, to, index);
         self.log(|machine| {
-            let (card, from, to) = (machine.shown(card)?, rules.zone_path(from), rules.zone_path(to));
+            let was_public = machine.is_public_in(card, from);
+            let (mut card, from, to) = (machine.shown(card)?, rules.zone_path(from), rules.zone_path(to));
+            card.is_public |= was_public;
             let Some(&(seat, target)) = player else { return Ok(Event::Move { card, from, to }) };
             let target = (target != Value::None).then(|| machine.mention(target)).transpose()?;
             Ok(Event::Play { seat: rules.seat_name(seat).to_owned(), card, from, to, target })
@@ -127,10 +129,11 @@ impl Machine<'_> {
         }
         self.state.count_play(self.rules, card);
         if self.rules.hears_plays {
-            self.run_effect_with_event(card, seat, target)
+            self.run_effect_with_event(card, seat, target)?;
         } else {
-            self.run_effect(card, target)
+            self.run_effect(card, target)?;
         }
+        self.rest()
     }
 
     pub fn resolve(&mut self, args: &Args) -> Outcome<()> {
