@@ -362,6 +362,9 @@ pub struct Serve {
     /// By default 7373, or any free port if that is taken; 0 is any free port
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
+    /// Let friends on a network join by a table's link: at this address of this machine, or at all of them
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "0.0.0.0")]
+    pub host: Option<std::net::IpAddr>,
     /// Do not open a browser
     #[arg(long)]
     pub no_open: bool,

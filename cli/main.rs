@@ -3,6 +3,7 @@
 mod args;
 mod art;
 mod commands;
+mod examples;
 mod failure;
 mod git;
 mod output;

@@ -15,6 +15,7 @@ use crate::args::{Setup, Sources, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::git;
 use crate::output::{self, quoted};
+use crate::players::count_people;
 
 static BUILT_IN: [(&str, Dir); 2] = [
     ("content", include_dir!("$CARGO_MANIFEST_DIR/content")),
@@ -124,6 +125,11 @@ pub fn warn_of_idle_omissions(rules: &Ruleset) {
 pub fn fresh_seed() -> u64 {
     // Short enough to read out and type again.
     rand::random_range(0..SEED_LIMIT.min(1_000_000_000))
+}
+
+/// Between people it is long, so that none finds it by trying seeds against their own hand.
+pub fn seed_for(players: &[String]) -> u64 {
+    if count_people(players) > 1 { rand::random_range(0..SEED_LIMIT) } else { fresh_seed() }
 }
 
 impl Setup {

@@ -1,4 +1,4 @@
-//! Runs browser/play.test.js in headless Chromium, where the machine has it.
+//! Runs the tests in browser/ in headless Chromium and Firefox, where the machine has them.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,26 +12,27 @@ fn on_path(names: &[&str]) -> Option<PathBuf> {
     names.iter().flat_map(|name| folders.iter().map(|folder| file(folder, name))).find(|path| path.is_file())
 }
 
-#[test]
-fn whole_games_are_played_by_clicking() {
+/// `variable` names the browser's program, where that is none of `programs`.
+fn run_in(variable: &str, programs: &[&str]) {
     let folder = repository().join("tests/browser");
-    let chromium = std::env::var_os("CHROMIUM")
-        .map(PathBuf::from)
-        .or_else(|| on_path(&["chromium", "chromium-browser", "google-chrome"]));
-    let (Some(chromium), Some(node), true) =
-        (chromium, on_path(&["node"]), folder.join("node_modules").is_dir())
+    let browser = std::env::var_os(variable).map(PathBuf::from).or_else(|| on_path(programs));
+    let (Some(browser), Some(node), true) =
+        (browser, on_path(&["node"]), folder.join("node_modules").is_dir())
     else {
         assert!(std::env::var_os("CARDWRIGHT_REQUIRE_BROWSER").is_none(), "the browser tests cannot run");
         // Written past the harness, which hides what a passing test prints.
-        let notice =
-            "\nThe browser tests did NOT run: they need Chromium, Node.js and `npm ci` in tests/browser.\n";
+        let notice = format!(
+            "\nThe tests in {} did NOT run: they need it, Node.js and `npm ci` in tests/browser.\n",
+            programs[0]
+        );
         return std::io::stderr().write_all(notice.as_bytes()).unwrap();
     };
     let mut command = Command::new(node);
     command
-        .args(["--test", "play.test.js"])
+        .args(["--test", "--test-concurrency=1"])
         .current_dir(folder)
-        .env("CHROMIUM", chromium)
+        .env_remove("FIREFOX")
+        .env(variable, browser)
         .env("CARDWRIGHT", env!("CARGO_BIN_EXE_cardwright"));
     let output = command.output().unwrap();
     assert!(
@@ -40,4 +41,14 @@ fn whole_games_are_played_by_clicking() {
         String::from_utf8_lossy(&output.stdout),
         String::from_utf8_lossy(&output.stderr)
     );
+}
+
+#[test]
+fn whole_games_are_played_in_chromium() {
+    run_in("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"]);
+}
+
+#[test]
+fn whole_games_are_played_in_firefox() {
+    run_in("FIREFOX", &["firefox-esr", "firefox"]);
 }

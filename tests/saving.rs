@@ -214,8 +214,11 @@ mod failing_writes {
                     screen = look(&server, &screen);
                 }
                 assert_eq!(stored(&project, &record_of(&screen)), standing(&inputs));
-                assert_eq!(look(&Server::start(&project), &screen), screen);
-                if failures == 0 {
+                // The file beside the record is no part of the game, though without it a screen may be elsewhere in it.
+                let (reopened, said) = (look(&Server::start(&project), &screen), server.stop());
+                let has_failed = said.contains("[the disk failed]");
+                assert!(reopened == screen || has_failed && failures == 0 && reopened["seat"] == "player");
+                if failures == 0 && !has_failed {
                     assert!(at > 2 * inputs.len(), "only {at} writes were seen");
                     break;
                 }

@@ -26,20 +26,27 @@ impl Server {
     }
 
     fn raw(&self, request_line: &str, headers: &str, body: &str) -> (u16, String) {
-        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        write!(stream, "{request_line} HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json\r\n{headers}\r\n\r\n{body}").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+        request(&self.address, request_line, headers, body)
     }
 
     pub fn call(&self, path: &str, body: Option<Json>) -> (u16, Json) {
-        let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
-        let (status, answer) = self.raw(
-            &format!("{method} /api/{path}"),
-            &format!("Host: {}\r\nContent-Length: {}", self.address, body.len()),
-            &body,
-        );
-        (status, serde_json::from_str(&answer).unwrap())
+        call(&self.address, path, "", body)
+    }
+
+    /// Where it listens too, with `--host 127.0.0.2`.
+    pub fn for_visitors(&self) -> String {
+        self.address.replace("127.0.0.1", "127.0.0.2")
+    }
+
+    pub fn visit(&self, path: &str, token: Option<&str>, body: Option<Json>) -> (u16, Json) {
+        let header = token.map(|token| format!("\r\nAuthorization: Bearer {token}"));
+        call(&self.for_visitors(), path, &header.unwrap_or_default(), body)
+    }
+
+    /// Gives what it wrote to standard error.
+    pub fn stop(mut self) -> String {
+        self.child.kill().unwrap();
+        std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap()
     }
 
     pub fn table(&self, game: &str, seed: u64) -> Json {
@@ -60,6 +67,20 @@ impl Server {
     fn go_on(&self, screen: &Json) -> Json {
         self.act(screen, if screen["is_waiting"] == true { "advance" } else { "answer" }).1
     }
+}
+
+fn request(address: &str, request_line: &str, headers: &str, body: &str) -> (u16, String) {
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(stream, "{request_line} HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json\r\n{headers}\r\n\r\n{body}").unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+}
+
+fn call(address: &str, path: &str, more_headers: &str, body: Option<Json>) -> (u16, Json) {
+    let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
+    let headers = format!("Host: {address}\r\nContent-Length: {}{more_headers}", body.len());
+    let (status, answer) = request(address, &format!("{method} /api/{path}"), &headers, &body);
+    (status, serde_json::from_str(&answer).unwrap())
 }
 
 impl Drop for Server {

@@ -37,9 +37,16 @@ const BOLD: Pen = Pen { fill: "currentColor", weight: Some(700), ..BODY };
 const FIGURE: Pen = Pen { weight: Some(800), ..BOLD };
 const WHITE: Pen = Pen { fill: "#fff", ..BOLD };
 
+/// The middles of the figures in the corners, which lie over the picture's own corners on a card with text.
+const CORNERS: [(f64, f64); 4] = [(36.0, 96.0), (216.0, 96.0), (36.0, 186.0), (216.0, 186.0)];
+const CORNERS_OF_A_PICTURE: [(f64, f64); 4] = [(36.0, 36.0), (216.0, 36.0), (36.0, 316.0), (216.0, 316.0)];
+
+pub fn is_picture(look: &Appearance) -> bool {
+    look.title.is_empty() && look.about.is_empty() && (look.symbol.is_some() || look.art.is_some())
+}
+
 pub fn card(look: &Appearance, label: &str) -> Markup {
-    let is_picture =
-        look.title.is_empty() && look.about.is_empty() && (look.symbol.is_some() || look.art.is_some());
+    let is_picture = is_picture(look);
     html! {
         svg xmlns=(NAMESPACE) class={ "face ink-" (look.color.trim_start_matches('#')) }
             viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } color=(palette::ink(&look.color))
@@ -48,8 +55,35 @@ pub fn card(look: &Appearance, label: &str) -> Markup {
         {
             rect x=".5" y=".5" width="251" height="351" rx="14" fill="#fff" stroke="#d9d5cc" {}
             @if is_picture { (picture_card(look)) } @else { (text_card(look, label)) }
+            (corners(look, if is_picture { CORNERS_OF_A_PICTURE } else { CORNERS }))
         }
     }
+}
+
+fn corners(look: &Appearance, middles: [(f64, f64); 4]) -> Markup {
+    html! {
+        @for (corner, (x, y)) in look.corners.iter().zip(middles) {
+            @if let Some(corner) = corner {
+                @let size = fitting_size(&corner.text, 42.0, 34.0);
+                circle cx=(x) cy=(y) r="24" fill=(DARK) stroke="#fff" stroke-width="2" {}
+                (text(x, y + 0.36 * size, size, WHITE, &corner.text))
+            }
+        }
+    }
+}
+
+/// A part that the page takes out to draw by itself, with the box that it lies in.
+fn part(class: &str, [x, y, width, height]: [f64; 4], content: Markup) -> Markup {
+    html! { g class=(class) data-box=(format!("{x} {y} {width} {height}")) { (content) } }
+}
+
+fn emblem(look: &Appearance, area: Area) -> Markup {
+    let around = [MIDDLE - area.width / 2.0 - 4.0, area.top - 4.0, area.width + 8.0, area.height + 8.0];
+    part(
+        "emblem",
+        if look.art.is_some() { [8.0, 8.0, WIDTH - 16.0, HEIGHT - 16.0] } else { around },
+        picture(look, area),
+    )
 }
 
 fn text(x: f64, y: f64, size: f64, pen: Pen, content: &str) -> Markup {
@@ -96,11 +130,13 @@ fn picture_card(look: &Appearance) -> Markup {
     };
     let corner = html! {
         (text(34.0, 55.0, fitting_size(&look.value, 56.0, 48.0), BOLD, &look.value))
-        @if let Some(symbol) = &look.symbol { (shape(look, symbol, 18.0, 64.0, 0.32)) }
+        @if let Some(symbol) = &look.symbol {
+            (part("pip", [17.0, 63.0, 34.0, 2.0 + 0.32 * symbol.height as f64], shape(look, symbol, 18.0, 64.0, 0.32)))
+        }
     };
     let caption = Pen { class: Some("caption"), fill: DARK, ..BOLD };
     html! {
-        (picture(look, area))
+        (emblem(look, area))
         @if has_corners {
             (corner)
             g transform={ "rotate(180 " (MIDDLE) " " (HEIGHT / 2.0) ")" } { (corner) }
@@ -114,7 +150,7 @@ fn picture_card(look: &Appearance) -> Markup {
 
 fn text_card(look: &Appearance, label: &str) -> Markup {
     let title = if look.title.is_empty() { label } else { &look.title };
-    let emblem = |width| picture(look, Area { top: 84.0, width, height: 108.0 });
+    let emblem = |width| emblem(look, Area { top: 84.0, width, height: 108.0 });
     let figure = |x: f64, middle: f64, width, largest| {
         let size = fitting_size(&look.value, width, largest);
         text(x, middle + 0.36 * size, size, FIGURE, &look.value)
@@ -126,13 +162,13 @@ fn text_card(look: &Appearance, label: &str) -> Markup {
         rect x="8" y="8" width="236" height="336" rx="10" fill="none" stroke="currentColor" stroke-width="2" {}
         (paragraph(title, Area { top: 10.0, width: 224.0, height: 56.0 }, 34.0, BOLD_LETTER - 0.06, WHITE))
         @if let Some(art) = &look.art {
-            (image(art, 9.0, 68.0, WIDTH - 18.0, 148.0, "slice"))
+            (part("emblem art", [9.0, 68.0, WIDTH - 18.0, 148.0], image(art, 9.0, 68.0, WIDTH - 18.0, 148.0, "slice")))
             @if !look.value.is_empty() {
                 circle cx="208" cy="104" r="28" fill="#fff" stroke="currentColor" stroke-width="3" {}
                 (figure(208.0, 104.0, 46.0, 38.0))
             }
         } @else if look.value.is_empty() {
-            (emblem(200.0))
+            (emblem(if look.corners.iter().any(Option::is_some) || look.count == 1 { 116.0 } else { 200.0 }))
         } @else {
             g transform="translate(-56)" { (emblem(92.0)) }
             (figure(180.0, 138.0, 112.0, 116.0))

@@ -3,7 +3,7 @@
 use cardwright_engine::internal::batch::{self, Subject};
 use cardwright_engine::internal::trial::{self, Played};
 use cardwright_engine::internal::{self, Player, PlayerName, check, plural};
-use cardwright_engine::{Diagnostic, Error};
+use cardwright_engine::{Diagnostic, Error, Rules};
 use serde_json::json;
 
 use crate::args::{Check, Setup, Tweaks};
@@ -56,6 +56,11 @@ pub fn run(args: &Check) -> Done {
         output::json(&json!({ "ok": is_ok, "games": results, "diagnostics": all, "interpreted": notes }))?;
     }
     if is_ok { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// For when a file is saved.
+pub fn quick_pass(rules: &Rules) -> Vec<Diagnostic> {
+    check::quick_pass(&internal::ruleset_of(rules))
 }
 
 struct Findings {

@@ -16,6 +16,7 @@ use clap::CommandFactory;
 
 use crate::args::{Cli, Command, New};
 use crate::failure::Done;
+pub use check::quick_pass;
 
 pub fn run(command: Command) -> Done {
     match command {

@@ -10,14 +10,14 @@ use crate::output;
 use crate::players::default_players;
 use crate::storage::{self, GameFiles, Lock};
 use crate::terminal::Dialogue;
-use crate::workspace::{current_rules, fresh_seed};
+use crate::workspace::{current_rules, seed_for};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
     let rules = setup.load()?;
     let named: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
     let players = if named.is_empty() { default_players(&rules) } else { named };
-    let seed = setup.seed.unwrap_or_else(fresh_seed);
+    let seed = setup.seed.unwrap_or_else(|| seed_for(&players));
     let mut table = Match::start(&rules, seed, setup.tweaks.bots.agents(&rules, &players)?)?;
     if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
         return Err(setup.failed_to_start(fault, &players, seed));

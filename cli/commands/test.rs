@@ -77,16 +77,17 @@ fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, may_update: b
     let (played, game) = (scenario.play(rules, roster), rules.definition.id.clone());
     played.prints.iter().for_each(output::aside);
     let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
-    let is_pinned = new.as_ref().map(|new| &new.log) == old.map(|old| &old.log);
+    let log = played.log_as_pinned.or(played.log);
+    let is_pinned = log.as_deref().map(str::trim_end) == old.map(|old| old.log.as_str());
     // A snapshot on disk is moved on to today's format even if its text stays the same.
     let is_due = !is_pinned || scenario.snapshot_path.is_some() && old != new.as_ref();
     let updated = may_update && is_due && played.faults.is_empty();
-    if let Some(new) = new.filter(|_| updated) {
+    if let Some(new) = new.as_ref().filter(|_| updated) {
         // A built-in scenario gets its new log in the current folder.
         let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
         storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), &new.to_file())?;
     }
-    let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && !updated && played.log.is_some());
+    let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && !updated && log.is_some());
     let unpinned = old.is_none() && !played.has_expectations && !updated && played.faults.is_empty();
     let passed = played.faults.is_empty() && pinned.is_none() && !unpinned;
     let (name, file) = (scenario.name.clone(), scenario.file.clone());
@@ -98,7 +99,7 @@ fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, may_update: b
         updated,
         unpinned,
         diagnostics: played.faults,
-        log: played.log,
+        log: new.filter(|_| updated).map(|new| new.log + "\n").or(log),
         pinned,
     })
 }

@@ -23,11 +23,15 @@ pub fn default_players(rules: &Rules) -> Vec<String> {
     usual.take(rules.seats().len()).map(str::to_owned).collect()
 }
 
+pub fn count_people(players: &[String]) -> usize {
+    players.iter().filter(|player| player.trim() == "human").count()
+}
+
 impl Bots {
     /// For a match. Any that must be trained start on that now.
     pub fn agents(&self, rules: &Rules, players: &[String]) -> Result<Vec<Box<dyn Agent>>, Error> {
         rules.keep_models_in(Models::default());
-        if players.iter().all(|name| name.trim() == "human") {
+        if (players.len(), count_people(players)) == (1, 1) {
             // With no bot to play against, hints are what a person will want soonest.
             rules.agent("strong")?;
         }

@@ -1,6 +1,8 @@
 //! Why a call was turned down, as the page gets it.
 
+use axum::Json;
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use cardwright_engine::Diagnostic;
 use serde::Serialize;
 
@@ -9,8 +11,8 @@ use crate::failure::Failure;
 #[derive(Serialize)]
 pub struct ApiError {
     #[serde(skip)]
-    pub status: StatusCode,
-    error: String,
+    status: StatusCode,
+    pub error: String,
     faults: Vec<Diagnostic>,
 }
 
@@ -21,6 +23,21 @@ impl ApiError {
 
     pub fn unfit(error: impl Into<String>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
+    }
+
+    pub fn busy() -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy")
+    }
+
+    /// The same whether or not the game exists.
+    pub fn uninvited() -> Self {
+        Self::new(StatusCode::FORBIDDEN, "you need a link to a table; ask whoever runs this server for one")
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        (self.status, Json(self)).into_response()
     }
 }
 

@@ -1,56 +1,32 @@
-//! Answers the page's calls: keeps the open tables, and starts and reopens them.
+//! Keeps the open tables, each on a thread of its own, so that a bot that thinks holds up only its own.
 
-use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use axum::http::StatusCode;
-use cardwright_engine::{Options, Rules};
+use cardwright_engine::Pack;
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
 
-use super::catalogue::{Catalogue, faults_of};
+use super::catalogue::Catalogue;
 use super::error::ApiError;
-use super::messages::{Screen, Status, Unfinished};
-use super::table::{Subject, Table};
-use crate::args::Bots;
-use crate::players::default_players;
-use crate::storage;
+use super::guard::Caller;
+use super::lobby::{Lobby, Order, Plan};
+use super::messages::{Screen, Status};
+use super::table::{Sequel, Shown, Table};
+use super::worker::Worker;
+use crate::args::{Bots, Serve};
+use crate::storage::{self, Sitting};
 use crate::text::is_id;
-use crate::workspace::{fresh_seed, game_options};
 
 /// The least recently used is closed, and opened again from its record when it is next asked for.
 const MAX_OPEN_TABLES: usize = 16;
-/// Each leaves two files, so a runaway page must not start them without end.
-const MAX_NEW_TABLES: usize = 1000;
-/// Keeps one bot from holding up every table.
-const EFFORTS: [(&str, u64, &str); 3] = [
-    ("search:", 100_000, "search at most N iterations"),
-    ("learned:", 100_000, "train on at most N games"),
-    ("strong:", 100_000, "train on at most N games"),
-];
+/// How long the answer to a person's move waits for the bots. See [`Shown`].
+const BOTS_PATIENCE: Duration = Duration::from_secs(2);
 
-pub enum Call {
-    Games,
-    Cards(String),
-    Unfinished,
-    Start(Order),
-    Look(String),
-    Status(String),
-    Move(String, Move),
-    Why(String, Inquiry),
-}
-
-#[derive(Deserialize)]
-pub struct Order {
-    game: String,
-    #[serde(default)]
-    options: BTreeMap<String, String>,
-    #[serde(default)]
-    players: Vec<String>,
-    #[serde(default)]
-    decks: Vec<String>,
-    seed: Option<String>,
-}
+/// Empty until its record has been replayed.
+type OpenTable = Worker<Option<Table>>;
 
 #[derive(Deserialize)]
 pub struct Move {
@@ -61,157 +37,194 @@ pub struct Move {
 }
 
 #[derive(Deserialize)]
-pub struct Inquiry {
-    step: String,
-    #[serde(flatten)]
-    subject: Subject,
-}
-
-#[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 enum Action {
     Answer {
         positions: Vec<usize>,
     },
-    /// Lets the bots make their next visible move.
+    /// Shows the next thing that the others do.
     Advance,
     Hint,
+    /// Between people, it asks the others, who `Agree` or `Refuse`.
     Undo,
-    /// The same seed with today's content.
+    Agree,
+    Refuse,
+    /// With today's content, and for one person the same seed.
     Restart,
     /// The same game with a new seed.
     Again,
 }
 
 pub struct Host {
-    catalogue: Catalogue,
+    pub catalogue: Worker<Catalogue>,
+    pub lobby: Worker<Lobby>,
+    /// Where others reach this server, if they can.
+    pub address: Option<String>,
     bots: Bots,
-    tables: IndexMap<String, Table>,
-    started: usize,
+    tables: Mutex<IndexMap<String, OpenTable>>,
 }
 
 impl Host {
-    pub fn new(catalogue: Catalogue, bots: Bots) -> Self {
-        Self { catalogue, bots, tables: IndexMap::new(), started: 0 }
-    }
-
-    pub fn answer(&mut self, call: Call) -> Result<Json, ApiError> {
-        Ok(match call {
-            Call::Games => json!(self.catalogue.games()),
-            Call::Cards(game) => json!(self.catalogue.cards(&game)?),
-            Call::Unfinished => json!(unfinished()),
-            Call::Start(Order { game, options, players, decks, seed }) => {
-                let seed = seed.filter(|seed| !seed.trim().is_empty()).map(|seed| crate::args::seed(&seed));
-                let options = game_options(&options, players.len()).decks(decks);
-                json!(self.start(&game, &options, players, seed.transpose().map_err(ApiError::unfit)?)?)
-            }
-            Call::Look(id) => json!(self.table(&id)?.screen()?),
-            Call::Status(id) => json!(self.status(&id)?),
-            Call::Move(id, made) => json!(self.make_move(&id, made)?),
-            Call::Why(id, Inquiry { step, subject }) => json!(self.table_at(&id, &step)?.explain(subject)?),
+    pub fn new(packs: Vec<Pack>, args: &Serve, address: Option<String>) -> Result<Self, ApiError> {
+        Ok(Self {
+            catalogue: Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()))?,
+            lobby: Worker::spawn(Lobby::new(packs, args.bots.clone()))?,
+            address,
+            bots: args.bots.clone(),
+            tables: Mutex::default(),
         })
     }
 
-    fn status(&mut self, id: &str) -> Result<Status, ApiError> {
-        let table = self.table(id)?;
-        let (step, rules) = (table.step(), table.played.game().rules().clone());
-        let today = self.catalogue.load(&rules.info().id);
-        let has_new_content = today.as_ref().is_ok_and(|today| today.fingerprint() != rules.fingerprint());
-        Ok(Status { step, has_new_content, faults: faults_of(&today) })
-    }
-
-    /// The table, if it is still as the page last saw it.
-    fn table_at(&mut self, id: &str, step: &str) -> Result<&mut Table, ApiError> {
-        let table = self.table(id)?;
-        if step != table.step() {
-            return Err(ApiError::new(
-                StatusCode::CONFLICT,
-                "the game has moved on since this page was drawn",
-            ));
+    /// Does a job at a table. A caller whose token does not open it causes no work at all.
+    pub async fn at_table<R: Send + 'static>(
+        &self,
+        id: &str,
+        caller: &Caller,
+        job: impl FnOnce(&mut Table, &Caller) -> Result<R, ApiError> + Send + 'static,
+    ) -> Result<R, ApiError> {
+        let record = record_of(id);
+        match &caller.token {
+            None => caller.require_owner()?,
+            Some(token)
+                if record
+                    .as_ref()
+                    .is_ok_and(|record| Sitting::beside(record).tokens.holder(token).is_some()) => {}
+            Some(_) => return Err(ApiError::uninvited()),
         }
-        Ok(table)
+        let (record, caller, bots) = (record?, caller.clone(), self.bots.clone());
+        let reopening = move |open: &mut Option<Table>| {
+            open.take_if(|table| table.played.is_outdated());
+            let table = open.take().map_or_else(|| Table::reopen(record, &bots), Ok)?;
+            job(open.insert(table), &caller)
+        };
+        self.open(id, None)?.ask(reopening).await
     }
 
-    fn make_move(&mut self, id: &str, Move { step, action }: Move) -> Result<Screen, ApiError> {
-        let table = self.table_at(id, &step)?;
-        match action {
-            Action::Answer { positions } => table.answer(&positions),
-            Action::Advance => table.advance(),
-            Action::Hint => table.hint(),
-            Action::Undo => table.undo(),
-            Action::Restart | Action::Again => {
-                let (game, players) = (table.played.game(), table.played.players());
-                let (rules, seed) =
-                    (game.rules().clone(), matches!(action, Action::Restart).then(|| game.seed()));
-                self.start(&rules.info().id, rules.options(), players, seed)
-            }
+    pub async fn status(&self, id: &str, caller: &Caller) -> Result<Status, ApiError> {
+        let at_table = |table: &mut Table, caller: &Caller| {
+            Ok((table.status(table.seat_of(caller)?)?, table.played.game().rules().clone()))
+        };
+        let (status, rules) = self.at_table(id, caller, at_table).await?;
+        // The files and their faults are their author's business.
+        if !caller.is_owner {
+            return Ok(status);
         }
+        let (has_new_content, faults) =
+            self.catalogue.ask(move |catalogue| Ok(catalogue.news_of(&rules))).await?;
+        Ok(Status { has_new_content, faults, ..status })
     }
 
-    fn start(
-        &mut self,
-        game: &str,
-        options: &Options,
-        players: Vec<String>,
-        seed: Option<u64>,
+    pub async fn start(&self, order: Order) -> Result<Screen, ApiError> {
+        let (id, seat) = self.deal(order.try_into()?).await?;
+        self.first_screen(&id, seat).await
+    }
+
+    pub async fn make_move(
+        &self,
+        id: &str,
+        caller: &Caller,
+        Move { step, action }: Move,
     ) -> Result<Screen, ApiError> {
-        if self.started >= MAX_NEW_TABLES {
-            return Err(ApiError::new(
-                StatusCode::TOO_MANY_REQUESTS,
-                "too many games were started; restart the server",
-            ));
+        if let Action::Restart | Action::Again = action {
+            return self.go_on_from(id, caller, step, matches!(action, Action::Restart)).await;
         }
-        for (kind, most, unit) in EFFORTS {
-            let effort =
-                |player: &String| player.trim().strip_prefix(kind)?.split('@').next()?.parse::<u64>().ok();
-            if players.iter().filter_map(effort).any(|effort| effort > most) {
-                return Err(ApiError::unfit(format!(
-                    "a bot may {} here",
-                    unit.replace('N', &most.to_string())
-                )));
-            }
-        }
-        let rules = Rules::load(&self.catalogue.packs, game, options)?;
-        let players = if players.is_empty() { default_players(&rules) } else { players };
-        let table = Table::start(&rules, &players, seed.unwrap_or_else(fresh_seed), &self.bots)?;
-        self.started += 1;
-        self.keep(table).screen()
+        let at_table = move |table: &mut Table, caller: &Caller| {
+            let seat = table.player_of(caller)?;
+            table.require_step(seat, &step)?;
+            let screen = match action {
+                Action::Answer { positions } => return table.answer(seat, &positions),
+                Action::Hint => table.hint(seat),
+                Action::Undo => table.undo(seat),
+                Action::Agree | Action::Refuse => table.consent(seat, matches!(action, Action::Agree)),
+                _ => table.advance(seat),
+            };
+            screen.map(Shown::from)
+        };
+        let shown = self.at_table(id, caller, at_table).await?;
+        Ok(self.after_bots(id, shown).await)
     }
 
-    fn table(&mut self, id: &str) -> Result<&mut Table, ApiError> {
-        let mut open = self.tables.shift_remove(id);
-        open.take_if(|table| table.played.is_outdated());
-        let table = match open {
-            Some(table) => table,
-            None => {
-                let path = Some(storage::data_folder()?.join(format!("{id}.jsonl")))
-                    .filter(|path| is_id(id) && path.is_file());
-                Table::reopen(
-                    path.ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, "there is no such game"))?,
-                    &self.bots,
-                )?
+    /// Moves its files aside, and says where to.
+    pub async fn discard(&self, id: &str) -> Result<String, ApiError> {
+        let record = record_of(id)?;
+        let discarding = move |open: &mut Option<Table>| {
+            *open = None;
+            Ok(storage::discard(&record)?.display().to_string())
+        };
+        self.open(id, None)?.ask(discarding).await
+    }
+
+    async fn go_on_from(
+        &self,
+        id: &str,
+        caller: &Caller,
+        step: String,
+        is_restart: bool,
+    ) -> Result<Screen, ApiError> {
+        let planning = move |table: &mut Table, caller: &Caller| {
+            let seat = table.player_of(caller)?;
+            Ok((table.sequel(seat, &step, caller.is_owner, is_restart)?, seat))
+        };
+        let (sequel, seat) = self.at_table(id, caller, planning).await?;
+        let next = match sequel {
+            Sequel::Started(next) => next,
+            Sequel::Planned(plan) => {
+                let (next, _) = self.deal(*plan).await?;
+                self.at_table(id, caller, |table, _| Ok(table.lead_to(next))).await?
             }
         };
-        Ok(self.keep(table))
+        self.first_screen(&next, seat).await
     }
 
-    fn keep(&mut self, table: Table) -> &mut Table {
-        if self.tables.len() >= MAX_OPEN_TABLES {
-            self.tables.shift_remove_index(0);
+    /// Gives the new table's id, and its first person's seat.
+    async fn deal(&self, plan: Plan) -> Result<(String, usize), ApiError> {
+        let table = self.lobby.ask(|lobby| lobby.start(plan)).await?;
+        let started = (table.id.clone(), table.played.people()[0]);
+        self.open(&started.0, Some(table))?;
+        Ok(started)
+    }
+
+    async fn first_screen(&self, id: &str, seat: usize) -> Result<Screen, ApiError> {
+        let joining = move |table: &mut Table, _: &Caller| Ok((table.join(seat), table.token_of(seat)));
+        let (shown, token) = self.at_table(id, &OWNER, joining).await?;
+        Ok(Screen { token, ..self.after_bots(id, shown).await })
+    }
+
+    async fn after_bots(&self, id: &str, Shown { screen, awaits }: Shown) -> Screen {
+        let Some((seat, since)) = awaits else { return screen };
+        let thinking = self.at_table(id, &OWNER, move |table, _| table.think(seat, since));
+        // A bot that fails here fails again at the next `advance`, which reports it.
+        if !matches!(tokio::time::timeout(BOTS_PATIENCE, thinking).await, Ok(Ok(()))) {
+            return screen;
         }
-        self.tables.entry(table.id.clone()).or_insert(table)
+        let step = screen.step.clone();
+        let catching_up = move |table: &mut Table, _: &Caller| {
+            table.require_step(seat, &step).map(|()| table.show_next(seat, since))
+        };
+        self.at_table(id, &OWNER, catching_up).await.unwrap_or(screen)
+    }
+
+    fn open(&self, id: &str, started: Option<Table>) -> Result<OpenTable, ApiError> {
+        let mut tables: MutexGuard<_> = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let table = match tables.shift_remove(id) {
+            Some(table) => table,
+            None => {
+                if tables.len() >= MAX_OPEN_TABLES {
+                    let idle = tables.values().position(Worker::is_idle).ok_or_else(ApiError::busy)?;
+                    tables.shift_remove_index(idle);
+                }
+                Worker::spawn(started)?
+            }
+        };
+        Ok(tables.entry(id.to_owned()).or_insert(table).clone())
     }
 }
 
-fn unfinished() -> Vec<Unfinished> {
-    let folder = storage::data_folder().ok();
-    let has_one_person = |players: &[String]| players.iter().filter(|player| *player == "human").count() == 1;
-    let own = storage::unfinished()
-        .filter(|(path, record)| path.parent() == folder.as_deref() && has_one_person(record.players()));
-    let listed = own.take(6).map(|(path, record)| Unfinished {
-        id: path.file_stem().unwrap_or_default().display().to_string(),
-        game: record.game().to_owned(),
-        seed: record.seed(),
-    });
-    listed.collect()
+/// For jobs whose caller has been let in already.
+const OWNER: Caller = Caller { is_owner: true, token: None };
+
+fn record_of(id: &str) -> Result<PathBuf, ApiError> {
+    let path =
+        Some(storage::data_folder()?.join(format!("{id}.jsonl"))).filter(|path| is_id(id) && path.is_file());
+    path.ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, "there is no such game"))
 }

@@ -32,7 +32,30 @@ messages! {
     #[cfg_attr(test, ts(type = "string | number | boolean"))]
     pub struct Scalar { item: Item }
 
-    pub struct Card { id: usize, label: String, details: String, svg: String }
+    pub struct Corner { name: String, text: String, is_changed: bool }
+
+    /// The page sets a card's texts itself, since the drawing's own would shrink with it.
+    pub struct Face {
+        title: String,
+        value: String,
+        caption: String,
+        about: String,
+        corners: Vec<Option<Corner>>,
+        marks: Vec<String>,
+        is_picture: bool,
+    }
+
+    pub struct Card {
+        id: usize,
+        label: String,
+        details: String,
+        svg: String,
+        face: Face,
+        /// What a hand can be sorted by.
+        params: Vec<(String, Scalar)>,
+    }
+
+    pub struct Example { cards: Vec<Card>, verdict: String }
 
     pub struct Zone {
         pub name: String,
@@ -54,15 +77,20 @@ messages! {
         #[cfg_attr(test, ts(type = "string"))]
         pub kind: LineKind,
         pub text: String,
+        pub is_routine: bool,
+        pub is_move: bool,
     }
 
     pub struct Title { id: String, name: String, about: String, help: String }
 
+    pub struct Undo { pub by: String, pub agreed: Vec<String>, pub refused_by: Option<String> }
+
     pub struct Screen {
         pub id: String,
         pub game: Title,
-        pub seed: u64,
+        pub seed: Option<u64>,
         pub step: String,
+        /// Empty for a watcher.
         pub seat: String,
         pub turn: u32,
         pub on_turn: String,
@@ -71,23 +99,33 @@ messages! {
         pub zones: Vec<Zone>,
         pub question: Option<Question>,
         pub is_waiting: bool,
+        pub is_shared: bool,
         pub can_undo: bool,
+        pub undo: Option<Undo>,
         pub winners: Option<Vec<String>>,
         pub is_draw: bool,
         pub fault: Option<Fault>,
         pub log: Vec<Line>,
         pub log_length: usize,
+        /// Whether an undo has gone back past cards that were newly seen.
+        pub has_peeked: bool,
+        /// The table that its people have gone on to.
+        pub next: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub refusal: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub hint: Option<Vec<usize>>,
+        /// On a table's first screen, that of its seat.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub token: Option<String>,
     }
 
     pub struct Reason { text: String, place: Option<String>, details: Vec<Reason> }
 
-    pub struct Status { pub step: String, pub has_new_content: bool, pub faults: Vec<Fault> }
+    pub struct Status { pub step: String, pub has_news: bool, pub has_new_content: bool, pub faults: Vec<Fault> }
 
     pub struct GameOption {
         name: String,
@@ -114,19 +152,68 @@ messages! {
 
     pub struct Listing { pub id: String, pub version: Option<String>, pub faults: Vec<Fault>, pub game: Option<Game> }
 
-    pub struct Unfinished { pub id: String, pub game: String, pub seed: u64 }
+    pub struct Unfinished {
+        pub id: String,
+        pub game: String,
+        pub seed: Option<u64>,
+        /// In seconds since 1970.
+        pub played_at: u64,
+        pub turn: u32,
+        pub scores: Vec<(String, i64)>,
+        pub players: Vec<String>,
+        pub options: Vec<String>,
+    }
+
+    /// With no seat, a watcher's.
+    pub struct Invitation { pub seat: Option<String>, pub token: String }
+
+    pub struct Invitations { pub address: Option<String>, pub links: Vec<Invitation> }
 }
 
 impl Card {
     pub fn of(rules: &Rules, card: &cardwright_engine::Card) -> Self {
-        let appearance = rules.appearance(card);
-        let details = appearance.stats.iter().chain([&appearance.about]).filter(|text| !text.is_empty());
+        let look = rules.appearance(card);
+        let details =
+            look.figures.iter().chain(&look.stats).chain([&look.about]).filter(|text| !text.is_empty());
+        let details = details.map(String::as_str).collect::<Vec<_>>().join(". ");
+        let in_corners = look.corners.iter().flatten().count();
+        let marks =
+            look.figures.iter().skip(in_corners).chain(&look.keywords).chain(&look.stats).cloned().collect();
+        let (svg, is_picture) = (svg::card(&look, &card.label).into_string(), svg::is_picture(&look));
+        let corner = |corner: cardwright_engine::Corner| Corner {
+            name: corner.name,
+            text: corner.text,
+            is_changed: corner.is_changed,
+        };
+        let corners = look.corners.into_iter().map(|own| own.map(corner)).collect();
+        let fields = card.params.iter().chain(card.values.iter().filter(|(name, _)| details.contains(name)));
+        let params = fields.filter(|(_, item)| matches!(item, Item::Int(_) | Item::Text(_)));
         Self {
             id: card.id,
             label: card.label.clone(),
-            details: details.cloned().collect::<Vec<_>>().join(". "),
-            svg: svg::card(&appearance, &card.label).into_string(),
+            params: params.map(|(name, item)| (name.to_owned(), Scalar { item: item.clone() })).collect(),
+            details,
+            svg,
+            face: Face {
+                title: look.title,
+                value: look.value,
+                caption: look.caption,
+                about: look.about,
+                corners,
+                marks,
+                is_picture,
+            },
         }
+    }
+}
+
+impl Example {
+    pub fn all(game: &cardwright_engine::Game) -> Vec<Self> {
+        let drawn = |example: crate::examples::Example| Self {
+            cards: example.cards.iter().map(|card| Card::of(game.rules(), card)).collect(),
+            verdict: example.verdict,
+        };
+        crate::examples::of(game).into_iter().map(drawn).collect()
     }
 }
 

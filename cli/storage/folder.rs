@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use cardwright_engine::Record;
+use indexmap::IndexMap;
 
 use super::line_file::LineFile;
-use super::read_record;
+use super::{read_record, sitting};
 use crate::failure::{Done, Failure};
 
 /// Lists, a JSON pair to a line, each record and log that were not given default names.
@@ -17,6 +18,8 @@ const INDEX: &str = "elsewhere.txt";
 const RECENT_ENTRIES: usize = 200;
 /// Far more than an `end` event takes.
 const TAIL_BYTES: u64 = 16 << 10;
+/// More than a `state` event and the turn after it take, in all but the largest games.
+const LONG_TAIL_BYTES: u64 = 512 << 10;
 
 pub fn data_folder() -> Done<PathBuf> {
     let chosen = std::env::var_os("CARDWRIGHT_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
@@ -62,15 +65,44 @@ pub fn add_to_index(record: &Path, log: &Path) -> Option<()> {
     file.replace(lines.map(|line| line + "\n")).ok()
 }
 
+fn tail(record: &Path, bytes: u64) -> Option<Vec<u8>> {
+    let (mut file, mut tail) = (File::open(record).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(bytes))).ok()?;
+    file.take(bytes).read_to_end(&mut tail).ok().map(|_| tail)
+}
+
 /// Whether the file's last line ends a game. It reads no more, so that thousands of records can be searched.
 pub fn is_finished(record: &Path) -> bool {
     let last_event = || -> Option<serde_json::Value> {
-        let (mut file, mut tail) = (File::open(record).ok()?, Vec::new());
-        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
-        file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+        let tail = tail(record, TAIL_BYTES)?;
         serde_json::from_slice(tail.trim_ascii().rsplit(|&byte| byte == b'\n').next()?).ok()
     };
     last_event().is_some_and(|event| event["event"] == "end")
+}
+
+/// The last turn that has ended, and the scores after it.
+pub fn standing(record: &Path) -> Option<(u32, IndexMap<String, i64>)> {
+    #[derive(serde::Deserialize)]
+    struct State {
+        turn: u32,
+        scores: IndexMap<String, i64>,
+    }
+    let tail = tail(record, LONG_TAIL_BYTES)?;
+    let state =
+        tail.rsplit(|&byte| byte == b'\n').find_map(|line| serde_json::from_slice::<State>(line).ok())?;
+    Some((state.turn, state.scores))
+}
+
+/// Moves a game's files to a folder where nothing looks for them. Gives the record's new path.
+pub fn discard(record: &Path) -> Done<PathBuf> {
+    let failed = |error| Failure::file("discard", record, &error);
+    let (_held, folder) = (LineFile::lock(record).map_err(failed)?, data_folder()?.join("discarded"));
+    let kept = folder.join(record.file_name().unwrap_or_default());
+    fs::create_dir_all(&folder).and_then(|()| fs::rename(record, &kept)).map_err(failed)?;
+    for ending in ["log", sitting::ENDING] {
+        let _may_be_missing = fs::rename(record.with_extension(ending), kept.with_extension(ending));
+    }
+    Ok(kept)
 }
 
 /// The unfinished games, the latest first.

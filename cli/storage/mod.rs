@@ -8,15 +8,17 @@ mod game_files;
 mod line_file;
 mod models;
 mod overwrite;
+mod sitting;
 
 use std::fs::File;
 use std::path::Path;
 
 use cardwright_engine::Record;
-pub use folder::{data_folder, unfinished};
+pub use folder::{data_folder, discard, standing, unfinished};
 pub use game_files::{GameFiles, Lock};
 pub use models::{load_model, save_model};
 pub use overwrite::{Stream, require_writable, save};
+pub use sitting::{Sitting, Tokens, UndoRequest};
 
 use crate::failure::{Done, Failure};
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
-use cardwright_engine::{Error, Match, Question};
+use cardwright_engine::{Error, LineKind, Match, Question};
 
 use super::answer::{Menu, Typed};
 use super::screen::Screen;
-use super::why;
+use super::{handover, why};
 use crate::args::Bots;
 use crate::failure::{Done, Failure, unless_stopped};
 use crate::output::{self, BOLD, DIM};
@@ -23,6 +23,8 @@ pub struct Dialogue<'a> {
     reader: Option<usize>,
     /// How many lines of each reader's log have been shown.
     shown: BTreeMap<Option<usize>, usize>,
+    /// Of several people, the one whose cards the screen has.
+    holder: Option<usize>,
 }
 
 pub fn resume_command(record: &Path, bots: &Bots) -> String {
@@ -31,10 +33,9 @@ pub fn resume_command(record: &Path, bots: &Bots) -> String {
 
 impl<'a> Dialogue<'a> {
     pub fn new(table: &'a mut Match, wants_plain: bool) -> Self {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let is_plain = wants_plain || is_dumb || !io::stdout().is_terminal();
+        let is_plain = wants_plain || handover::is_dumb() || !io::stdout().is_terminal();
         let screen = Screen { rules: table.game().rules().clone(), is_plain };
-        Self { reader: table.people().first().copied(), table, screen, shown: BTreeMap::new() }
+        Self { reader: table.people().first().copied(), table, screen, shown: BTreeMap::new(), holder: None }
     }
 
     /// Plays until the game stops or the person quits.
@@ -42,11 +43,10 @@ impl<'a> Dialogue<'a> {
         output::aside(format!("log:    {}", log.display()));
         output::aside(format!("record: {}", record.display()));
         let info = self.screen.rules.info();
-        output::write(&self.screen.line(
-            "",
-            BOLD,
-            &format!("{}, seed {}", info.name, self.table.game().seed()),
-        ))?;
+        // Whoever knows the seed can work out the others' hands.
+        let seed =
+            if self.is_shared() { String::new() } else { format!(", seed {}", self.table.game().seed()) };
+        output::write(&self.screen.line("", BOLD, &format!("{}{seed}", info.name)))?;
         if self.reader.is_some() {
             output::write(&self.screen.line(
                 "",
@@ -95,7 +95,12 @@ impl<'a> Dialogue<'a> {
             let asked = self.table.game().seat_to_answer();
             let person = asked.filter(|seat| self.table.people().contains(seat));
             self.reader = person.or(self.reader);
-            self.narrate()?;
+            if let Some(seat) = person
+                && !self.hand_over(seat)?
+            {
+                break;
+            }
+            self.narrate(asked.is_some() && person.is_none())?;
             match (asked, person) {
                 (None, _) => return self.conclude(),
                 (_, Some(seat)) if !self.ask_person(seat)? => break,
@@ -106,10 +111,36 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn narrate(&mut self) -> Done {
-        let log = self.table.log(self.reader);
-        let shown = self.shown.insert(self.reader, log.len()).unwrap_or(0);
-        output::write(&self.screen.log(&log[shown..]))
+    fn is_shared(&self) -> bool {
+        self.table.people().len() > 1
+    }
+
+    /// Hides the last person's cards, and waits for the next. Gives false if they quit.
+    fn hand_over(&mut self, seat: usize) -> Done<bool> {
+        let last = self.holder.replace(seat);
+        if last == Some(seat) || !self.is_shared() || !handover::is_at_a_screen() {
+            return Ok(true);
+        }
+        if last.is_some() {
+            handover::clear();
+        }
+        let name = &self.screen.rules.seats()[seat];
+        output::write(&self.screen.paint(BOLD, &format!("Pass the screen to {name}, then press Enter. ")))?;
+        Ok(!matches!(read_line()?.trim_ascii(), b"quit" | b"exit"))
+    }
+
+    /// While bots move, only whole turns are told: a turn's lines may yet be joined, and the pauses between them would
+    /// show when a bot was asked. Of several people, each is told only while they have the screen.
+    fn narrate(&mut self, is_a_bot_asked: bool) -> Done {
+        if is_a_bot_asked && self.is_shared() {
+            return Ok(());
+        }
+        let (log, shown) = (self.table.log(self.reader), self.shown.entry(self.reader).or_default());
+        let whole_turns =
+            log.iter().rposition(|line| line.kind == LineKind::Heading).map_or(0, |last| last + 1);
+        let end = if is_a_bot_asked { whole_turns.max(*shown) } else { log.len() };
+        let start = std::mem::replace(shown, end);
+        output::write(&self.screen.log(log.get(start..end).unwrap_or_default()))
     }
 
     /// For news that the screen has shown in another way.
@@ -118,6 +149,13 @@ impl<'a> Dialogue<'a> {
     }
 
     fn conclude(&self) -> Done {
+        if self.is_shared() && self.table.game().fault().is_none() {
+            return output::write(&self.screen.line(
+                "",
+                DIM,
+                &format!("The seed was {}.", self.table.game().seed()),
+            ));
+        }
         let [person] = self.table.people()[..] else { return Ok(()) };
         let Some(view) = self.table.game().view(person).filter(|view| view.seats.len() > 1) else {
             return Ok(());
@@ -147,7 +185,7 @@ impl<'a> Dialogue<'a> {
             let remark = match line.and_then(|line| menu.parse(&line)) {
                 Ok(Typed::Quit) => return Ok(false),
                 Ok(Typed::Help) => {
-                    output::write(&self.screen.help())?;
+                    output::write(&self.screen.help(&crate::examples::of(self.table.game())))?;
                     continue;
                 }
                 Ok(Typed::Why(subject)) => {
@@ -161,6 +199,7 @@ impl<'a> Dialogue<'a> {
                         Err(problem) => problem,
                     }
                 }
+                Ok(Typed::Hint) if self.is_shared() => "there are no hints between people".to_owned(),
                 Ok(Typed::Hint) => hint_text(&self.table.hint(seat)?, &menu, question),
                 Ok(Typed::Undo) if self.undo()? => return Ok(true),
                 Ok(Typed::Undo) => "there is nothing to undo".to_owned(),
@@ -182,8 +221,17 @@ impl<'a> Dialogue<'a> {
         if !self.table.undo(&people)? {
             return Ok(false);
         }
-        people.into_iter().for_each(|seat| self.skip_news(seat));
+        let asked = self.table.game().seat_to_answer();
+        let mark = self.table.log(asked).last().filter(|line| line.kind == LineKind::Undo).cloned();
+        for seat in people {
+            let told = self.table.log(Some(seat)).len();
+            let shown = self.shown.entry(Some(seat)).or_insert(told);
+            *shown = if Some(seat) == asked { told } else { told.min(*shown) };
+        }
         output::write(&self.screen.remark("Your last answer is taken back."))?;
+        if let Some(mark) = mark {
+            output::write(&self.screen.remark(&format!("The record is marked: {}.", mark.text)))?;
+        }
         Ok(true)
     }
 }

@@ -21,6 +21,20 @@ pub struct Tile {
     pub is_brief: bool,
 }
 
+/// All that a card shows beside its label and its text: figures, keywords and values.
+pub fn facts(look: &Appearance, label: &str) -> Vec<String> {
+    let mut facts: Vec<String> =
+        look.figures.iter().chain(&look.keywords).chain(&look.stats).cloned().collect();
+    for own in [&look.caption, &look.value] {
+        let is_said =
+            |text: &str| own.split_whitespace().all(|word| text.split_whitespace().any(|said| said == word));
+        if !is_said(label) && !facts.iter().any(|fact| is_said(fact)) {
+            facts.insert(0, own.clone());
+        }
+    }
+    facts
+}
+
 impl Tile {
     fn ink(&self) -> Style {
         palette::terminal_color(&self.look.color).map_or(PLAIN, |color| Ansi256Color(color).on_default())
@@ -51,8 +65,14 @@ impl Tile {
     }
 
     fn footer(&self) -> String {
-        let caption = Some(self.look.caption.clone()).filter(|caption| !caption.is_empty());
-        caption.into_iter().chain(self.look.stats.iter().cloned()).collect::<Vec<_>>().join(", ")
+        // A picture stands in for its label, so its caption is needed whatever that says.
+        let said = if self.picture().is_some() { &self.look.value } else { &self.label };
+        facts(&self.look, said).join(", ")
+    }
+
+    /// A footer that is too long for the border goes inside.
+    fn has_footer_inside(&self, inner: usize) -> bool {
+        self.footer().width() > inner
     }
 
     fn heading(&self) -> String {
@@ -70,23 +90,26 @@ impl Tile {
             None if self.is_brief || self.look.about.is_empty() => self.heading().width().min(WIDEST) + 4,
             None => (self.heading().width() + 4).clamp(NARROWEST + self.look.about.width() / 12, WIDEST + 4),
         };
-        body.max((self.footer().width() + 5).min(WIDEST + 4)).max(self.key.len() + 6)
+        body.max((self.footer().width() + 5).min(if self.is_brief { NARROWEST + 4 } else { WIDEST + 4 }))
+            .max(self.key.len() + 6)
     }
 
     fn body(&self, inner: usize) -> Vec<String> {
-        if let Some(rows) = self.picture().filter(|rows| rows[0].width() <= inner) {
-            let centred =
-                |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row.as_str()), inner);
-            return rows.iter().map(|row| paint(self.ink(), &centred(row))).collect();
-        }
-        let about = if self.is_brief { "" } else { &self.look.about };
         let rows = |text: &str, style| {
             let text = inert(text);
             let lines =
                 textwrap::wrap(&text, inner).into_iter().filter(|line| !line.is_empty()).take(MAX_TEXT_ROWS);
             lines.map(|line| paint(style, &fitted(&line, inner))).collect::<Vec<_>>()
         };
-        [rows(&self.heading(), self.ink().bold()), rows(about, PLAIN)].concat()
+        let footer =
+            if self.has_footer_inside(inner) { rows(&self.footer(), self.ink()) } else { Vec::new() };
+        if let Some(rows) = self.picture().filter(|rows| rows[0].width() <= inner) {
+            let centred =
+                |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row.as_str()), inner);
+            return rows.iter().map(|row| paint(self.ink(), &centred(row))).chain(footer).collect();
+        }
+        let about = if self.is_brief { "" } else { &self.look.about };
+        [rows(&self.heading(), self.ink().bold()), footer, rows(about, PLAIN)].concat()
     }
 
     fn lines(&self, width: usize, body: Vec<String>, height: usize) -> Vec<String> {
@@ -99,13 +122,14 @@ impl Tile {
             let rule = "─".repeat((width - 2).saturating_sub(text.width()));
             format!("{}{}{}", paint(DIM, left), paint(style, &text), paint(DIM, &format!("{rule}{right}")))
         };
+        let footer = if self.has_footer_inside(width - 4) { String::new() } else { self.footer() };
         let side = paint(DIM, "│");
         let rows = body.into_iter().chain(std::iter::repeat(" ".repeat(width - 4))).take(height);
         let middle = rows.map(|row| format!("{side} {row} {side}"));
         [edge(["╭", "╮"], &self.key, BOLD)]
             .into_iter()
             .chain(middle)
-            .chain([edge(["╰", "╯"], &self.footer(), self.ink())])
+            .chain([edge(["╰", "╯"], &footer, self.ink())])
             .collect()
     }
 }

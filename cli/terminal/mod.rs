@@ -3,6 +3,7 @@
 mod answer;
 mod dialogue;
 mod drawing;
+mod handover;
 mod screen;
 mod why;
 

@@ -1,9 +1,11 @@
 //! What a seat sees in a terminal: the log so far, the table and the open question.
 
 use cardwright_engine::{Card, Item, Line, LineKind, Question, Rules, View, Visibility, ZoneInfo, ZoneView};
+use indexmap::IndexMap;
 
 use super::answer::Menu;
-use super::drawing::{NARROWEST, Tile, grid};
+use super::drawing::{NARROWEST, Tile, facts, grid};
+use crate::examples::Example;
 use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
 use crate::text::plural;
 
@@ -43,6 +45,7 @@ impl Screen {
         let line = |line: &Line| match line.kind {
             LineKind::Heading | LineKind::Result => format!("\n{}", self.line("", BOLD, &line.text)),
             LineKind::Zone | LineKind::Detail => self.line(line.indent(), DIM, &line.text),
+            LineKind::Undo => self.line(line.indent(), NOTICE, &line.text),
             _ => self.line(line.indent(), PLAIN, &line.text),
         };
         lines.iter().filter(|line| !is_drawn_instead(line)).map(line).collect()
@@ -76,30 +79,47 @@ impl Screen {
         text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
         text += &self.line("", PLAIN, &self.status(view));
         let (menu, is_crowded) = (Menu::new(question), offered.len() > MAX_FULL_CARDS);
-        let tiles = question.options.iter().enumerate().filter_map(|(position, option)| match option {
-            Item::Card(card) if self.draws() => Some(self.tile(menu.key(position), card, is_crowded)),
-            _ => None,
-        });
-        let tiles: Vec<Tile> = tiles.collect();
         if is_crowded && self.draws() {
             text += &self.legend(question);
         }
-        if !tiles.is_empty() {
-            text += &(grid(&tiles, output::terminal_width(), question.groups.is_some()) + "\n");
-        }
+        let (mut by_zone, mut words) = (IndexMap::<String, Vec<(String, &Card)>>::new(), String::new());
         for (position, option) in question.options.iter().enumerate() {
-            let details = match option {
-                Item::Card(_) if self.draws() => continue,
-                Item::Card(card) => {
-                    let look = self.rules.appearance(card);
-                    stats(&look.stats)
-                        + &*if look.about.is_empty() { String::new() } else { format!(": {}", look.about) }
-                }
-                _ => String::new(),
+            let Item::Card(card) = option else {
+                words += &self.line("  ", PLAIN, &format!("{}. {option}", menu.key(position)));
+                continue;
             };
-            text += &self.line("  ", PLAIN, &format!("{}. {option}{details}", menu.key(position)));
+            let home =
+                view.zones.iter().find(|zone| zone.cards.iter().flatten().any(|held| held.id == card.id));
+            let heading =
+                home.map_or("Cards".to_owned(), |zone| format!("From {}", place(view, zone, "your")));
+            by_zone.entry(heading).or_default().push((menu.key(position), card));
         }
-        text
+        for (heading, cards) in by_zone {
+            text += &self.line("", DIM, &heading);
+            text += &self.cards(cards, is_crowded, question.groups.is_some());
+        }
+        text + &*words
+    }
+
+    /// Cards with their rules text, each after its key if it has one.
+    fn cards(&self, cards: Vec<(String, &Card)>, is_brief: bool, is_steady: bool) -> String {
+        if self.draws() {
+            let tiles: Vec<Tile> =
+                cards.into_iter().map(|(key, card)| self.tile(key, card, is_brief)).collect();
+            return grid(&tiles, output::terminal_width(), is_steady) + "\n";
+        }
+        let line = |(key, card): (String, &Card)| {
+            let (key, about) =
+                (if key.is_empty() { key } else { key + ". " }, self.rules.appearance(card).about);
+            let colon = if about.is_empty() { "" } else { ": " };
+            self.line("  ", PLAIN, &format!("{key}{}{colon}{about}", self.with_facts(card)))
+        };
+        cards.into_iter().map(line).collect()
+    }
+
+    fn with_facts(&self, card: &Card) -> String {
+        let facts = facts(&self.rules.appearance(card), &card.label);
+        if facts.is_empty() { card.label.clone() } else { format!("{} ({})", card.label, facts.join(", ")) }
     }
 
     /// The rules text of one card of each type on offer.
@@ -136,11 +156,7 @@ impl Screen {
     fn zone(&self, view: &View, zone: &ZoneView, offered: &[usize]) -> Option<String> {
         let kind = self.kind(zone)?;
         let mut cards: Vec<&Card> = zone.cards.iter().flatten().collect();
-        let mut title = match &zone.owner {
-            Some(owner) if *owner == view.seat => format!("Your {}", zone.name),
-            Some(owner) => format!("{owner}'s {}", zone.name),
-            None => zone.name.clone(),
-        };
+        let mut title = place(view, zone, "Your");
         if kind.stacked {
             cards.drain(..if zone.owner.is_some() { cards.len() } else { cards.len().saturating_sub(1) });
             title += &format!(" ({})", plural(zone.cards.len(), "card"));
@@ -157,10 +173,7 @@ impl Screen {
             title += &format!(" (and {hidden} hidden)");
         }
         if !self.draws() {
-            let listed: Vec<String> = cards
-                .iter()
-                .map(|card| card.label.clone() + &*stats(&self.rules.appearance(card).stats))
-                .collect();
+            let listed: Vec<String> = cards.iter().map(|card| self.with_facts(card)).collect();
             return Some(self.line("", PLAIN, &format!("{title}: {}", listed.join(", "))));
         }
         let tiles: Vec<Tile> = cards.into_iter().map(|card| self.tile(String::new(), card, true)).collect();
@@ -181,26 +194,30 @@ impl Screen {
                 .map(|zone| format!("{} {}", zone.name, zone.cards.len()))
                 .collect::<Vec<_>>()
         };
-        let seats = view.seats.iter().map(|seat| {
-            let name = if seat.name == view.seat && view.seats.len() > 1 {
+        let seats = view.seats.iter().enumerate().map(|(at, seat)| {
+            let name = if seat.name == view.seat && seat.name != "you" && view.seats.len() > 1 {
                 format!("{} (you)", seat.name)
             } else {
                 seat.name.clone()
             };
             format!(
                 "{name}: {}",
-                [vec![format!("score {}", seat.score)], seat.values.stats(), sizes(Some(&seat.name))]
-                    .concat()
-                    .join(", ")
+                [
+                    vec![format!("score {}", seat.score)],
+                    self.rules.stats(view, Some(at)),
+                    sizes(Some(&seat.name))
+                ]
+                .concat()
+                .join(", ")
             )
         });
-        let shared =
-            Some([view.values.stats(), sizes(None)].concat().join(", ")).filter(|shared| !shared.is_empty());
+        let shared = Some([self.rules.stats(view, None), sizes(None)].concat().join(", "))
+            .filter(|shared| !shared.is_empty());
         seats.chain(shared).collect::<Vec<_>>().join("  |  ")
     }
 
     /// The game's own explanation, its card types, and what can be typed.
-    pub fn help(&self) -> String {
+    pub fn help(&self, examples: &[Example]) -> String {
         let info = self.rules.info();
         let paragraphs = [format!("{}: {}", info.name, info.about), info.help.clone()];
         let mut text: String = paragraphs
@@ -208,6 +225,10 @@ impl Screen {
             .filter(|text| !text.is_empty())
             .map(|text| format!("\n{}\n", output::wrapped(text)))
             .collect();
+        for Example { cards, verdict } in examples {
+            text += &format!("\n{}", self.line("", PLAIN, &format!("For example, {verdict}:")));
+            text += &self.cards(cards.iter().map(|card| (String::new(), card)).collect(), true, true);
+        }
         text += "\n";
         text.extend(self.rules.samples(40).iter().filter_map(|card| self.explained(card, "  ", PLAIN)));
         let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `why score`, `why SEAT` or `why CARD` says what a figure comes of, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
@@ -215,6 +236,10 @@ impl Screen {
     }
 }
 
-fn stats(stats: &[String]) -> String {
-    if stats.is_empty() { String::new() } else { format!(" ({})", stats.join(", ")) }
+fn place(view: &View, zone: &ZoneView, your: &str) -> String {
+    match &zone.owner {
+        Some(owner) if *owner == view.seat => format!("{your} {}", zone.name),
+        Some(owner) => format!("{owner}'s {}", zone.name),
+        None => zone.name.clone(),
+    }
 }

@@ -5,56 +5,120 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { chromium } from "playwright-core";
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { chromium, firefox } from "playwright-core";
 
-export function launch() {
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
-  return chromium.launch({ executablePath: process.env.CHROMIUM, args });
-}
+// Firefox is driven over WebDriver BiDi, which has no touch. From 1.65, Playwright sends a command that ESR 153 lacks.
+export const isFirefox = Boolean(process.env.FIREFOX);
 
-export async function open(browser, settings = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "cardwright-"));
-  cpSync(new URL("../released/pack", import.meta.url), folder, { recursive: true });
-  const env = { ...process.env, CARDWRIGHT_DATA: join(folder, ".data") };
-  const server = spawn(process.env.CARDWRIGHT, ["serve", "--port", "0"], { cwd: folder, env });
-  const address = String((await once(server.stdout, "data"))[0]).match(/http:\S+/)[0];
-  const page = await (await browser.newContext({ reducedMotion: "reduce", ...settings })).newPage();
-  const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("dialog", (dialog) => problems.push(`a script ran: ${dialog.message()}`));
-  page.on("request", (request) => {
-    if (!request.url().startsWith(address) && !request.url().startsWith("data:"))
-      problems.push(request.url());
+const browser = await (isFirefox
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    }));
+after(() => browser.close());
+
+// The project has the first release's games, unless `isShipped`. `flags` go to the server, the rest to the browser.
+export function inBrowser(name, { isShipped, flags = [], ...settings }, body) {
+  test(name, { skip: isFirefox && settings.hasTouch, timeout: 240_000 }, async () => {
+    const project = new Project(flags);
+    if (!isShipped) cpSync(new URL("../released/pack", import.meta.url), project.folder, { recursive: true });
+    try {
+      await project.serve();
+      project.page = await project.visit(project.address, settings);
+      await body(project.page, project);
+      assert.deepEqual(project.problems, []);
+    } finally {
+      await project.close();
+    }
   });
-  await page.goto(address);
-  return {
-    page,
-    problems,
-    write(path, text) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), text);
-    },
-    async start(game, seed, opponents = []) {
-      await page.goto(`${address}#/`);
-      await page.click(`[data-game="${game}"]`);
-      await page.fill("[name=seed]", String(seed));
-      for (const [index, opponent] of opponents.entries()) {
-        await page
-          .locator("[name=player]")
-          .nth(index + 1)
-          .selectOption(opponent);
-      }
-      await page.click("#start");
-      await settled(page);
-    },
-    async close() {
-      await page.context().close();
-      server.kill();
-      await once(server, "exit");
-      rmSync(folder, { recursive: true });
-    },
-  };
 }
+
+class Project {
+  folder = mkdtempSync(join(tmpdir(), "cardwright-"));
+  port = 0;
+  problems = [];
+  contexts = [];
+
+  constructor(flags) {
+    this.flags = flags;
+  }
+
+  // After a stop, on the same port.
+  async serve() {
+    const env = { ...process.env, CARDWRIGHT_DATA: join(this.folder, ".data") };
+    const args = ["serve", "--port", this.port, ...this.flags];
+    this.server = spawn(process.env.CARDWRIGHT, args, {
+      cwd: this.folder,
+      env,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    this.address = String((await once(this.server.stdout, "data"))[0]).match(/http:\S+/)[0];
+    this.port = new URL(this.address).port;
+  }
+
+  async stop() {
+    if (this.server.kill("SIGKILL")) await once(this.server, "exit");
+  }
+
+  // In a browser of its own, which shares nothing with the others.
+  async visit(address, settings = {}) {
+    const context = await browser.newContext({ reducedMotion: "reduce", ...settings });
+    this.contexts.push(context);
+    const page = await context.newPage();
+    page.on("pageerror", (error) => this.problems.push(error.message));
+    page.on("dialog", (dialog) => this.problems.push(`a script ran: ${dialog.message()}`));
+    page.on("request", (request) => {
+      if (!/^(data:|http:\/\/127\.0\.0\.\d:)/.test(request.url())) this.problems.push(request.url());
+    });
+    await page.goto(address);
+    return page;
+  }
+
+  async call(path, body) {
+    const post = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
+    return (await fetch(`${this.address}api/${path}`, body && post)).json();
+  }
+
+  write(path, text) {
+    mkdirSync(dirname(join(this.folder, path)), { recursive: true });
+    writeFileSync(join(this.folder, path), text);
+  }
+
+  async start(game, seed, opponents = []) {
+    const { page } = this;
+    await page.goto(`${this.address}#/`);
+    await page.click(`[data-game="${game}"]`);
+    await page.fill("[name=seed]", String(seed));
+    for (const [index, opponent] of opponents.entries()) {
+      await page
+        .locator("[name=player]")
+        .nth(index + 1)
+        .selectOption(opponent);
+    }
+    await page.click("#start");
+    await settled(page);
+  }
+
+  async close() {
+    for (const context of this.contexts) await context.close();
+    await this.stop();
+    rmSync(this.folder, { recursive: true, maxRetries: 3 });
+  }
+}
+
+export const labels = (page) =>
+  page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
 
 // Waits for a question or the ending. Gives whether the game goes on.
 export async function settled(page) {

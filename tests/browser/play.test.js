@@ -1,24 +1,5 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { findSet, launch, open, settled } from "./harness.js";
-
-const browser = await launch();
-after(() => browser.close());
-
-function inBrowser(name, settings, body) {
-  test(name, async () => {
-    const project = await open(browser, settings);
-    try {
-      await body(project.page, project);
-      assert.deepEqual(project.problems, []);
-    } finally {
-      await project.close();
-    }
-  });
-}
-
-const labels = (page) =>
-  page.locator(".card.option").evaluateAll((cards) => cards.map((card) => card.ariaLabel));
+import { findSet, inBrowser, labels, settled } from "./harness.js";
 
 inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async (page, project) => {
   await project.start("card-g", 1, ["easy"]);
@@ -29,10 +10,11 @@ inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async
   await page.reload();
   await settled(page);
   await page.click("#undo");
-  await settled(page);
+  await page.locator("#undo:disabled").waitFor();
   assert.equal((await labels(page)).length, 20);
   while (await settled(page)) await page.click("[data-position='0']");
   assert.match(await page.textContent("#ending"), /(wins?|draw).*you -?\d+, rival -?\d+/);
+  assert.match(await page.textContent("#why-over"), /player's hand empty/);
 });
 
 inBrowser("a score or a card tells why, and asking plays nothing", {}, async (page, project) => {
@@ -40,7 +22,7 @@ inBrowser("a score or a card tells why, and asking plays nothing", {}, async (pa
   for (const ask of ["button", "right"]) {
     if (ask === "button") await page.click("#why");
     await page.click("[data-position='0']", { button: ask === "button" ? "left" : "right" });
-    assert.match(await page.textContent("#reason"), / in deck/);
+    await page.locator("#reason", { hasText: / in deck/ }).waitFor();
     await page.click("#reason button");
     assert.equal((await labels(page)).length, 20);
   }
@@ -53,7 +35,7 @@ const phone = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile:
 inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page, project) => {
   await project.start("set", 1);
   for (const position of [0, 1, 2]) await page.tap(`[data-position='${position}']`);
-  assert.match(await page.textContent("#remark"), /^not a set: two/);
+  await page.locator("#remark", { hasText: /^not a set: two/ }).waitFor();
   let found = 0;
   for (; await settled(page); found++) {
     const [before, set] = [await labels(page), await findSet(page)];
@@ -111,7 +93,7 @@ inBrowser("a chosen deck is dealt, and a saved sheet is noticed", {}, async (pag
   await page.locator("[name=player]").nth(1).selectOption("random");
   await page.click("#start");
   await settled(page);
-  assert.deepEqual(await labels(page), Array(3).fill("Fen Drake. cost 6"));
+  assert.deepEqual(await labels(page), Array(3).fill("Fen Drake. cost 6. attack 7. health 7"));
 
   project.write("content/wildmarch/cards/more.csv", "Name;Type;Cost\nFen Drake;spell;1\n");
   await page.click("#restart");

@@ -2,6 +2,8 @@
 
 /** @import { Fault } from "./types.js" */
 
+/** @typedef {{ id: string, token?: string }} Link a table, and what opens it */
+
 export class Refusal extends Error {
   /** @param {number} status 0 if the server did not answer @param {string} message @param {Fault[]} faults */
   constructor(status, message, faults = []) {
@@ -14,21 +16,32 @@ export class Refusal extends Error {
 /**
  * @template T
  * @param {string} path
- * @param {object} [body] makes it a POST
+ * @param {{ body?: object, token?: string, method?: string }} request a body makes it a POST
  * @returns {Promise<T>}
  */
-export async function call(path, body) {
-  const post = {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`/api/${path}`, body ? post : {}).catch(() => null);
-  if (!response)
-    throw new Refusal(0, "The server is not answering. Your game is saved; start the server again.");
-  const answer = await response.json().catch(() => ({ error: response.statusText }));
+export async function call(path, { body, token, method = body ? "POST" : "GET" } = {}) {
+  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(
+    () => null,
+  );
+  const answer = await response?.json().catch(() => (response.ok ? null : { error: response.statusText }));
+  if (!response || answer === null)
+    throw new Refusal(
+      0,
+      "The server is not answering. Every move is saved, and play goes on when it is back.",
+    );
   if (!response.ok) throw new Refusal(response.status, answer.error, answer.faults);
   return answer;
+}
+
+/** @param {Link} link */
+export function addressOf({ id, token }) {
+  return token ? `#/table/${id}/${token}` : `#/table/${id}`;
+}
+
+/** @param {number} milliseconds @returns {Promise<undefined>} */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(() => resolve(undefined), milliseconds));
 }
 
 /**
@@ -39,6 +52,6 @@ export async function call(path, body) {
 export async function poll(signal, work) {
   while (!signal.aborted) {
     await work();
-    await new Promise((resolve) => setTimeout(resolve, document.hidden ? 2500 : 700));
+    await sleep(document.hidden ? 2500 : 500);
   }
 }

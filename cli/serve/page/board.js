@@ -1,236 +1,281 @@
-// Lays out a screen's zones and seats, and lets the eye follow cards from one screen to the next.
+// Lays out a screen's zones and seats.
+//
+// The options and the person's hand are always drawn. Other zones are folded into a count beside their seat's score
+// where the screen is small or full, and open from there.
 
-import { face, make, spokenName } from "./dom.js";
+import { face, markCutTexts, spokenName } from "./card.js";
+import { make } from "./dom.js";
+import { COMFORTABLE_WIDTH, fit, tight } from "./fit.js";
+import { sorted } from "./sorting.js";
 
 /** @import { Card, Screen, Seat, Zone } from "./types.js" */
 
-/**
- * How the open question shows on the board.
- * @typedef {{ selected: number[], hinted: number[], keyName: (position: number) => string,
- *   pick: (position: number) => void }} Choosing
- */
+/** @typedef {{ rivals: HTMLElement, stage: HTMLElement, mine: HTMLElement }} Places */
 
-const FLIGHT_MS = 420;
+/** Of another's hand, no more backs than this are drawn. */
+const MAX_BACKS = 8;
+/** In a zone with more cards than this, like cards lie in one heap. */
+const MAX_LOOSE = 5;
 
-/** @param {Screen} screen @param {Card | null} card */
-function positionOf(screen, card) {
-  return screen.question?.options.findIndex((option) => card && option.card === card.id) ?? -1;
+/** @param {Screen} screen @param {Zone} zone */
+export function isOwnHand(screen, zone) {
+  return zone.owner === screen.seat && zone.visible === "owner" && !zone.stacked;
 }
 
-/**
- * A large shared zone that keeps its places is laid out in three rows, like the keys.
- * @param {Screen} screen @param {Zone} zone
- */
-export function isGrid(screen, zone) {
-  return (
-    zone.keep_places &&
-    zone.owner === null &&
-    zone.cards.length > 0 &&
-    (screen.seats.length === 1 || zone.cards.length >= 9)
-  );
+/** @param {Screen} screen @param {Zone} zone */
+export function zoneName(screen, zone) {
+  const owner = zone.owner === null ? "" : zone.owner === screen.seat ? "your " : `${zone.owner}'s `;
+  return owner + zone.name.replaceAll("_", " ");
 }
 
-/** @param {Screen} screen @param {Card | null} card @param {Choosing} choosing */
-function cardElement(screen, card, choosing) {
-  if (!card) return make("div", { class: "card back", role: "img", "aria-label": "A hidden card" });
-  const position = positionOf(screen, card);
-  const shared = {
-    "aria-label": spokenName(card),
-    title: card.details && spokenName(card),
-    "data-label": card.label,
-    "data-card": String(card.id),
-  };
-  if (position < 0)
-    return make("div", { class: "card", role: "img", tabindex: card.details && "-1", ...shared }, face(card));
-  return optionButton(screen, position, choosing, { class: "card option", ...shared }, face(card));
-}
-
-/**
- * @param {Screen} screen @param {number} position @param {Choosing} choosing
- * @param {Record<string, string>} attributes @param {Node | string} content
- */
-export function optionButton(screen, position, choosing, attributes, content) {
-  const key = choosing.keyName(position);
-  const isToggle = (screen.question?.max ?? 1) > 1;
-  const state = {
-    "data-position": position,
-    "data-hinted": choosing.hinted.includes(position),
-    "aria-pressed": isToggle && String(choosing.selected.includes(position)),
-    // The second click of a double click would land on the next question's card.
-    onclick: (/** @type {Event} */ event) =>
-      (isToggle || /** @type {MouseEvent} */ (event).detail < 2) && choosing.pick(position),
-  };
-  return make(
-    "button",
-    { ...attributes, ...state },
-    content,
-    key && make("kbd", { "aria-hidden": "true" }, key),
-  );
-}
-
-/** @param {Screen} screen @param {Zone} zone @param {Choosing} choosing */
-function zoneElement(screen, zone, choosing) {
-  const hasOptions = zone.cards.some((card) => positionOf(screen, card) >= 0);
-  const isStack = !hasOptions && (zone.stacked || (zone.visible === "none" && zone.cards.length > 4));
-  const top = zone.stacked
-    ? zone.cards.slice(-1)
-    : zone.cards.slice(0, 1).map((card) => (zone.cards.includes(null) ? card : null));
-  const isOwnHand = zone.owner === screen.seat && zone.visible === "owner";
-  const isFan = !hasOptions && !isStack && zone.visible !== "all" && !isOwnHand;
-  const kinds = {
-    stack: isStack,
-    fan: isFan,
-    grid: isGrid(screen, zone),
-    offered: hasOptions,
-    own: isOwnHand,
-    empty: zone.cards.length === 0,
-  };
-  const classes = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : []));
-  const name = zone.name.replaceAll("_", " ");
-  const cards = make(
-    "div",
-    { class: "cards" },
-    (isStack ? top : zone.cards).map((card) => cardElement(screen, card, choosing)),
-  );
-  cards.style.setProperty("--columns", String(Math.ceil(zone.cards.length / 3)));
-  cards.style.setProperty("--count", String(zone.cards.length));
-  const attributes = {
-    "data-zone": `${zone.owner ?? ""}.${zone.name}`,
-    "data-count": zone.cards.length,
-    role: "group",
-  };
-  const title = make("h3", {}, name, make("span", {}, ` ${zone.cards.length}`));
-  return make(
-    "div",
-    {
-      class: `zone ${classes.join(" ")}`,
-      "aria-label": zone.owner ? `${zone.owner}'s ${name}` : name,
-      ...attributes,
-    },
-    title,
-    cards,
-  );
-}
-
-/** @param {string[]} stats */
-function chips(stats) {
-  return stats.map((stat) => make("span", { class: "chip" }, stat));
-}
-
-/** @param {Screen} screen @param {Seat} seat @param {Screen | null} before */
-function plate(screen, seat, before) {
-  const change = seat.score - (before?.seats.find(({ name }) => name === seat.name)?.score ?? seat.score);
-  const isOnTurn =
-    screen.turn > 0 && !screen.winners && screen.on_turn === seat.name && screen.seats.length > 1;
-  const delta =
-    change !== 0 &&
-    make("span", { class: `delta ${change > 0 ? "up" : "down"}` }, change > 0 ? `+${change}` : `−${-change}`);
-  return make(
-    "div",
-    { class: `plate ${isOnTurn ? "on-turn" : ""}` },
-    make("h2", {}, seat.name, make("small", {}, seat.name === screen.seat ? " you" : ` ${seat.player}`)),
-    make(
-      "button",
-      {
-        class: "score",
-        "aria-label": `Score ${seat.score}`,
-        "data-score": seat.name,
-        title: "Why this score?",
-      },
-      String(seat.score),
-      delta,
-    ),
-    chips(seat.stats),
-  );
-}
-
-/** @param {Screen} screen @param {Screen | null} before @param {Choosing} choosing */
-export function drawBoard(screen, before, choosing) {
-  /** @param {string | null} owner */
-  const zonesOf = (owner) => screen.zones.filter((zone) => zone.owner === owner);
-  /** @param {Zone[]} zones */
-  const drawn = (zones) => zones.map((zone) => zoneElement(screen, zone, choosing));
-  /** @param {Seat} seat */
-  const side = (seat) => {
-    const isOwn = seat.name === screen.seat;
-    // Hands lie at the table's edge, and what is in play towards its middle.
-    const rank = (/** @type {Zone} */ zone) =>
-      zone.stacked ? 1 : (zone.visible === "all") === isOwn ? 0 : isOwn ? 2 : -1;
-    const zones = drawn(zonesOf(seat.name).sort((one, other) => rank(one) - rank(other)));
-    return make(
-      "section",
-      { class: `side ${isOwn ? "mine" : "theirs"}` },
-      plate(screen, seat, before),
-      make("div", { class: "zones" }, zones),
+export class Board {
+  /** @param {Screen} screen @param {Screen | null} before for the change in each score @param {string} sortKey */
+  constructor(screen, before, sortKey) {
+    this.screen = screen;
+    this.before = before;
+    this.sortKey = sortKey;
+    /** The position among the options of each card's id. */
+    this.positions = new Map(
+      screen.question?.options.map(({ card }, at) => /** @type {const} */ ([card, at])).reverse(),
     );
-  };
-  const own = screen.seats.findIndex((seat) => seat.name === screen.seat);
-  const others = [...screen.seats.slice(own + 1), ...screen.seats.slice(0, own)];
-  const middle = make(
-    "section",
-    { class: "middle", "aria-label": "Shared" },
-    drawn(zonesOf(null)),
-    chips(screen.stats),
-  );
-  const classes = `board ${others.length === 0 ? "solo" : ""} ${screen.turn === 0 ? "setup" : ""}`;
-  const rivals = others.length > 0 && make("div", { class: "rivals" }, others.map(side));
-  return make("div", { class: classes }, rivals, middle, screen.seats.slice(own, own + 1).map(side));
-}
+    this.folded = new Set(screen.zones.filter((zone) => this.startsFolded(zone)));
+  }
 
-/** @typedef {{ zone: string, label: string, box: DOMRect, element: HTMLElement }} Spot */
-/** @typedef {{ spots: Spot[], zones: Map<string, { count: number, box: DOMRect }> }} Layout */
+  /** @param {Places} places */
+  draw(places) {
+    const { stage } = places;
+    stage.classList.remove("only-options");
+    const redraw = () => {
+      this.drawInto(places);
+      return fit(stage);
+    };
+    let width = redraw();
+    const spare = this.screen.zones.filter((zone) => !this.isEssential(zone) && !this.folded.has(zone));
+    // Backs and empty places go first, if that makes the cards wider; then, only if nothing fits, the fullest zone.
+    const faceless = spare.filter((zone) => !this.hasFaces(zone));
+    if (width < COMFORTABLE_WIDTH && faceless.length > 0) {
+      const before = width;
+      faceless.forEach((zone) => this.folded.add(zone));
+      width = redraw();
+      if (before > 0 && width === before) {
+        faceless.forEach((zone) => this.folded.delete(zone));
+        redraw();
+      }
+    }
+    const size = (/** @type {Zone} */ zone) => this.laidOut(zone).length;
+    for (const zone of spare
+      .filter((zone) => this.hasFaces(zone))
+      .sort((one, other) => size(other) - size(one))) {
+      if (width > 0) break;
+      this.folded.add(zone);
+      width = redraw();
+    }
+    if (width === 0) {
+      stage.classList.add("only-options");
+      fit(stage);
+    }
+    markCutTexts(stage);
+    stage.querySelector(".board .option")?.scrollIntoView({ block: "nearest" });
+  }
 
-/** @param {HTMLElement} root @returns {Layout} */
-export function measure(root) {
-  /** @type {Layout} */
-  const layout = { spots: [], zones: new Map() };
-  for (const zone of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-zone]"))) {
-    const name = zone.dataset["zone"] ?? "";
-    const cards = [.../** @type {NodeListOf<HTMLElement>} */ (zone.querySelectorAll(".card"))];
-    layout.zones.set(name, {
-      count: Number(zone.dataset["count"]),
-      box: (cards.at(-1) ?? zone).getBoundingClientRect(),
-    });
-    layout.spots.push(
-      ...cards.map((element) => ({
-        zone: name,
-        label: element.dataset["label"] ?? "",
-        box: element.getBoundingClientRect(),
-        element,
-      })),
+  /** @param {Card | null} card */
+  isOption(card) {
+    return card !== null && this.positions.has(card.id);
+  }
+
+  /** @param {Zone} zone */
+  isEssential(zone) {
+    return (
+      zone.cards.some((card) => this.isOption(card)) ||
+      (isOwnHand(this.screen, zone) && zone.cards.length > 0)
     );
   }
-  return layout;
+
+  /** @param {Zone} zone */
+  isPile(zone) {
+    return zone.stacked || (zone.visible === "none" && zone.cards.length > 4);
+  }
+
+  /** Whether it has a card to be seen that bears on play. @param {Zone} zone */
+  hasFaces(zone) {
+    if (zone.stacked) return zone.owner === null && Boolean(zone.cards.at(-1));
+    return zone.visible === "all" ? zone.cards.length > 0 : !this.isPile(zone) && zone.cards.some(Boolean);
+  }
+
+  /** @param {Zone} zone */
+  startsFolded(zone) {
+    const hasRoom = !tight.matches && this.screen.seats.length > 1;
+    const isWorthAPlace =
+      zone.visible === "all" ? !zone.stacked && this.screen.seats.length === 2 : zone.cards.length > 0;
+    return !this.isEssential(zone) && !this.hasFaces(zone) && !(hasRoom && isWorthAPlace);
+  }
+
+  /** @param {Places} places */
+  drawInto({ rivals, stage, mine }) {
+    const { screen } = this;
+    const own = screen.seats.findIndex((seat) => seat.name === screen.seat);
+    const others = [...screen.seats.slice(own + 1), ...screen.seats.slice(0, Math.max(own, 0))];
+    /** @param {string | null} owner @param {(zone: Zone) => boolean} [fits] */
+    const zonesOf = (owner, fits = () => true) =>
+      screen.zones
+        .filter((zone) => zone.owner === owner && !this.folded.has(zone) && fits(zone))
+        .map((zone) => this.zone(zone));
+    /** @param {string} kind @param {HTMLElement[]} zones */
+    const row = (kind, zones) => make("div", { class: `row ${kind}` }, zones);
+    const isHeld = (/** @type {Zone} */ zone) => isOwnHand(screen, zone);
+    const board = make(
+      "div",
+      { class: "board" },
+      row(
+        "theirs",
+        others.flatMap(({ name }) => zonesOf(name)),
+      ),
+      row("shared", zonesOf(null)),
+      row(
+        "mine",
+        zonesOf(screen.seat, (zone) => !isHeld(zone)),
+      ),
+    );
+    stage.replaceChildren(board, row("held", zonesOf(screen.seat, isHeld)));
+    const shared = [...screen.stats.map(chip), ...this.counts(null)];
+    const common = shared.length > 0 ? [make("div", { class: "plate", "aria-label": "Shared" }, shared)] : [];
+    rivals.replaceChildren(...others.map((seat) => this.plate(seat)), ...common);
+    mine.replaceChildren(...(own < 0 ? [] : [this.plate(screen.seats[own])]));
+  }
+
+  /** The cards of a zone that are drawn, each with how many it stands for. @param {Zone} zone */
+  laidOut(zone) {
+    const once = (/** @type {(Card | null)[]} */ cards) => cards.map((card) => ({ card, copies: 1 }));
+    const options = zone.cards.filter((card) => this.isOption(card));
+    if (isOwnHand(this.screen, zone)) return once(sorted(zone.cards, this.sortKey));
+    if (options.length > 0 && (zone.stacked || zone.visible !== "all")) return once(options);
+    if (this.isPile(zone))
+      return once(zone.stacked ? zone.cards.slice(-1) : [zone.cards.includes(null) ? zone.cards[0] : null]);
+    if (zone.visible !== "all")
+      return once([
+        ...zone.cards.filter((card) => !card).slice(0, tight.matches ? 0 : MAX_BACKS),
+        ...zone.cards.filter(Boolean),
+      ]);
+    if (zone.keep_places || zone.cards.length <= MAX_LOOSE) return once(zone.cards);
+    /** @type {Map<unknown, { card: Card | null, copies: number }>} */
+    const heaps = new Map();
+    for (const card of zone.cards) {
+      const key = card && !this.isOption(card) ? spokenName(card) : card;
+      heaps.set(key, { card, copies: (heaps.get(key)?.copies ?? 0) + 1 });
+    }
+    return [...heaps.values()];
+  }
+
+  /** @param {Zone} zone */
+  zone(zone) {
+    const { screen } = this;
+    const [offered, own] = [zone.cards.some((card) => this.isOption(card)), isOwnHand(screen, zone)];
+    const laidOut = this.laidOut(zone);
+    const kinds = {
+      offered,
+      own,
+      stack: !offered && this.isPile(zone),
+      fan: !offered && !own && !this.isPile(zone) && zone.visible !== "all",
+      shown: this.hasFaces(zone),
+      // A large shared zone that keeps its places is laid out in three rows, like the keys.
+      grid:
+        zone.keep_places &&
+        zone.owner === null &&
+        (screen.seats.length === 1 || zone.cards.length >= 9) &&
+        laidOut.length <= 30,
+      empty: zone.cards.length === 0,
+    };
+    const classes = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : []));
+    // In a turn, what cannot be picked must not look as if it could.
+    const isIdle = offered || (own && screen.turn > 0 && screen.question !== null);
+    const element = make(
+      "div",
+      {
+        class: `zone ${classes.join(" ")}`,
+        role: "group",
+        "aria-label": zoneName(screen, zone),
+        "data-zone": `${zone.owner ?? ""}.${zone.name}`,
+        "data-count": zone.cards.length,
+        "data-opens": kinds.stack && zone.cards.filter(Boolean).length > 1 && screen.zones.indexOf(zone),
+      },
+      make("h3", {}, zoneName(screen, zone), make("span", {}, ` ${zone.cards.length}`)),
+      make(
+        "div",
+        { class: "cards" },
+        laidOut.map(({ card, copies }) => this.card(card, copies, isIdle)),
+      ),
+    );
+    element.style.setProperty("--columns", String(Math.ceil(zone.cards.length / 3)));
+    return element;
+  }
+
+  /** @param {Card | null} card @param {number} copies @param {boolean} isIdle unless it is an option */
+  card(card, copies, isIdle) {
+    const badge = copies > 1 && make("span", { class: "copies" }, `×${copies}`);
+    if (!card) return make("div", { class: "card back", role: "img", "aria-label": "A hidden card" }, badge);
+    const position = this.positions.get(card.id);
+    const attributes = {
+      class: `card ${position !== undefined ? "option" : isIdle ? "is-idle" : ""}`,
+      "aria-label": spokenName(card),
+      "data-label": card.label,
+      "data-card": card.id,
+      "data-position": position,
+      tabindex: position === undefined && -1,
+    };
+    return make("button", attributes, face(card), badge);
+  }
+
+  /** @param {string | null} owner */
+  counts(owner) {
+    const { zones } = this.screen;
+    return zones
+      .filter((zone) => zone.owner === owner && this.folded.has(zone) && zone.cards.length > 0)
+      .map((zone) => {
+        const [text, opens] = [
+          `${zone.name.replaceAll("_", " ")} ${zone.cards.length}`,
+          zone.cards.some(Boolean),
+        ];
+        const attributes = {
+          class: "chip count",
+          "data-zone": `${owner ?? ""}.${zone.name}`,
+          "data-count": zone.cards.length,
+          "data-opens": opens && zones.indexOf(zone),
+        };
+        return make(opens ? "button" : "span", attributes, text);
+      });
+  }
+
+  /** @param {Seat} seat */
+  plate(seat) {
+    const { screen, before } = this;
+    const change = seat.score - (before?.seats.find(({ name }) => name === seat.name)?.score ?? seat.score);
+    const isOnTurn =
+      screen.turn > 0 && !screen.winners && screen.on_turn === seat.name && screen.seats.length > 1;
+    const who = seat.name === screen.seat ? "you" : seat.player === "human" ? "" : seat.player;
+    const score = {
+      class: "score",
+      "aria-label": `Score ${seat.score}`,
+      "data-score": seat.name,
+      title: "Why this score?",
+    };
+    return make(
+      "div",
+      { class: `plate ${isOnTurn ? "on-turn" : ""}` },
+      make("h2", {}, seat.name, who && who !== seat.name && make("small", {}, ` ${who}`)),
+      make("button", score, String(seat.score)),
+      change !== 0 &&
+        make(
+          "span",
+          { class: `delta ${change > 0 ? "" : "down"}` },
+          change > 0 ? `+${change}` : `−${-change}`,
+        ),
+      seat.stats.map(chip),
+      this.counts(seat.name),
+    );
+  }
 }
 
-/**
- * A view's card ids do not last, so a card is followed by its label: within its zone first, then
- * from any other, and failing that from a zone that has just lost one.
- * @param {Layout} before @param {Layout} after
- */
-export function animateMoves(before, after) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  const left = new Set(before.spots);
-  /** @param {(old: Spot) => boolean} fits */
-  const take = (fits) => [...left].find((old) => fits(old) && left.delete(old));
-  /** @param {string} zone */
-  const growth = (zone) => (after.zones.get(zone)?.count ?? 0) - (before.zones.get(zone)?.count ?? 0);
-  const stayed = after.spots.map((spot) => take((old) => old.zone === spot.zone && old.label === spot.label));
-  const source = [...before.zones].find(([zone]) => growth(zone) < 0)?.[1];
-  after.spots.forEach((spot, index) => {
-    const moved = stayed[index] ?? take((old) => old.label !== "" && old.label === spot.label);
-    const from = moved?.box ?? (growth(spot.zone) >= 0 ? source?.box : undefined);
-    if (!from || from.width === 0 || spot.box.width === 0) return;
-    const [x, y] = [from.left - spot.box.left, from.top - spot.box.top];
-    if (Math.abs(x) + Math.abs(y) < 2) return;
-    const start = {
-      transform: `translate(${x}px, ${y}px) scale(${Math.min(from.width / spot.box.width, 2)})`,
-      transformOrigin: "0 0",
-      zIndex: 5,
-    };
-    spot.element.animate([start, { transformOrigin: "0 0", zIndex: 5 }], {
-      duration: FLIGHT_MS,
-      easing: "cubic-bezier(.3,.7,.3,1)",
-    });
-  });
+/** @param {string} stat */
+function chip(stat) {
+  return make("span", { class: "chip" }, stat);
 }

@@ -27,23 +27,53 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/**
- * The server draws each face, with every text in it escaped.
- * @param {import("./types.js").Card} card
- */
-export function face(card) {
-  const drawing = new DOMParser().parseFromString(card.svg, "image/svg+xml").documentElement;
-  drawing.setAttribute("aria-hidden", "true");
-  return document.adoptNode(drawing);
+/** Where the browser blocks site data, a choice lasts as long as the page. @type {Map<string, string>} */
+const remembered = new Map();
+
+/** @param {string} key */
+export function recall(key) {
+  try {
+    return remembered.get(key) ?? localStorage.getItem(key);
+  } catch {
+    return null;
+  }
 }
 
-/** @param {import("./types.js").Card} card */
-export function spokenName(card) {
-  return card.details ? `${card.label}. ${card.details}` : card.label;
+/** @param {string} key @param {string} value */
+export function remember(key, value) {
+  remembered.set(key, value);
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+    // It is in the map.
+  }
+}
+
+/**
+ * Opens a dialog that goes when it is closed.
+ * @param {{ id: string, label: string }} names @param {(Child | Child[])[]} content @param {Child[]} buttons
+ */
+export function showDialog({ id, label }, content, buttons = []) {
+  const close = make("button", { class: buttons.some(Boolean) ? "" : "primary", autofocus: true }, "Close");
+  /** @type {HTMLDialogElement} */
+  const dialog = make(
+    "dialog",
+    {
+      id,
+      "aria-label": label,
+      onclose: () => dialog.remove(),
+      onclick: (event) => event.target === dialog && dialog.close(),
+    },
+    make("div", {}, ...content),
+    make("form", { method: "dialog" }, close, buttons),
+  );
+  byId("app").append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 /** @param {import("./types.js").Fault} fault */
-export function faultBox(fault) {
+function faultBox(fault) {
   const place = fault.file ? `${fault.file}, line ${fault.line}: ` : "";
   return make(
     "details",
@@ -53,9 +83,21 @@ export function faultBox(fault) {
   );
 }
 
-/** @param {unknown} error */
+/** Each error by itself, and several warnings folded into one line. @param {import("./types.js").Fault[]} faults */
+export function faultBoxes(faults) {
+  const distinct = [
+    ...new Map(faults.map((fault) => [`${fault.file} ${fault.line} ${fault.message}`, fault])).values(),
+  ];
+  const warnings = distinct.filter(({ severity }) => severity !== "error");
+  if (warnings.length < 2) return distinct.map(faultBox);
+  const summary = make("summary", {}, `${warnings.length} warnings`);
+  const folded = make("details", { class: "notice warning" }, summary, warnings.map(faultBox));
+  return [...distinct.filter(({ severity }) => severity === "error").map(faultBox), folded];
+}
+
+/** @param {unknown} error @returns {HTMLElement[]} */
 export function errorBoxes(error) {
-  if (error instanceof Refusal && error.faults.length > 0) return error.faults.map(faultBox);
+  if (error instanceof Refusal && error.faults.length > 0) return faultBoxes(error.faults);
   return [make("p", { class: "notice error" }, error instanceof Error ? error.message : String(error))];
 }
 
@@ -76,13 +118,13 @@ export function announce(text) {
 export function paletteSwitch() {
   const toggle = () => {
     const isOn = document.body.classList.toggle("colour-blind");
-    localStorage.setItem("colour-blind", isOn ? "on" : "");
+    remember("colour-blind", isOn ? "on" : "");
     button.setAttribute("aria-pressed", String(isOn));
   };
   const isOn = String(document.body.classList.contains("colour-blind"));
   const button = make(
     "button",
-    { id: "palette", type: "button", "aria-pressed": isOn, onclick: toggle },
+    { id: "palette", class: "switch", type: "button", "aria-pressed": isOn, onclick: toggle },
     "Colour-blind",
   );
   return button;

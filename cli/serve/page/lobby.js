@@ -1,12 +1,16 @@
 // Choosing a game, its options, opponents and seed.
 
-import { call, poll } from "./api.js";
-import { byId, errorBoxes, face, faultBox, make, paletteSwitch, showNotices, spokenName } from "./dom.js";
+import { addressOf, call, poll } from "./api.js";
+import { markCutTexts, specimen } from "./card.js";
+import { readCard } from "./dialogs.js";
+import { byId, errorBoxes, faultBoxes, make, paletteSwitch, recall, remember, showNotices } from "./dom.js";
+import { inviteOnArrival } from "./invitations.js";
+import { listUnfinished } from "./unfinished.js";
 
-/** @import { Card, Game, GameOption, Listing, Screen, Unfinished } from "./types.js" */
+/** @import { Card, Game, GameOption, Listing, Screen } from "./types.js" */
 
 const PLAYERS = {
-  human: "You",
+  human: "A person",
   strong: "Strong bot",
   learned: "Learned bot",
   easy: "Easy bot",
@@ -19,13 +23,11 @@ export function openLobby(signal) {
   const [list, details, saved] = [
     make("nav", { "aria-label": "Games" }),
     make("section", { class: "panel" }),
-    make("div"),
+    make("section", { class: "unfinished" }),
   ];
   const header = make("header", {}, make("h1", {}, "Cardwright"), paletteSwitch());
-  byId("app").replaceChildren(
-    make("main", { class: "lobby" }, header, make("div", {}, list, saved), details),
-  );
-  let chosen = localStorage.getItem("game");
+  byId("app").replaceChildren(make("main", { class: "lobby" }, header, list, details, saved));
+  let chosen = recall("game");
   let [drawnList, drawnDetails] = ["", ""];
 
   /** @param {Listing[]} listings */
@@ -33,7 +35,7 @@ export function openLobby(signal) {
     const current = listings.find((listing) => listing.id === chosen) ?? listings[0];
     const entries = listings.map(({ id, game }) => {
       const onclick = () => {
-        localStorage.setItem("game", (chosen = id));
+        remember("game", (chosen = id));
         draw(listings);
         list.querySelector("[aria-current=true]")?.closest("button")?.focus();
       };
@@ -48,7 +50,7 @@ export function openLobby(signal) {
     const listKey = JSON.stringify([current?.id, listings.map(({ id, version }) => [id, version])]);
     if (listKey !== drawnList) list.replaceChildren(...entries);
     drawnList = listKey;
-    showNotices(current?.faults.map(faultBox) ?? []);
+    showNotices(faultBoxes(current?.faults ?? []));
     const detailsKey = `${current?.id} ${current?.version}`;
     if (current && detailsKey !== drawnDetails) {
       details.replaceChildren(
@@ -61,33 +63,26 @@ export function openLobby(signal) {
   poll(signal, async () => {
     try {
       const listings = await call("games");
-      if (!signal.aborted) draw(listings);
+      if (signal.aborted) return;
+      if (drawnList === "") listUnfinished(saved, listings).catch(() => (drawnList = ""));
+      draw(listings);
     } catch (error) {
       if (!signal.aborted) showNotices(errorBoxes(error));
     }
   });
-  call("tables").then(
-    (tables) => saved.replaceChildren(...unfinished(tables)),
-    () => {},
-  );
-}
-
-/** @param {Unfinished[]} tables */
-function unfinished(tables) {
-  const links = tables.map(({ id, game, seed }) =>
-    make("li", {}, make("a", { href: `#/table/${id}` }, `${game}, seed ${seed}`)),
-  );
-  return links.length > 0 ? [make("h2", {}, "Unfinished"), make("ul", {}, links)] : [];
 }
 
 /** @param {Game} game */
 function gameDetails(game) {
   const gallery = make("div", { class: "gallery" });
-  /** @param {Card} card */
-  const specimen = (card) =>
-    make("div", { class: "card", role: "img", "aria-label": spokenName(card) }, face(card));
   call(`games/${game.id}/cards`).then(
-    (cards) => gallery.replaceChildren(...cards.map(specimen)),
+    (/** @type {Card[]} */ cards) => {
+      gallery.replaceChildren(...cards.map((card) => specimen(card)));
+      gallery
+        .querySelectorAll(".card")
+        .forEach((element, at) => element.addEventListener("click", () => readCard(cards[at])));
+      markCutTexts(gallery);
+    },
     () => {},
   );
   return [make("h2", {}, game.name), make("p", {}, game.help || game.about), startForm(game), gallery];
@@ -154,6 +149,7 @@ function startForm(game) {
     {},
     make("div", { class: "fields" }, seats, decks, game.options.map(optionField), seed),
     play,
+    game.seats.length > 1 && make("small", {}, " To play with a friend, seat a second person."),
     problems,
   );
   form.addEventListener("submit", async (event) => {
@@ -167,13 +163,16 @@ function startForm(game) {
     try {
       /** @type {Screen} */
       const screen = await call("tables", {
-        game: game.id,
-        options,
-        players: typed.getAll("player").filter(Boolean),
-        decks: typed.getAll("deck").filter((_, index) => typed.getAll("player")[index]),
-        seed: typed.get("seed"),
+        body: {
+          game: game.id,
+          options,
+          players: typed.getAll("player").filter(Boolean),
+          decks: typed.getAll("deck").filter((_, index) => typed.getAll("player")[index]),
+          seed: typed.get("seed"),
+        },
       });
-      location.hash = `#/table/${screen.id}`;
+      if (screen.is_shared) inviteOnArrival(screen.id);
+      location.hash = addressOf(screen);
     } catch (error) {
       problems.replaceChildren(...errorBoxes(error));
       play.disabled = false;

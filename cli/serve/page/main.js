@@ -1,8 +1,8 @@
 // Shows the lobby, or the table that the address names.
 
-import { showNotices } from "./dom.js";
+import { recall, showNotices } from "./dom.js";
 import { openLobby } from "./lobby.js";
-import { openTable } from "./table.js";
+import { Table } from "./table.js";
 
 let page = new AbortController();
 
@@ -10,11 +10,12 @@ function route() {
   page.abort();
   page = new AbortController();
   showNotices([]);
-  const id = /^#\/table\/([a-z0-9_-]+)$/.exec(location.hash)?.[1];
-  if (id) openTable(id, page.signal);
+  // A token is in the part of the address that a browser sends to no server.
+  const [, id, token] = /^#\/table\/([a-z0-9_-]+)(?:\/(\w+))?$/.exec(location.hash) ?? [];
+  if (id) new Table({ id, token }, page.signal).open();
   else openLobby(page.signal);
 }
 
-document.body.classList.toggle("colour-blind", Boolean(localStorage.getItem("colour-blind")));
+document.body.classList.toggle("colour-blind", Boolean(recall("colour-blind")));
 addEventListener("hashchange", route);
 route();

@@ -1,385 +1,326 @@
-// One game: its question, buttons, keys, log and ending.
+// One game: draws each screen, and turns clicks and keys into moves.
 
-import { Refusal, call, poll } from "./api.js";
-import { animateMoves, drawBoard, isGrid, measure, optionButton } from "./board.js";
-import { announce, byId, errorBoxes, faultBox, make, paletteSwitch, showNotices } from "./dom.js";
-import { showReason } from "./why.js";
+import { asking, lastMove } from "./bar.js";
+import { Board, zoneName } from "./board.js";
+import { specimen } from "./card.js";
+import { Connection } from "./connection.js";
+import { logItems, readCard, showReason, showZone } from "./dialogs.js";
+import { announce, byId, make, showNotices } from "./dom.js";
+import { Header } from "./header.js";
+import { inviteIfFresh, isHost } from "./invitations.js";
+import { assignKeys } from "./keys.js";
+import { animateMoves, measure } from "./motion.js";
+import { noticesOf } from "./notices.js";
 
-/** @import { Screen, Status } from "./types.js" */
+/** @import { Link } from "./api.js" */
+/** @import { Card, Reason, Screen } from "./types.js" */
 
-/** Keys are named by their place on the keyboard, so they follow no particular layout. */
-const KEY_ROWS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"].map((row) =>
-  [...row].map((letter) => `Key${letter}`),
-);
-const KEYS_IN_ORDER = [..."1234567890"].map((digit) => `Digit${digit}`).concat(...KEY_ROWS);
+/** How long another's move stays on the screen, and how long one that adds no line worth reading. */
+const [MOVE_MS, SLIGHT_MS] = [800, 200];
+const DOUBLE_CLICK_PX = 16;
+const LOOKING = "Pick any card to read it.";
 
-/** What each key is called on this keyboard, where the browser can tell. @type {Map<string, string> | undefined} */
-const layout = await /** @type {any} */ (navigator).keyboard?.getLayoutMap().catch(() => undefined);
-
-/** @param {string} id @param {AbortSignal} signal */
-export function openTable(id, signal) {
-  new Table(id, signal).open();
-}
-
-class Table {
+export class Table {
   /** @type {Screen | null} */ screen = null;
+  /** @type {Header | null} */ header = null;
   /** @type {number[]} */ selected = [];
   /** @type {number[]} */ hinted = [];
-  remark = "";
-  isBusy = false;
-  pause = 0;
+  /** @type {Map<string, number>} */ keys = new Map();
+  /** The option that the keyboard was last on, while no other thing has the focus. @type {string | undefined} */ focused;
+  /** While this is on, the next card that is picked is read and not played. */ isLooking = false;
+  isAnswering = false;
+  isTouched = false;
+  clearedAt = -Infinity;
+  clickedAt = { x: 0, y: 0 };
+  rivals = make("div", { class: "plates" });
   stage = make("main", { class: "stage" });
-  bar = make("div", { class: "bar" });
+  mine = make("div", { class: "plates mine" });
+  lastMove = make("div", { id: "last-move" });
+  asking = make("div", { class: "asking" });
+  remark = make("span", { id: "remark" });
+  bar = make("div", { class: "bar" }, this.lastMove, this.asking);
   log = make("ol", { class: "log", "aria-label": "Log", tabindex: 0 });
-  clock = make("span", { id: "clock", role: "timer" });
-  undo = make("button", { id: "undo", onclick: () => this.send({ do: "undo" }) }, "Undo");
-  hint = make("button", { id: "hint", onclick: () => this.send({ do: "hint" }) }, "Hint");
-  isAskingWhy = false;
-  why = make(
-    "button",
-    { id: "why", "aria-pressed": "false", onclick: () => this.askWhy(!this.isAskingWhy) },
-    "Why?",
-  );
+  preview = make("div", { class: "preview" });
 
-  /** @param {string} id @param {AbortSignal} signal */
-  constructor(id, signal) {
-    this.id = id;
+  /** @param {Link} link @param {AbortSignal} signal */
+  constructor(link, signal) {
     this.signal = signal;
+    const notify = () => showNotices(noticesOf(this.connection, this.screen));
+    this.connection = new Connection(link, signal, { show: (screen) => this.show(screen), notify });
   }
 
   open() {
-    byId("app").replaceChildren(make("p", { class: "lost" }, make("a", { href: "#/" }, "Back to the games")));
-    addEventListener("keydown", (event) => this.press(event), { signal: this.signal });
-    // These come before a card's own listener, which would play it.
-    for (const kind of ["click", "contextmenu"])
-      this.stage.addEventListener(kind, (event) => this.inspect(event), { capture: true });
-    const ticking = setInterval(() => this.tick(1), 1000);
-    this.signal.addEventListener("abort", () => clearInterval(ticking));
-    poll(this.signal, () => this.watch());
-  }
-
-  /** Notices saved files, moves made in another tab, and a server that has come back. */
-  async watch() {
-    try {
-      const asked = this.screen;
-      /** @type {Status} */
-      const status = await call(`tables/${this.id}/status`);
-      if (this.signal.aborted) return;
-      const restart = make(
-        "button",
-        { id: "restart", class: "primary", onclick: () => this.send({ do: "restart" }) },
-        "Restart this seed with it",
-      );
-      const offer = status.has_new_content
-        ? [make("p", { class: "notice news" }, "There is new content. ", restart)]
-        : [];
-      const stopped = this.screen?.fault ? [this.screen.fault] : [];
-      showNotices([...offer, ...[...stopped, ...status.faults].map(faultBox)]);
-      if (this.isBusy || this.screen !== asked) return;
-      if (status.step !== this.screen?.step) this.show(await call(`tables/${this.id}`));
-      else if (this.screen.is_waiting && !this.pause) await this.send({ do: "advance" });
-    } catch (error) {
-      if (!this.signal.aborted) showNotices(errorBoxes(error));
-    }
-  }
-
-  /** While this is on, the next card that is picked is explained and not played. @param {boolean} isOn */
-  askWhy(isOn) {
-    this.isAskingWhy = isOn;
-    this.why.setAttribute("aria-pressed", String(isOn));
-    this.remark = isOn ? "Pick any card or score to see what its figures come of." : "";
-    this.draw(null);
-  }
-
-  /** @param {Event} event */
-  inspect(event) {
-    const element = event.target instanceof Element && event.target.closest("[data-card], [data-score]");
-    if (!(element instanceof HTMLElement)) return;
-    const { card, score, position } = element.dataset;
-    if (position !== undefined && event.type === "click" && !this.isAskingWhy) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.explain(score === undefined ? { card: Number(card) } : { score });
-  }
-
-  /** @param {{ card?: number, score?: string }} subject */
-  async explain(subject) {
-    const screen = this.screen;
-    if (!screen) return;
-    if (this.isAskingWhy) this.askWhy(false);
-    const card = screen.zones.flatMap((zone) => zone.cards).find((held) => held && held.id === subject.card);
-    try {
-      const reason = await call(`tables/${this.id}/why`, { step: screen.step, ...subject });
-      if (!document.querySelector("dialog[open]")) showReason(reason, card ?? undefined);
-    } catch (error) {
-      this.remark = error instanceof Error ? error.message : String(error);
-      this.draw(null);
-    }
-  }
-
-  /** @param {{ do: string, positions?: number[] }} move */
-  async send(move) {
-    if (this.isBusy || !this.screen || this.signal.aborted) return;
-    this.isBusy = true;
-    this.stage.setAttribute("aria-busy", "true");
-    try {
-      /** @type {Screen} */
-      const screen = await call(`tables/${this.id}/moves`, { step: this.screen.step, ...move });
-      if (screen.id === this.id) this.show(screen);
-      else location.hash = `#/table/${screen.id}`;
-    } catch (error) {
-      // A stale page is mended by the next look at the status.
-      if (!(error instanceof Refusal && error.status === 409))
-        this.remark = error instanceof Error ? error.message : String(error);
-      this.selected = [];
-      this.draw(null);
-    }
-    this.isBusy = false;
-    this.stage.removeAttribute("aria-busy");
-  }
-
-  /** @param {Screen} screen */
-  show(screen) {
-    if (this.signal.aborted) return;
-    const before = this.screen;
-    if (!before) this.frame(screen);
-    this.screen = screen;
-    this.selected = screen.hint ? this.selected : [];
-    this.hinted = screen.hint ?? (screen.refusal ? this.hinted : []);
-    const advice = screen.hint?.map((position) => screen.question?.options[position]?.label).join(", ");
-    this.remark = screen.refusal ?? (screen.hint ? `Hint: ${advice || "pick nothing"}` : "");
-    const hasNewQuestion = screen.question && screen.step !== before?.step;
-    const places = measure(this.stage);
-    this.draw(before);
-    if (hasNewQuestion) this.stage.querySelector(".offered")?.scrollIntoView({ block: "nearest" });
-    animateMoves(places, measure(this.stage));
-    this.log.replaceChildren(
-      ...screen.log
-        .filter(({ kind }) => kind !== "zone")
-        .map(({ kind, text }) => make("li", { class: kind }, text)),
+    const [app, signal] = [byId("app"), this.signal];
+    app.replaceChildren(
+      make("p", { class: "lost" }, isHost && make("a", { href: "#/" }, "Back to the games")),
     );
-    this.log.scrollTop = this.log.scrollHeight;
-    const news = screen.log.slice(
-      screen.log.length - Math.max(0, screen.log_length - (before?.log_length ?? screen.log_length)),
-    );
-    announce(
-      [
-        ...news.filter(({ kind }) => kind !== "zone").map(({ text }) => text),
-        this.remark,
-        screen.question?.prompt ?? "",
-      ].join(". "),
-    );
-    clearTimeout(this.pause);
-    this.pause = 0;
-    if (screen.is_waiting)
-      this.awaitBots(
-        matchMedia("(prefers-reduced-motion: reduce)").matches ? 120 : screen.turn === 0 ? 350 : 750,
-      );
-    this.tick(0);
-  }
-
-  /** Bots move one at a time, slowly enough to be followed. @param {number} delay */
-  awaitBots(delay) {
-    this.pause = window.setTimeout(() => {
-      this.pause = 0;
-      this.send({ do: "advance" });
-    }, delay);
+    addEventListener("keydown", (event) => this.press(event), { signal });
+    addEventListener("pointerdown", (event) => (this.isTouched = event.pointerType !== "mouse"), { signal });
+    addEventListener("click", (event) => this.screenClick(event), { signal, capture: true });
+    app.addEventListener("click", (event) => this.click(event), { signal });
+    app.addEventListener("contextmenu", (event) => this.click(event), { signal });
+    app.addEventListener("pointerover", (event) => this.hover(event), { signal });
+    this.connection.watch();
   }
 
   /** @param {Screen} screen */
   frame(screen) {
     document.title = `${screen.game.name} · Cardwright`;
-    const keys =
-      "Click or tap a card, or press the key shown on it. Enter confirms a selection, Escape clears it, and Backspace undoes. To see why a figure is what it is, click a score or a card that you cannot pick; for any other card, press Why? first, or right-click it.";
-    const close = make("form", { method: "dialog" }, make("button", { class: "primary" }, "Close"));
-    const rules = make(
-      "dialog",
-      {},
-      make("h2", {}, screen.game.name),
-      make("p", {}, screen.game.help || screen.game.about),
-      make("p", {}, keys),
-      close,
+    this.header = new Header(this, screen);
+    const side = make("aside", { class: "side" }, this.log, this.preview);
+    const table = make(
+      "div",
+      { class: "table" },
+      this.header.element,
+      this.rivals,
+      this.stage,
+      this.mine,
+      this.bar,
+      side,
     );
-    const tools = [
-      this.hint,
-      this.why,
-      this.undo,
-      make("button", { id: "help", onclick: () => rules.showModal() }, "Help"),
-      paletteSwitch(),
-    ];
-    const title = make("h1", {}, screen.game.name, make("small", {}, ` seed ${screen.seed}`));
-    const header = make(
-      "header",
-      {},
-      make("a", { href: "#/" }, "‹ Games"),
-      title,
-      screen.seats.length === 1 && this.clock,
-      make("div", { class: "tools" }, tools),
+    byId("app").replaceChildren(table);
+    const resized = new ResizeObserver(() => this.draw(null));
+    resized.observe(table);
+    this.signal.addEventListener("abort", () => resized.disconnect());
+    inviteIfFresh(screen.id, screen.seat);
+  }
+
+  /** Gives how long it should stay. @param {Screen} screen */
+  show(screen) {
+    const before = this.screen;
+    this.screen = screen;
+    if (!before) this.frame(screen);
+    const advice = screen.hint?.map((position) => screen.question?.options[position]?.label).join(", ");
+    this.remark.textContent = screen.refusal ?? (screen.hint ? `Hint: ${advice || "pick nothing"}` : "");
+    this.hinted = screen.hint ?? (screen.refusal ? this.hinted : []);
+    if (!screen.hint) [this.selected, this.isAnswering] = [[], false];
+    // A card that is open to be chosen is of the last question.
+    if (screen.step !== before?.step) document.querySelector("#choose")?.remove();
+    const places = measure(byId("app"));
+    this.draw(before);
+    animateMoves(places, measure(byId("app")));
+    this.log.replaceChildren(...logItems(screen.log));
+    this.log.scrollTop = this.log.scrollHeight;
+    const added = Math.max(0, screen.log_length - (before?.log_length ?? screen.log_length));
+    const news = screen.log
+      .slice(Math.max(0, screen.log.length - added))
+      .filter(({ kind }) => kind !== "zone");
+    announce(
+      [...news.map(({ text }) => text), this.remark.textContent, screen.question?.prompt ?? ""].join(". "),
     );
-    byId("app").replaceChildren(
-      make("div", { class: "table" }, header, this.stage, this.bar, this.log, rules),
-    );
+    showNotices(noticesOf(this.connection, screen));
+    const isMove = news.some(({ is_move }) => is_move);
+    return matchMedia("(prefers-reduced-motion: reduce)").matches ? 60 : isMove ? MOVE_MS : SLIGHT_MS;
+  }
+
+  /** @returns {HTMLElement[]} */
+  options() {
+    return [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".table [data-position]"))];
   }
 
   /** @param {Screen | null} before the screen that scores are compared with */
   draw(before) {
-    const screen = this.screen;
-    if (!screen) return;
-    const focused =
-      document.activeElement instanceof HTMLElement ? document.activeElement.dataset["position"] : undefined;
-    const keys = this.keys();
-    const keyName = (/** @type {number} */ position) =>
-      keys[position]?.replace(/^(Key.)$/, (code) => layout?.get(code) ?? code).replace(/^(Key|Digit)/, "") ??
-      "";
-    const choosing = {
-      selected: this.selected,
-      hinted: this.hinted,
-      keyName,
-      pick: (/** @type {number} */ position) => this.pick(position),
-    };
-    this.stage.replaceChildren(drawBoard(screen, before, choosing));
-    const isOnBoard = (/** @type {number} */ position) =>
-      this.stage.querySelector(`[data-position="${position}"]`);
-    const options = screen.question?.options ?? [];
-    const others = options.map(
-      ({ label }, position) =>
-        !isOnBoard(position) && optionButton(screen, position, choosing, { class: "option word" }, label),
+    const { screen, header } = this;
+    if (!screen || !header) return;
+    const active = document.activeElement;
+    if (active instanceof HTMLElement && active !== document.body) this.focused = active.dataset["position"];
+    header.update(screen);
+    const board = new Board(screen, before, header.sortKey);
+    const cards = new Set(screen.zones.flatMap((zone) => zone.cards.map((card) => card?.id)));
+    const onBoard = new Set(
+      [...board.positions].filter(([card]) => card !== null && cards.has(card)).map(([, at]) => at),
     );
-    const remark = this.remark && make("span", { id: "remark" }, this.remark);
-    this.bar.replaceChildren(make("div", {}, this.prompt(screen), others, remark));
+    const again = () => this.connection.send({ do: "again" });
+    const words = asking(screen, () => this.confirm(), again, onBoard).filter((part) => part instanceof Node);
+    const peeked = screen.has_peeked
+      ? [make("small", { id: "peeked", title: "The log says when" }, "undone past new cards")]
+      : [];
+    this.lastMove.replaceChildren(...lastMove(screen));
+    this.asking.replaceChildren(header.clock, ...words, this.remark, ...peeked);
     this.bar.classList.toggle("ended", Boolean(screen.winners));
-    this.undo.disabled = !screen.can_undo;
-    this.hint.disabled = !screen.question;
-    if (focused !== undefined) {
-      const find = (/** @type {string} */ selector) =>
-        /** @type {HTMLElement | null} */ (document.querySelector(selector));
-      (find(`[data-position="${focused}"]`) ?? find("[data-position]"))?.focus({ preventScroll: true });
-    }
+    this.preview.replaceChildren();
+    this.markSelection();
+    board.draw(this);
+    this.keys = assignKeys(this.options(), screen.question?.options ?? []);
+    this.markSelection();
+    const options =
+      this.focused === undefined || document.querySelector("dialog[open]") ? [] : this.options();
+    (options.find(({ dataset }) => dataset["position"] === this.focused) ?? options[0])?.focus({
+      preventScroll: true,
+    });
   }
 
-  /** @param {Screen} screen */
-  prompt(screen) {
-    const { question, winners } = screen;
-    if (winners) {
-      const again = make(
-        "button",
-        { id: "again", class: "primary", onclick: () => this.send({ do: "again" }) },
-        "Play again",
-      );
-      return [make("strong", { id: "ending" }, ending(screen, winners)), again];
+  markSelection() {
+    const { min, max } = this.screen?.question ?? { min: 1, max: 1 };
+    for (const option of this.options()) {
+      const position = Number(option.dataset["position"]);
+      option.toggleAttribute("data-hinted", this.hinted.includes(position));
+      if (max > 1 || this.isAnswering)
+        option.setAttribute("aria-pressed", String(this.selected.includes(position)));
+      else option.removeAttribute("aria-pressed");
     }
-    if (!question) {
-      const lastMove = screen.log.findLast(({ kind }) => kind === "action")?.text ?? "";
-      return [
-        make(
-          "span",
-          { class: "waiting" },
-          screen.fault ? "A script failed. Mend it and restart, or undo." : `${lastMove} …`,
-        ),
-      ];
-    }
-    const { min, max } = question;
-    const confirm = {
-      id: "confirm",
-      class: "primary",
-      disabled: this.selected.length < min,
-      onclick: () => this.confirm(),
-    };
-    const count =
-      (max > 1 || min < 1) &&
-      make(
-        "span",
-        { class: "waiting" },
-        `${this.selected.length} of ${min === max ? max : `${min} to ${max}`}`,
-      );
-    return [
-      make("strong", { id: "prompt" }, question.prompt),
-      count,
-      min < max && make("button", confirm, "Done"),
-    ];
+    const count = `${this.selected.length} of ${min === max ? max : `${min} to ${max}`}`;
+    document.querySelector("#count")?.replaceChildren(count);
+    document.querySelector("#confirm")?.toggleAttribute("disabled", this.selected.length < min);
+    this.stage.toggleAttribute("aria-busy", this.isAnswering);
   }
 
-  /** The key for each option: in a grid, the one at its place. */
-  keys() {
-    const { screen } = this;
-    const options = screen?.question?.options ?? [];
-    const grid = screen?.zones.find(
-      (zone) =>
-        isGrid(screen, zone) && options.every(({ card }) => zone.cards.some((held) => held?.id === card)),
-    );
-    if (!grid) return KEYS_IN_ORDER.slice(0, options.length);
-    return options
-      .map(({ card }) => grid.cards.findIndex((held) => held?.id === card))
-      .map((place) => KEY_ROWS[place % 3]?.[Math.floor(place / 3)]);
+  /** A hint or an undo, whose button shows that it is under way. @param {string} action @param {HTMLElement} button */
+  async ask(action, button) {
+    if (button.ariaBusy) return;
+    const text = button.textContent;
+    [button.ariaBusy, button.textContent] = ["true", `${text}…`];
+    await this.connection.send({ do: action });
+    [button.ariaBusy, button.textContent] = [null, text];
+  }
+
+  /** @param {boolean} isOn */
+  setLooking(isOn) {
+    this.isLooking = isOn;
+    this.header?.look.setAttribute("aria-pressed", String(isOn));
+    this.remark.textContent = isOn ? LOOKING : "";
+    for (const card of this.stage.querySelectorAll("[data-card]:not(.option)"))
+      card.setAttribute("tabindex", isOn ? "0" : "-1");
   }
 
   /** @param {number} position */
   pick(position) {
     const question = this.screen?.question;
-    if (!question || this.isBusy) return;
-    const card = question.options[position]?.card;
-    if (this.isAskingWhy && card != null) return void this.explain({ card });
-    this.selected = this.selected.includes(position)
-      ? this.selected.filter((other) => other !== position)
-      : [...this.selected, position];
-    this.remark = "";
-    if (question.max > 1) this.draw(null);
+    if (!question || this.isAnswering) return;
+    const card = this.cardOf(question.options[position]?.card);
+    if (this.isLooking && card) return this.read(card);
+    const others = this.selected.filter((other) => other !== position);
+    this.selected = this.selected.includes(position) ? others : [...others, position];
     if (this.selected.length === question.max) this.confirm();
+    this.markSelection();
   }
 
-  confirm() {
-    if (this.screen?.question && this.selected.length >= this.screen.question.min)
-      this.send({ do: "answer", positions: this.selected });
+  async confirm() {
+    const asked = this.screen;
+    if (!asked?.question || this.isAnswering || this.selected.length < asked.question.min) return;
+    this.isAnswering = true;
+    this.markSelection();
+    await this.connection.send({ do: "answer", positions: this.selected });
+    if (this.screen?.step !== asked.step) return;
+    // It did not get through.
+    [this.selected, this.isAnswering] = [[], false];
+    this.markSelection();
+  }
+
+  /** @param {unknown} id */
+  cardOf(id) {
+    return this.screen?.zones.flatMap((zone) => zone.cards).find((card) => card && card.id === Number(id));
+  }
+
+  /** @param {{ card?: number, score?: string }} subject @param {string} [step] @returns {Promise<Reason | null>} */
+  async explain(subject, step = this.screen?.step) {
+    if (!this.screen?.seat) return null;
+    return /** @type {Promise<Reason>} */ (this.connection.call("/why", { step, ...subject })).catch(
+      () => null,
+    );
+  }
+
+  /** @param {Card} card */
+  read(card) {
+    const step = this.screen?.step;
+    const why = {
+      ask: () => this.explain({ card: card.id }, step),
+      isOpen: this.isLooking || !this.isTouched,
+    };
+    if (this.isLooking) this.setLooking(false);
+    const position = this.screen?.question?.options.findIndex((option) => option.card === card.id) ?? -1;
+    const offer = {
+      verb: this.selected.includes(position) ? "Put back" : "Choose",
+      pick: () => this.pick(position),
+    };
+    // A card's id holds for one screen, and a zone may have been opened at an earlier one.
+    const isCurrent = this.cardOf(card.id) === card;
+    readCard(
+      card,
+      isCurrent && this.screen?.seat ? why : undefined,
+      isCurrent && position >= 0 ? offer : undefined,
+    );
+  }
+
+  /** Sees every click before its button does. @param {MouseEvent} event */
+  screenClick(event) {
+    const button = event.target instanceof Element && event.target.closest("button, dialog");
+    if (!(button instanceof HTMLElement) || event.detail === 0) return;
+    // Left with the focus, it would take the next Enter.
+    if (!button.closest("dialog")) button.blur();
+    this.focused = undefined;
+    // The second click of a double click would land on whatever the first has put there.
+    // A phone counts a quick tap on the next card as one too.
+    const distance = Math.hypot(event.clientX - this.clickedAt.x, event.clientY - this.clickedAt.y);
+    this.clickedAt = { x: event.clientX, y: event.clientY };
+    if (event.detail < 2 || distance > DOUBLE_CLICK_PX) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {MouseEvent} event */
+  async click(event) {
+    const { screen } = this;
+    const target = event.target instanceof Element ? event.target : null;
+    const element =
+      target?.closest("[data-opens]") ?? target?.closest("[data-card], [data-position], [data-score]");
+    if (!(element instanceof HTMLElement) || !screen) return;
+    event.preventDefault();
+    const { opens, score, position } = element.dataset;
+    const card = this.cardOf(element.dataset["card"]);
+    // A finger cannot hover, so it reads a card before it plays it.
+    const wantsToRead =
+      position === undefined ||
+      event.type !== "click" ||
+      (this.isTouched && event.detail > 0 && card?.face.about);
+    if (opens !== undefined) {
+      const zone = screen.zones[Number(opens)];
+      showZone(
+        zoneName(screen, zone),
+        zone.cards.filter((held) => held !== null),
+        (held) => this.read(held),
+      );
+    } else if (score !== undefined) {
+      const reason = await this.explain({ score });
+      if (reason && !document.querySelector("dialog[open]")) showReason(reason);
+    } else if (card && wantsToRead) this.read(card);
+    else if (event.type === "click") this.pick(Number(position));
+  }
+
+  /** @param {PointerEvent} event */
+  hover(event) {
+    const element = event.target instanceof Element && event.target.closest("[data-card]");
+    const card =
+      element instanceof HTMLElement && event.pointerType === "mouse" && this.cardOf(element.dataset["card"]);
+    this.preview.replaceChildren(...(card && card.details ? [specimen(card, "whole")] : []));
+  }
+
+  /** The last pick, or with none the last answer. One press too many in clearing a selection does nothing. @param {number} now */
+  takeBack(now) {
+    if (this.selected.length > 0) {
+      this.pick(this.selected[this.selected.length - 1]);
+      this.clearedAt = now;
+    } else if (this.header && this.screen?.can_undo && now - this.clearedAt > MOVE_MS)
+      this.ask("undo", this.header.undo);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      event.repeat ||
-      document.querySelector("dialog[open]")
-    )
-      return;
-    const position = this.keys().indexOf(event.code);
-    if (position >= 0) this.pick(position);
-    else if (event.code === "Backspace" && this.screen?.can_undo) this.send({ do: "undo" });
-    else if (
-      event.code === "Enter" &&
-      !(event.target instanceof Element && event.target.closest("button, a, summary"))
-    )
-      this.confirm();
-    else if (event.code === "Escape") {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const isForAnother = document.querySelector("dialog[open]") || target.closest("select");
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isForAnother) return;
+    const position = this.keys.get(event.code.replace("Numpad", "Digit"));
+    // A button that the keyboard has moved to takes Enter itself, unless a selection waits for it.
+    const takesEnter =
+      target.closest("button, a, summary") && !(this.selected.length > 0 && target.matches(".option"));
+    if (position !== undefined) this.pick(position);
+    else if (event.key === "Enter" && !takesEnter) this.confirm();
+    else if (event.key === "Backspace") this.takeBack(event.timeStamp);
+    else if (event.key === "Escape" && !this.isAnswering) {
       this.selected = [];
-      this.askWhy(false);
+      this.setLooking(false);
+      this.markSelection();
     } else return;
     event.preventDefault();
   }
-
-  /** A game alone is timed while its page is in sight. @param {number} seconds */
-  tick(seconds) {
-    if (this.screen?.seats.length !== 1) return;
-    const key = `seconds ${this.id}`;
-    const total =
-      Number(localStorage.getItem(key)) + (this.screen.question && !document.hidden ? seconds : 0);
-    localStorage.setItem(key, String(total));
-    this.clock.textContent = `${Math.floor(total / 60)}:${String(total % 60).padStart(2, "0")}`;
-  }
-}
-
-/** @param {Screen} screen @param {string[]} winners */
-function ending(screen, winners) {
-  const scores = screen.seats
-    .map(({ name, score }) => `${name === screen.seat ? "you" : name} ${score}`)
-    .join(", ");
-  if (screen.seats.length === 1)
-    return `${winners.length > 0 ? "Finished" : "Lost"}, with a score of ${screen.seats[0]?.score}.`;
-  if (winners.length === 0) return `Nobody wins: ${scores}.`;
-  if (screen.is_draw) return `A draw between ${winners.join(" and ")}: ${scores}.`;
-  const names = [
-    ...(winners.includes(screen.seat) ? ["You"] : []),
-    ...winners.filter((name) => name !== screen.seat),
-  ];
-  return `${names.join(" and ")} ${names.length > 1 || names[0] === "You" ? "win" : "wins"}: ${scores}.`;
 }

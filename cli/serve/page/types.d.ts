@@ -4,7 +4,17 @@ export type Fault = { severity: string, message: string, file: string | null, li
 
 export type Scalar = string | number | boolean;
 
-export type Card = { id: number, label: string, details: string, svg: string, };
+export type Corner = { name: string, text: string, is_changed: boolean, };
+
+export type Face = { title: string, value: string, caption: string, about: string, corners: Array<Corner | null>, marks: Array<string>, is_picture: boolean, };
+
+export type Card = { id: number, label: string, details: string, svg: string, face: Face, 
+/**
+ * What a hand can be sorted by.
+ */
+params: Array<[string, Scalar]>, };
+
+export type Example = { cards: Array<Card>, verdict: string, };
 
 export type Zone = { name: string, owner: string | null, visible: "none" | "owner" | "all", stacked: boolean, keep_places: boolean, cards: Array<Card | null>, };
 
@@ -14,15 +24,33 @@ export type Choice = { label: string, card: number | null, };
 
 export type Question = { prompt: string, min: number, max: number, options: Array<Choice>, };
 
-export type Line = { kind: string, text: string, };
+export type Line = { kind: string, text: string, is_routine: boolean, is_move: boolean, };
 
 export type Title = { id: string, name: string, about: string, help: string, };
 
-export type Screen = { id: string, game: Title, seed: number, step: string, seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, can_undo: boolean, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, refusal?: string, hint?: Array<number>, };
+export type Undo = { by: string, agreed: Array<string>, refused_by: string | null, };
+
+export type Screen = { id: string, game: Title, seed: number | null, step: string, 
+/**
+ * Empty for a watcher.
+ */
+seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, is_shared: boolean, can_undo: boolean, undo: Undo | null, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, 
+/**
+ * Whether an undo has gone back past cards that were newly seen.
+ */
+has_peeked: boolean, 
+/**
+ * The table that its people have gone on to.
+ */
+next: string | null, refusal?: string, hint?: Array<number>, 
+/**
+ * On a table's first screen, that of its seat.
+ */
+token?: string, };
 
 export type Reason = { text: string, place: string | null, details: Array<Reason>, };
 
-export type Status = { step: string, has_new_content: boolean, faults: Array<Fault>, };
+export type Status = { step: string, has_news: boolean, has_new_content: boolean, faults: Array<Fault>, };
 
 export type GameOption = { name: string, about: string, default: Scalar, min: number | null, max: number | null, one_of: Array<Scalar>, };
 
@@ -30,4 +58,12 @@ export type Game = { seats: Array<string>, min_seats: number, players: Array<str
 
 export type Listing = { id: string, version: string | null, faults: Array<Fault>, game: Game | null, };
 
-export type Unfinished = { id: string, game: string, seed: number, };
+export type Unfinished = { id: string, game: string, seed: number | null, 
+/**
+ * In seconds since 1970.
+ */
+played_at: number, turn: number, scores: Array<[string, number]>, players: Array<string>, options: Array<string>, };
+
+export type Invitation = { seat: string | null, token: string, };
+
+export type Invitations = { address: string | null, links: Array<Invitation>, };

@@ -1,0 +1,116 @@
+//! Starting games, and listing those that are not finished.
+
+use std::collections::BTreeMap;
+use std::time::UNIX_EPOCH;
+
+use axum::http::StatusCode;
+use cardwright_engine::{Options, Pack, Rules};
+use serde::Deserialize;
+
+use super::error::ApiError;
+use super::messages::Unfinished;
+use super::table::Table;
+use crate::args::Bots;
+use crate::players::{count_people, default_players};
+use crate::storage::{self, Tokens};
+use crate::workspace::{game_options, seed_for};
+
+/// Each leaves files, so a runaway page must not start them without end.
+const MAX_NEW_TABLES: usize = 1000;
+/// Keeps one bot from taking the machine for hours.
+const EFFORTS: [(&str, u64, &str); 3] = [
+    ("search:", 100_000, "search at most N iterations"),
+    ("learned:", 100_000, "train on at most N games"),
+    ("strong:", 100_000, "train on at most N games"),
+];
+
+#[derive(Deserialize)]
+pub struct Order {
+    game: String,
+    #[serde(default)]
+    options: BTreeMap<String, String>,
+    #[serde(default)]
+    players: Vec<String>,
+    #[serde(default)]
+    decks: Vec<String>,
+    seed: Option<String>,
+}
+
+/// A game to be started with today's content.
+pub struct Plan {
+    pub game: String,
+    pub options: Options,
+    pub players: Vec<String>,
+    pub seed: Option<u64>,
+    /// People who go on from one game to the next keep their links' tokens.
+    pub tokens: Tokens,
+}
+
+impl TryFrom<Order> for Plan {
+    type Error = ApiError;
+
+    fn try_from(Order { game, options, players, decks, seed }: Order) -> Result<Self, ApiError> {
+        let seed = seed.filter(|seed| !seed.trim().is_empty()).map(|seed| crate::args::seed(&seed));
+        let (seed, options) =
+            (seed.transpose().map_err(ApiError::unfit)?, game_options(&options, players.len()).decks(decks));
+        Ok(Self { game, options, players, seed, tokens: Tokens::default() })
+    }
+}
+
+pub struct Lobby {
+    packs: Vec<Pack>,
+    bots: Bots,
+    started: usize,
+}
+
+impl Lobby {
+    pub fn new(packs: Vec<Pack>, bots: Bots) -> Self {
+        Self { packs, bots, started: 0 }
+    }
+
+    pub fn start(&mut self, Plan { game, options, players, seed, tokens }: Plan) -> Result<Table, ApiError> {
+        if self.started >= MAX_NEW_TABLES {
+            let reason = "too many games were started; restart the server";
+            return Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, reason));
+        }
+        for (kind, most, unit) in EFFORTS {
+            let effort =
+                |player: &String| player.trim().strip_prefix(kind)?.split('@').next()?.parse::<u64>().ok();
+            if players.iter().filter_map(effort).any(|effort| effort > most) {
+                return Err(ApiError::unfit(format!(
+                    "a bot may {} here",
+                    unit.replace('N', &most.to_string())
+                )));
+            }
+        }
+        let rules = Rules::load(&self.packs, &game, &options)?;
+        let players = if players.is_empty() { default_players(&rules) } else { players };
+        let seed = seed.unwrap_or_else(|| seed_for(&players));
+        let table = Table::start(&rules, &players, seed, &self.bots, tokens)?;
+        self.started += 1;
+        Ok(table)
+    }
+
+    /// Those in the data folder that a person plays, the latest first.
+    pub fn unfinished(&self) -> Vec<Unfinished> {
+        let folder = storage::data_folder().ok();
+        let own = storage::unfinished().filter(|(path, record)| {
+            path.parent() == folder.as_deref() && count_people(record.players()) > 0
+        });
+        let listed = own.map(|(path, record)| {
+            let modified = path.metadata().and_then(|file| file.modified()).unwrap_or(UNIX_EPOCH);
+            let (turn, scores) = storage::standing(&path).unwrap_or_default();
+            Unfinished {
+                id: path.file_stem().unwrap_or_default().display().to_string(),
+                game: record.game().to_owned(),
+                seed: (count_people(record.players()) == 1).then(|| record.seed()),
+                played_at: modified.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs()),
+                turn,
+                scores: scores.into_iter().collect(),
+                players: record.players().to_vec(),
+                options: record.choices(),
+            }
+        });
+        listed.collect()
+    }
+}

@@ -1,0 +1,55 @@
+// The links to a table's seats, for whoever runs the server to hand out.
+
+import { addressOf, call } from "./api.js";
+import { errorBoxes, make, showDialog } from "./dom.js";
+
+/** @import { Invitations } from "./types.js" */
+
+const NAMES = { id: "invitations", label: "Links to this table" };
+
+/** Whether this page is on the machine that runs the server. */
+export const isHost = ["127.0.0.1", "localhost"].includes(location.hostname);
+
+/** The table that was just started for several people. */
+let fresh = "";
+
+/** @param {string} id */
+export function inviteOnArrival(id) {
+  fresh = id;
+}
+
+/** @param {string} id @param {string} seat */
+export function inviteIfFresh(id, seat) {
+  if (fresh === id) showInvitations(id, seat);
+  fresh = "";
+}
+
+/** @param {string} id @param {string} [own] the seat that this page has */
+export async function showInvitations(id, own) {
+  try {
+    /** @type {Invitations} */
+    const { address, links } = await call(`tables/${id}/invitations`, { body: {} });
+    const rows = links.map(({ seat, token }) => {
+      const place = addressOf({ id, token });
+      const name = seat === null ? "Watchers, who see no hidden card" : seat === own ? `${seat} (you)` : seat;
+      const value = (address ?? `${location.origin}/`) + place;
+      const field = make("input", { value, readonly: true, "aria-label": name, "data-seat": seat ?? "" });
+      const onclick = () => {
+        field.select();
+        navigator.clipboard.writeText(value).then(
+          () => (copy.textContent = "Copied"),
+          () => {},
+        );
+      };
+      const copy = make("button", { onclick }, "Copy");
+      const open = make("a", { href: place, target: own === undefined ? null : "_blank" }, "Open");
+      return make("div", { class: "invitation" }, make("b", {}, name), field, copy, open);
+    });
+    const reach = address
+      ? "Whoever has a seat's link sees its cards and makes its moves, so send each to one person."
+      : "These open on this machine only. For friends on your network, start the server with --host.";
+    showDialog(NAMES, [make("h2", {}, NAMES.label), make("p", {}, reach), rows]);
+  } catch (error) {
+    showDialog(NAMES, errorBoxes(error));
+  }
+}

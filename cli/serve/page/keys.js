@@ -1,0 +1,36 @@
+// Which key picks which option. Keys are named by their place on the keyboard, so they follow no particular layout.
+
+import { make } from "./dom.js";
+
+/** @import { Choice } from "./types.js" */
+
+const ROWS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"].map((row) => [...row].map((letter) => `Key${letter}`));
+const DIGITS = [..."1234567890"].map((digit) => `Digit${digit}`);
+
+/** What each key is called on this keyboard, where the browser can tell. @type {Map<string, string> | undefined} */
+const layout = await /** @type {any} */ (navigator).keyboard?.getLayoutMap().catch(() => undefined);
+
+/**
+ * Puts a key on each option, in the order in which they lie. In a grid it is the key at the card's place. Where
+ * options are numbers, a digit picks the option of that name and no other.
+ * @param {HTMLElement[]} buttons @param {Choice[]} options
+ * @returns {Map<string, number>} the position that each key picks
+ */
+export function assignKeys(buttons, options) {
+  const hasNumbers = options.some(({ label }) => /^-?\d+$/.test(label));
+  const isGrid = buttons.every(
+    (button) => button.closest(".grid") && button.parentNode === buttons[0].parentNode,
+  );
+  const [free, keys] = [[...(hasNumbers ? [] : DIGITS), ...ROWS.flat()], new Map()];
+  for (const button of buttons) {
+    const position = Number(button.dataset["position"]);
+    const place = [...(button.parentNode?.children ?? [])].indexOf(button);
+    const own = DIGITS.find((code) => code === `Digit${options[position].label}` && !keys.has(code));
+    const code = isGrid ? ROWS[place % 3][Math.floor(place / 3)] : (own ?? free.shift());
+    if (!code) continue;
+    keys.set(code, position);
+    const name = (code.startsWith("Key") && layout?.get(code)) || code.slice(-1);
+    if (name !== button.textContent) button.append(make("kbd", { "aria-hidden": "true" }, name));
+  }
+  return keys;
+}

@@ -1,0 +1,55 @@
+// The lobby's list of games to go on with.
+
+import { addressOf, call } from "./api.js";
+import { errorBoxes, make } from "./dom.js";
+import { showInvitations } from "./invitations.js";
+
+/** @import { Listing, Unfinished } from "./types.js" */
+
+/** @param {HTMLElement} section @param {Listing[]} listings */
+export async function listUnfinished(section, listings) {
+  /** @type {Unfinished[]} */
+  const tables = await call("tables");
+  const name = (/** @type {string} */ id) => listings.find((listing) => listing.id === id)?.game?.name ?? id;
+  const entries = tables.map((table) => entry(table, name(table.game)));
+  if (entries.length > 0) section.replaceChildren(make("h2", {}, "Unfinished"), make("ul", {}, entries));
+}
+
+/** @param {Unfinished} table @param {string} name */
+function entry(table, name) {
+  const { id, seed, turn, scores, players, options } = table;
+  const date = new Date(table.played_at * 1000).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const standing = scores.map(([seat, score]) => `${seat} ${score}`).join(", ");
+  const who = players.map((player) => (player === "human" ? "person" : player)).join(" v ");
+  const terms = [players.length > 1 && who, seed !== null && `seed ${seed}`, ...options].filter(Boolean);
+  const discard = async () => {
+    if (button.textContent === "Discard") return void (button.textContent = "Really discard?");
+    try {
+      const place = await call(`tables/${id}`, { method: "DELETE" });
+      item.replaceChildren(make("small", { role: "status" }, `Discarded. Its record is now ${place}`));
+    } catch (error) {
+      item.append(...errorBoxes(error));
+    }
+  };
+  const button = make(
+    "button",
+    { class: "discard", onclick: (event) => /** @type {MouseEvent} */ (event).detail < 2 && discard() },
+    "Discard",
+  );
+  const item = make(
+    "li",
+    { "data-table": id },
+    // Between people there is a link for each seat.
+    seed === null
+      ? make("button", { onclick: () => showInvitations(id) }, name)
+      : make("a", { href: addressOf({ id }) }, name),
+    button,
+    make("small", {}, date),
+    make("small", {}, turn > 0 ? `after turn ${turn}: ${standing}` : "just begun"),
+    make("small", {}, terms.join(" · ")),
+  );
+  return item;
+}

@@ -1,0 +1,117 @@
+//! The routes, and the files of the page.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router, middleware};
+use include_dir::{Dir, include_dir};
+
+use super::error::ApiError;
+use super::guard::{Caller, Door, guard};
+use super::host::{Host, Move};
+use super::lobby::Order;
+use super::messages::{Card, Example, Invitations, Listing, Reason, Screen, Status, Unfinished};
+use super::table::Inquiry;
+
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/serve/page");
+
+type At = State<Arc<Host>>;
+type By = Extension<Caller>;
+type Id = Path<String>;
+type Answer<T> = Result<Json<T>, ApiError>;
+
+pub fn router(door: Door, host: Arc<Host>) -> Router {
+    let mut router = Router::new()
+        .route("/api/games", get(games))
+        .route("/api/games/{game}/cards", get(cards))
+        .route("/api/tables", get(unfinished).post(start))
+        .route("/api/tables/{id}", get(look).delete(discard))
+        .route("/api/tables/{id}/status", get(status))
+        .route("/api/tables/{id}/moves", post(make_move))
+        .route("/api/tables/{id}/why", post(why))
+        .route("/api/tables/{id}/clock", post(clock))
+        .route("/api/tables/{id}/examples", get(examples))
+        .route("/api/tables/{id}/invitations", post(invite));
+    for file in PAGE.files() {
+        let name = file.path().to_str().unwrap_or_default();
+        let kind = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("js") => "text/javascript; charset=utf-8",
+            _ => continue,
+        };
+        let path = format!("/{}", name.trim_end_matches("index.html"));
+        router = router
+            .route(&path, get(move || async move { ([(header::CONTENT_TYPE, kind)], file.contents()) }));
+    }
+    router.layer(middleware::from_fn_with_state(door, guard)).with_state(host)
+}
+
+async fn games(State(host): At, Extension(caller): By) -> Answer<Vec<Listing>> {
+    caller.require_owner()?;
+    host.catalogue.ask(|catalogue| Ok(catalogue.games())).await.map(Json)
+}
+
+async fn cards(State(host): At, Extension(caller): By, Path(game): Id) -> Answer<Vec<Card>> {
+    caller.require_owner()?;
+    host.catalogue.ask(move |catalogue| Ok(catalogue.cards(&game)?)).await.map(Json)
+}
+
+async fn unfinished(State(host): At, Extension(caller): By) -> Answer<Vec<Unfinished>> {
+    caller.require_owner()?;
+    host.lobby.ask(|lobby| Ok(lobby.unfinished())).await.map(Json)
+}
+
+async fn start(State(host): At, Extension(caller): By, Json(order): Json<Order>) -> Answer<Screen> {
+    caller.require_owner()?;
+    host.start(order).await.map(Json)
+}
+
+async fn discard(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<String> {
+    caller.require_owner()?;
+    host.discard(&id).await.map(Json)
+}
+
+async fn invite(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Invitations> {
+    caller.require_owner()?;
+    let address = host.address.clone();
+    host.at_table(&id, &caller, |table, _| table.invitations(address)).await.map(Json)
+}
+
+async fn look(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Screen> {
+    host.at_table(&id, &caller, |table, caller| Ok(table.screen(table.seat_of(caller)?))).await.map(Json)
+}
+
+async fn status(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Status> {
+    host.status(&id, &caller).await.map(Json)
+}
+
+async fn make_move(
+    State(host): At,
+    Extension(caller): By,
+    Path(id): Id,
+    Json(made): Json<Move>,
+) -> Answer<Screen> {
+    host.make_move(&id, &caller, made).await.map(Json)
+}
+
+async fn why(
+    State(host): At,
+    Extension(caller): By,
+    Path(id): Id,
+    Json(asked): Json<Inquiry>,
+) -> Answer<Reason> {
+    host.at_table(&id, &caller, |table, caller| table.explain(table.player_of(caller)?, asked))
+        .await
+        .map(Json)
+}
+
+async fn clock(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<u64> {
+    host.at_table(&id, &caller, |table, caller| table.player_of(caller).map(|_| table.tick())).await.map(Json)
+}
+
+async fn examples(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Vec<Example>> {
+    host.at_table(&id, &caller, |table, _| Ok(Example::all(table.played.game()))).await.map(Json)
+}

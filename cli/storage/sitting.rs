@@ -1,0 +1,79 @@
+//! What a table in the browser keeps beside its record: its links, how far each person has followed, and its clock.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use cardwright_engine::Moment;
+use serde::{Deserialize, Serialize};
+
+use crate::failure::{Done, Failure};
+
+pub const ENDING: &str = "table";
+
+/// Fields may be added, and each may be missing. The game is whole without this file.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sitting {
+    pub tokens: Tokens,
+    /// The moment on each person's screen, by seat.
+    pub shown: BTreeMap<usize, Moment>,
+    /// Where the game stood then. If it stands elsewhere now, another program has played on.
+    pub present: Moment,
+    pub undo: Option<UndoRequest>,
+    /// The time for which a game of one seat has been looked at.
+    pub millis: u64,
+    /// The id of the game that these people went on to.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub seats: BTreeMap<usize, String>,
+    pub watcher: Option<String>,
+}
+
+#[derive(Clone, Hash, PartialEq, Serialize, Deserialize)]
+pub struct UndoRequest {
+    pub by: usize,
+    pub agreed: BTreeSet<usize>,
+    pub refused_by: Option<usize>,
+}
+
+impl Sitting {
+    pub fn beside(record: &Path) -> Self {
+        let bytes = fs::read(record.with_extension(ENDING)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// It appears whole or not at all, and only its user can read it.
+    pub fn save_beside(&self, record: &Path) -> Done {
+        let path = record.with_extension(ENDING);
+        let write = || -> io::Result<()> {
+            let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+            draft.write_all(&serde_json::to_vec(self)?)?;
+            draft.persist(&path).map(drop).map_err(|failed| failed.error)
+        };
+        write().map_err(|error| Failure::file("write", &path, &error))
+    }
+}
+
+impl Tokens {
+    /// Gives one to each of these seats that has none, and to the watchers.
+    pub fn mint(&mut self, seats: &[usize]) {
+        let fresh = || format!("{:032x}", rand::random::<u128>());
+        for &seat in seats {
+            self.seats.entry(seat).or_insert_with(fresh);
+        }
+        self.watcher.get_or_insert_with(fresh);
+    }
+
+    /// The seat that `token` opens; `Some(None)` for a watcher's.
+    pub fn holder(&self, token: &str) -> Option<Option<usize>> {
+        // Hashes are compared in constant time.
+        let is_it = |own: &String| blake3::hash(own.as_bytes()) == blake3::hash(token.as_bytes());
+        let seat = self.seats.iter().find(|(_, own)| is_it(own)).map(|(&seat, _)| Some(seat));
+        seat.or(self.watcher.as_ref().is_some_and(is_it).then_some(None))
+    }
+}

@@ -1,0 +1,150 @@
+import assert from "node:assert/strict";
+import { inBrowser, settled } from "./harness.js";
+
+// The last is the first at 200% zoom.
+const SIZES = [
+  [1280, 800],
+  [390, 720],
+  [844, 390],
+  [640, 400],
+];
+const LEAST_TEXT = 11;
+const LEAST_CARD = 44;
+
+// Runs in the page. Names all that must be in view and is cut off, covered or too small.
+function shortcomings([leastText, leastCard]) {
+  const found = [];
+  const name = (element) => `${element.className} "${element.ariaLabel ?? element.textContent}"`;
+  const needed =
+    "[data-position], .own .card, .score, .mine .chip, #last-move > :last-child, #prompt, #confirm, #ending";
+  for (const element of document.querySelectorAll(needed)) {
+    const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+    const points = [
+      [left + width / 2, top + 3],
+      [left + width / 2, bottom - 3],
+      [left + 3, top + height / 2],
+      [right - 3, top + height / 2],
+    ];
+    const isOnTop = (point) => element.contains(document.elementFromPoint(...point));
+    if (element.textContent + element.ariaLabel !== "null" && !points.every(isOnTop))
+      found.push(`${name(element)} is out of view`);
+    if (element.matches(".card") && Math.min(width, height) < leastCard)
+      found.push(`${name(element)} is ${width} wide`);
+  }
+  const texts = document.createTreeWalker(document.querySelector(".stage"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const holder = texts.currentNode.parentElement;
+    // The only text in a drawing is a seal's initial.
+    if (!holder.closest("svg") && parseFloat(getComputedStyle(holder).fontSize) < leastText)
+      found.push(`${name(holder)} is small`);
+  }
+  return found;
+}
+
+async function holdAtEachSize(page, project, screen) {
+  await page.goto(`${project.address}#/table/${screen.id}`);
+  await page.reload();
+  await settled(page);
+  assert.equal(await page.locator("[data-position]").count(), screen.question?.options.length ?? 0);
+  assert.equal(await page.locator(".score").count(), screen.seats.length);
+  for (const [width, height] of SIZES) {
+    await page.setViewportSize({ width, height });
+    await page.evaluate(
+      () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+    );
+    const found = await page.evaluate(shortcomings, [LEAST_TEXT, LEAST_CARD]);
+    assert.deepEqual(found, [], `turn ${screen.turn} at ${width}x${height}`);
+  }
+}
+
+// Takes the first options, which fills the table, but buys the dearest card. Groups are found by hints.
+async function answer(project, screen) {
+  const act = (move) => project.call(`tables/${screen.id}/moves`, { step: screen.step, ...move });
+  const { prompt, min, max, options } = screen.question;
+  let positions = prompt === "Buy a card" ? [options.length - 2] : [...Array(Math.max(min, 1)).keys()];
+  for (let count = 0; screen.seats.length === 1 && count < max; count++)
+    positions = (await act({ do: "hint" })).hint;
+  screen = await act({ do: "answer", positions });
+  while (screen.is_waiting) screen = await act({ do: "advance" });
+  return screen;
+}
+
+// Each with its seats, and how many answers lie between two looks.
+const GAMES = [
+  ["card-g", 2, 4],
+  ["card-g-mana", 2, 4],
+  ["crazy-eights", 4, 4],
+  ["hearts", 4, 6],
+  ["spades", 4, 6],
+  ["lanternport", 4, 13],
+  ["wildmarch", 2, 11],
+  ["set", 1, 2],
+  ["set-junior", 1, 4],
+  ["ultraset", 1, 9],
+];
+const MAX_LOOKS = 5;
+
+for (const [game, seats, stride] of GAMES) {
+  inBrowser(`${game} has all that a decision needs in view`, { isShipped: true }, async (page, project) => {
+    const players = ["human", ...Array(seats - 1).fill("random")];
+    let screen = await project.call("tables", { game, seed: "4", players });
+    for (let look = 0; look < MAX_LOOKS; look++) {
+      await holdAtEachSize(page, project, screen);
+      if (screen.winners) break;
+      for (let count = 0; count < stride && !screen.winners; count++) screen = await answer(project, screen);
+    }
+  });
+}
+
+inBrowser("so has a crowded game, and a choice of three shows three", {}, async (page, project) => {
+  project.write(
+    "content/crowd/game.toml",
+    `seats = ["you", "b", "c", "d"]
+     zones.deck.visible = "none"
+     zones.hand = { per_seat = true, visible = "owner" }
+     zones.field.per_seat = true
+     values.seat.motto = "a long motto that goes on and on, as a text may"`,
+  );
+  project.write(
+    "content/crowd/cards/thing.toml",
+    'label = "Thing {n}"\nabout = "Does {n} things."\nparams.n = { min = 1, max = 200 }',
+  );
+  project.write(
+    "scripts/crowd/rules.rhai",
+    `fn setup() {
+       fill(deck());
+       for seat in seats() { deal(deck(), hand(seat), if seat.index == 0 { 12 } else { 35 }); deal(deck(), field(seat), 10); }
+     }
+     fn turn(seat) { choose(seat, cards(deck()).extract(0, 3), "Take one"); }
+     fn is_over() { game().turn == 4 }
+     fn score(seat) { 0 }`,
+  );
+  const screen = await project.call("tables", {
+    game: "crowd",
+    players: ["human", "random", "random", "random"],
+  });
+  await holdAtEachSize(page, project, screen);
+  assert.equal(await page.locator("[data-zone='.deck'] .card").count(), 3);
+  await page.click("button[data-zone='b.field']");
+  assert.equal(await page.locator("#zone .card").count(), 10);
+});
+
+const phone = { isShipped: true, viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+inBrowser("a tap reads a card at full size, and a second plays it", phone, async (page, project) => {
+  await project.start("card-g", 1, ["random"]);
+  for (const [button, left] of [
+    ["Close", 20],
+    ["Choose", 19],
+  ]) {
+    await page.tap("[data-position='0']");
+    const about = page.locator("#reason .about");
+    assert.ok(
+      await about.evaluate(
+        (text) => parseFloat(getComputedStyle(text).fontSize) >= 16 && text.scrollHeight <= text.clientHeight,
+      ),
+    );
+    await page.getByRole("button", { name: button }).tap();
+    await settled(page);
+    assert.equal(await page.locator(".card.option").count(), left);
+  }
+});

@@ -1,0 +1,163 @@
+//! Several people at one table: in the browser, through its routes, and at one terminal.
+
+use std::io::Read;
+use std::net::TcpStream;
+
+use serde_json::{Value as Json, json};
+
+use crate::serving::Server;
+use crate::support::Project;
+
+/// A table of two people, on a server that takes whoever comes by 127.0.0.2 for a visitor.
+struct Table {
+    server: Server,
+    id: String,
+    /// The two seats', then the watcher's.
+    tokens: Vec<String>,
+}
+
+impl Table {
+    fn new(project: &Project) -> Self {
+        let server = Server::from(project.command("serve --port 0 --host 127.0.0.2"));
+        let order = json!({ "game": "crazy-eights", "seed": "424242", "players": ["human", "human"] });
+        let id = server.call("tables", Some(order)).1["id"].as_str().unwrap().to_owned();
+        let links = server.call(&format!("tables/{id}/invitations"), Some(json!({}))).1;
+        let tokens = links["links"].as_array().unwrap().iter();
+        Self { server, id, tokens: tokens.map(|link| link["token"].as_str().unwrap().to_owned()).collect() }
+    }
+
+    /// Its screen, once it has been shown all that there is.
+    fn look(&self, holder: usize) -> Json {
+        let path = format!("tables/{}", self.id);
+        let visit = |path: &str| self.server.visit(path, Some(&self.tokens[holder]), None).1;
+        while visit(&format!("{path}/status"))["has_news"] == true {
+            self.send(holder, &visit(&path), "advance");
+        }
+        visit(&path)
+    }
+
+    fn send(&self, holder: usize, screen: &Json, action: &str) -> (u16, Json) {
+        let body = json!({ "step": screen["step"], "do": action, "positions": [0] });
+        self.server.visit(&format!("tables/{}/moves", self.id), Some(&self.tokens[holder]), Some(body))
+    }
+
+    fn act(&self, holder: usize, action: &str) -> (u16, Json) {
+        self.send(holder, &self.look(holder), action)
+    }
+}
+
+#[test]
+fn without_a_token_a_visitor_sees_and_starts_nothing() {
+    let project = Project::frozen();
+    let Table { server, id, tokens } = Table::new(&project);
+    let order = || Some(json!({ "game": "set" }));
+    let (table, wrong) = (format!("tables/{id}"), "0".repeat(32));
+    for token in [None, Some(wrong.as_str())] {
+        for path in
+            [table.clone(), format!("{table}/status"), format!("{table}/examples"), "tables/none".into()]
+        {
+            assert_eq!(server.visit(&path, token, None).0, 403, "{path}");
+        }
+    }
+    // A seat's token opens that table and nothing else.
+    for token in [None, Some(tokens[1].as_str())] {
+        let invitations = format!("{table}/invitations");
+        for (path, body) in [("games", None), ("tables", None), ("tables", order()), (&invitations, order())]
+        {
+            assert_eq!(server.visit(path, token, body).0, 403, "{path}");
+        }
+    }
+    let other = server.call("tables", order()).1;
+    let other = format!("tables/{}", other["id"].as_str().unwrap());
+    assert_eq!(server.visit(&other, Some(&tokens[1]), None).0, 403);
+    assert_eq!(server.visit(&table, Some(&tokens[1]), None).1["seat"], "west");
+}
+
+#[test]
+fn between_people_there_is_no_seed_and_no_hint_before_the_end() {
+    let project = Project::frozen();
+    let table = Table::new(&project);
+    assert!(table.act(0, "hint").1["error"].as_str().unwrap().contains("no hints"));
+    assert_eq!([table.act(1, "answer").0 == 200, table.act(2, "answer").0 == 200], [false; 2]);
+    while table.look(0)["winners"].is_null() {
+        let screens = [0, 1, 2].map(|holder| table.look(holder));
+        assert!(!format!("{screens:?}{}", table.server.call("tables", None).1).contains("424242"));
+        let asked = screens.iter().position(|screen| !screen["question"].is_null()).unwrap();
+        assert_eq!(table.send(asked, &screens[asked], "answer").0, 200);
+    }
+    assert_eq!([0, 1, 2].map(|holder| table.look(holder)["seed"].as_u64()), [Some(424242); 3]);
+}
+
+#[test]
+fn an_undo_needs_the_others_consent() {
+    let project = Project::frozen();
+    let table = Table::new(&project);
+    let zones = || table.look(0)["zones"].clone();
+    let before = zones();
+    table.act(0, "answer");
+    let after = zones();
+    for (holder, action) in
+        [(0, "undo"), (0, "agree"), (2, "agree"), (1, "refuse"), (1, "agree"), (0, "undo")]
+    {
+        table.act(holder, action);
+        assert_eq!(zones(), after, "{holder} {action}");
+    }
+    table.act(1, "agree");
+    assert!(zones() == before && before != after);
+}
+
+#[test]
+fn a_visitor_has_a_share_of_the_connections_and_cannot_shut_the_owner_out() {
+    let project = Project::frozen();
+    let server = Server::from(project.command("serve --port 0 --host 127.0.0.2"));
+    let mut idle: Vec<TcpStream> =
+        (0..33).map(|_| TcpStream::connect(server.for_visitors()).unwrap()).collect();
+    assert_eq!(idle[32].read(&mut [0]).unwrap_or(0), 0);
+    idle[31].set_nonblocking(true).unwrap();
+    assert_eq!(idle[31].read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    assert_eq!(server.call("tables", None).0, 200);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_thinking_bot_holds_up_no_other_table() {
+    let project = Project::frozen();
+    let thinker =
+        "while read -r line; do touch asked; until [ -e go ]; do sleep 0.05; done; echo '[0]'; done";
+    project.write("slow.sh", thinker);
+    let mut command = project.command("serve --port 0 --bot-timeout 600 --bot");
+    command.arg("slow=sh slow.sh");
+    let server = Server::from(command);
+    std::thread::scope(|scope| {
+        let order = json!({ "game": "card-g", "players": ["slow", "human"] });
+        let slow = scope.spawn(|| server.call("tables", Some(order)));
+        while !project.path("asked").exists() {
+            std::thread::yield_now();
+        }
+        assert_eq!(server.act(&server.table("card-g", 1), "answer").0, 200);
+        project.write("go", "");
+        assert_eq!(slow.join().unwrap().0, 200);
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn people_who_share_a_terminal_do_not_see_each_others_hands() {
+    let project = Project::frozen();
+    let play = "play crazy-eights --plain --seed 424242 --players human,human --record game.jsonl";
+    // `script` gives it a terminal.
+    let mut command = project.program("script");
+    command.env("TERM", "xterm").arg("-qc").arg(format!("'{}' {play}", env!("CARGO_BIN_EXE_cardwright")));
+    let ran = crate::support::feed(command.arg("/dev/null").spawn().unwrap(), b"\n1\n\nquit\n".to_vec());
+    let record = project.read("game.jsonl");
+    let state: Json =
+        serde_json::from_str(record.lines().rfind(|line| line.contains("\"state\"")).unwrap()).unwrap();
+    let screens: Vec<&str> = ran.out.split("\x1b[2J").collect();
+    assert!(screens.len() == 2 && !ran.out.contains("424242"), "{}", ran.out);
+    for (holder, seat) in ["south", "west"].into_iter().enumerate() {
+        for card in state["zones"][format!("{seat}.hand")].as_array().unwrap() {
+            let shows = |screen: usize| screens[screen].contains(card["label"].as_str().unwrap());
+            assert!(shows(holder) && !shows(1 - holder), "{card}");
+        }
+    }
+}
