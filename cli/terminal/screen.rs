@@ -2,6 +2,7 @@
 
 use cardwright_engine::{Card, Item, Line, LineKind, Question, Rules, View, Visibility, ZoneInfo, ZoneView};
 use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
 
 use super::answer::Menu;
 use super::drawing::{NARROWEST, Tile, facts, grid};
@@ -77,7 +78,13 @@ impl Screen {
             )
         });
         text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
-        text += &self.line("", PLAIN, &self.status(view));
+        let status = self.status(view);
+        let in_one_line = status.join("  |  ");
+        if self.is_plain || in_one_line.width() <= output::terminal_width() {
+            text += &self.line("", PLAIN, &in_one_line);
+        } else {
+            text.extend(status.iter().map(|part| self.line("", PLAIN, part)));
+        }
         let (menu, is_crowded) = (Menu::new(question), offered.len() > MAX_FULL_CARDS);
         if is_crowded && self.draws() {
             text += &self.legend(question);
@@ -181,7 +188,7 @@ impl Screen {
     }
 
     /// Scores, values, and the sizes of zones whose cards are not laid out.
-    fn status(&self, view: &View) -> String {
+    fn status(&self, view: &View) -> Vec<String> {
         let sizes = |owner: Option<&String>| {
             let own = view.zones.iter().filter(|zone| zone.owner.as_ref() == owner && !zone.cards.is_empty());
             let is_counted = |zone: &&ZoneView| {
@@ -213,7 +220,7 @@ impl Screen {
         });
         let shared = Some([self.rules.stats(view, None), sizes(None)].concat().join(", "))
             .filter(|shared| !shared.is_empty());
-        seats.chain(shared).collect::<Vec<_>>().join("  |  ")
+        seats.chain(shared).collect()
     }
 
     /// The game's own explanation, its card types, and what can be typed.

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { findSet, inBrowser, labels, settled } from "./harness.js";
+import { findSet, inBrowser, isFirefox, labels, settled } from "./harness.js";
 
 const shipped = { isShipped: true };
+// Driven over BiDi, Firefox counts two clicks as a double one only if they come in one command.
+const slowly = { delay: isFirefox ? 0 : 80 };
 const option = (position) => `[data-position='${position}']`;
 const selected = (page) => page.locator(".option[aria-pressed=true]").count();
 
@@ -30,7 +32,7 @@ inBrowser("Backspace and a double click each do one thing", shipped, async (page
   await page.click(option(0));
   await page.keyboard.press("Backspace");
   assert.equal(await selected(page), 0);
-  await page.dblclick("#undo", { delay: 80 });
+  await page.dblclick("#undo", slowly);
   await page.getByLabel("Score 1").waitFor();
   await page.keyboard.press("Enter");
   await page.locator("#peeked").waitFor();
@@ -38,7 +40,7 @@ inBrowser("Backspace and a double click each do one thing", shipped, async (page
   const set = await findSet(page);
   const other = [0, 1, 2, 3].find((position) => !set.includes(position));
   for (const position of set.slice(1)) await page.click(option(position));
-  await page.dblclick(option(other), { delay: 80 });
+  await page.dblclick(option(other), slowly);
   await settled(page);
   assert.match(await page.textContent("#remark"), /^not a set/);
   assert.deepEqual([await selected(page), await page.textContent(".score")], [0, "1"]);
@@ -64,7 +66,7 @@ inBrowser("an undo waits for a bot, and the focus outlasts its turn", shipped, a
   assert.ok(await page.evaluate(() => document.activeElement.matches("[data-position]")));
 
   const [before, release] = [await labels(page), await holdBack(page, "advance")];
-  await page.click("[data-position]");
+  await page.getByRole("button", { name: "Draw a card" }).click();
   await page.locator(".waiting").waitFor();
   await page.click("#undo");
   await release();

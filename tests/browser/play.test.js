@@ -36,14 +36,17 @@ inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page
   await project.start("set", 1);
   for (const position of [0, 1, 2]) await page.tap(`[data-position='${position}']`);
   await page.locator("#remark", { hasText: /^not a set: two/ }).waitFor();
-  let found = 0;
+  let [found, last] = [0, 2];
   for (; await settled(page); found++) {
     const [before, set] = [await labels(page), await findSet(page)];
     const edges = await page
       .locator(".card.option")
       .evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().right));
     assert.ok(Math.max(...edges) <= 375);
-    for (const position of set) await page.tap(`[data-position='${position}']`);
+    // A second tap on one spot, as soon as this, would be a double tap.
+    if (set[0] === last) set.reverse();
+    for (last of set) await page.tap(`[data-position='${last}']`);
+    await page.getByLabel(`Score ${found + 1}`).waitFor();
     await settled(page);
     const now = await labels(page);
     if (now.length === before.length)

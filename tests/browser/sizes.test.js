@@ -16,7 +16,7 @@ function shortcomings([leastText, leastCard]) {
   const found = [];
   const name = (element) => `${element.className} "${element.ariaLabel ?? element.textContent}"`;
   const needed =
-    "[data-position], .own .card, .score, .mine .chip, #last-move > :last-child, #prompt, #confirm, #ending";
+    "[data-position], .own .card, .score, .mine .chip, .bar:not(.ended) #last-move > :last-child, #prompt, #confirm, #ending";
   for (const element of document.querySelectorAll(needed)) {
     const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
     const points = [
@@ -64,8 +64,12 @@ async function answer(project, screen) {
   let positions = prompt === "Buy a card" ? [options.length - 2] : [...Array(Math.max(min, 1)).keys()];
   for (let count = 0; screen.seats.length === 1 && count < max; count++)
     positions = (await act({ do: "hint" })).hint;
-  screen = await act({ do: "answer", positions });
-  while (screen.is_waiting) screen = await act({ do: "advance" });
+  return catchUp(project, await act({ do: "answer", positions }));
+}
+
+async function catchUp(project, screen) {
+  while (screen.is_waiting)
+    screen = await project.call(`tables/${screen.id}/moves`, { step: screen.step, do: "advance" });
   return screen;
 }
 
@@ -87,7 +91,7 @@ const MAX_LOOKS = 5;
 for (const [game, seats, stride] of GAMES) {
   inBrowser(`${game} has all that a decision needs in view`, { isShipped: true }, async (page, project) => {
     const players = ["human", ...Array(seats - 1).fill("random")];
-    let screen = await project.call("tables", { game, seed: "4", players });
+    let screen = await catchUp(project, await project.call("tables", { game, seed: "4", players }));
     for (let look = 0; look < MAX_LOOKS; look++) {
       await holdAtEachSize(page, project, screen);
       if (screen.winners) break;

@@ -140,7 +140,10 @@ export class Table {
     this.bar.classList.toggle("ended", Boolean(screen.winners));
     this.preview.replaceChildren();
     this.markSelection();
+    this.rivals.classList.remove("is-tight");
     board.draw(this);
+    const isTight = [this.rivals, this.asking].some((part) => part.scrollHeight > part.clientHeight + 1);
+    this.rivals.classList.toggle("is-tight", isTight);
     this.keys = assignKeys(this.options(), screen.question?.options ?? []);
     this.markSelection();
     const options =
