@@ -6,6 +6,8 @@ use cardwright_engine::internal::batch::Shard;
 use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::art::svg::POKER;
+
 /// Of a sweep, each of which has bots to train.
 const MAX_VALUES: usize = 32;
 
@@ -77,11 +79,14 @@ pub enum Command {
     /// Play in the browser
     #[command(after_help = "Example:\n  cardwright serve --port 8080")]
     Serve(Serve),
-    /// Write sheets of cards to print and cut
+    /// Write cards to print and cut: a PDF, a page for a browser, or a PNG for each
     #[command(
-        after_help = "Examples:\n  cardwright print set --out set.html\n  cardwright print card-g --seed 7 --paper letter --out deck.html"
+        after_help = "Examples:\n  cardwright print set --out set.pdf --backs\n  cardwright print card-g --seed 7 --paper letter --out deck.html\n  cardwright print wildmarch --deck ember --bleed 3 --out ember/card.png"
     )]
     Print(Print),
+    /// Write a deck for Tabletop Simulator
+    #[command(after_help = "Example:\n  cardwright export wildmarch --deck ember --tts ember")]
+    Export(Export),
     /// Write a shell's completion script
     #[command(
         after_help = "Example:\n  cardwright completions bash > ~/.local/share/bash-completion/completions/cardwright"
@@ -378,18 +383,99 @@ pub struct Serve {
 pub struct Print {
     #[command(flatten)]
     pub setup: Setup,
-    /// The HTML file to write
+    /// The file to write. By its ending it is a PDF, a PNG for each card, or else HTML
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// The paper's size
     #[arg(long, value_enum, ignore_case = true, default_value_t = Paper::A4)]
     pub paper: Paper,
+    /// Add the cards' backs, lined up for printing on both sides
+    #[arg(long)]
+    pub backs: bool,
+    /// How far each card goes on past its cut, in millimetres or as in 0.125in
+    #[arg(long, value_name = "LENGTH", value_parser = bleed, default_value = "0")]
+    pub bleed: f64,
+    #[command(flatten)]
+    pub choice: Choice,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub setup: Setup,
+    /// The folder for the saved object and its pictures
+    #[arg(long, value_name = "DIR")]
+    pub tts: PathBuf,
+    /// Where you will upload the pictures, for other players to see them
+    #[arg(long)]
+    pub url: Option<String>,
+    #[command(flatten)]
+    pub choice: Choice,
+}
+
+/// Which cards to draw, and how.
+#[derive(Args)]
+pub struct Choice {
+    /// poker, bridge, mini, tarot, or a width and a height, as in 57x89 (millimetres) or 2.5x3.5in
+    #[arg(long, value_parser = card_size, default_value = "poker")]
+    pub size: [f64; 2],
+    /// Set red, green and purple far apart, and name each card's colour
+    #[arg(long, alias = "color-blind")]
+    pub colour_blind: bool,
+    /// Add the types that setup does not make, such as tokens
+    #[arg(long)]
+    pub all: bool,
+    /// Only these card types
+    #[arg(long, value_name = "TYPE,TYPE", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// This deck list, in place of the cards that setup makes
+    #[arg(long, value_name = "NAME")]
+    pub deck: Option<String>,
+    /// Only the cards that are new or look otherwise since this git revision
+    #[arg(long, value_name = "GIT_REV")]
+    pub since: Option<String>,
+    /// So many of each card
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub copies: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Paper {
     A4,
     Letter,
+    /// A page for each card, of its own size, as print shops want
+    Card,
+}
+
+/// Lengths with an `x` between them, in millimetres.
+fn lengths(typed: &str) -> Option<Vec<f64>> {
+    let typed = typed.to_lowercase().replace(',', ".");
+    let units = [("mm", 1.0), ("cm", 10.0), ("in", 25.4)];
+    let (unit, scale) = units.into_iter().find(|(unit, _)| typed.trim().ends_with(unit)).unwrap_or(units[0]);
+    let length = |part: &str| part.trim().trim_end_matches(unit).trim().parse::<f64>().ok();
+    typed.split(['x', '×']).map(|part| Some((length(part)? * scale * 1000.0).round() / 1000.0)).collect()
+}
+
+fn card_size(typed: &str) -> Result<[f64; 2], String> {
+    let named =
+        [("poker", POKER), ("bridge", [57.0, 89.0]), ("mini", [44.0, 63.0]), ("tarot", [70.0, 120.0])];
+    if let Some((_, size)) = named.into_iter().find(|(name, _)| typed.eq_ignore_ascii_case(name)) {
+        return Ok(size);
+    }
+    let size = lengths(typed).and_then(|sides| <[f64; 2]>::try_from(sides).ok());
+    let size =
+        size.ok_or("write poker, bridge, mini or tarot, or a width and a height, as in 57x89 or 2.5x3.5in")?;
+    let is_sound = size.iter().all(|side| (20.0..=300.0).contains(side));
+    is_sound
+        .then_some(size)
+        .ok_or_else(|| "each side is from 20 to 300 mm; for inches, write as in 2.5x3.5in".to_owned())
+}
+
+fn bleed(typed: &str) -> Result<f64, String> {
+    match lengths(typed).as_deref() {
+        Some(&[length]) if (0.0..=20.0).contains(&length) => Ok(length),
+        _ => Err("a bleed is from 0 to 20 mm, written as in 3 or 0.125in".to_owned()),
+    }
 }
 
 fn assignment(typed: &str) -> Result<(String, String), String> {

@@ -142,13 +142,17 @@ impl Setup {
 
     /// Loads the game and shows its warnings.
     pub fn load(&self) -> Done<Rules> {
-        let Tweaks { options, without, players, decks, .. } = &self.tweaks;
-        let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
-        let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
-        let rules = Rules::load(&self.sources.packs()?, &self.game, &options)?;
+        let rules = self.load_quietly()?;
         output::faults(rules.warnings());
         warn_of_idle_omissions(&ruleset_of(&rules));
         Ok(rules)
+    }
+
+    pub fn load_quietly(&self) -> Done<Rules> {
+        let Tweaks { options, without, players, decks, .. } = &self.tweaks;
+        let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
+        let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
+        Ok(Rules::load(&self.sources.packs()?, &self.game, &options)?)
     }
 
     /// A game that has got as far as its first question.

@@ -28,6 +28,7 @@ mod measuring;
 mod packs;
 mod players;
 mod playing;
+mod printing;
 mod revisions;
 mod saving;
 mod scenarios;

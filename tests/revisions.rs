@@ -17,7 +17,7 @@ fn git(project: &Project, folder: &str, args: &str) {
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
 }
 
-fn commit(project: &Project, folder: &str) {
+pub fn commit(project: &Project, folder: &str) {
     ["init -q", "add -A", "commit -q -m saved"].into_iter().for_each(|args| git(project, folder, args));
 }
 

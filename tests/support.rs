@@ -15,6 +15,26 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The program that `variable` names, or else one of `names` on the path. Without it, the test is skipped.
+pub fn tool(variable: &str, names: &[&str]) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    let file = |folder: &PathBuf, name: &str| folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    let mut files = names.iter().flat_map(|name| folders.iter().map(|folder| file(folder, name)));
+    let found = std::env::var_os(variable).map(PathBuf::from).or_else(|| files.find(|path| path.is_file()));
+    if found.is_none() {
+        skip(names[0]);
+    }
+    found
+}
+
+pub fn skip(lacking: &str) {
+    assert!(std::env::var_os("CARDWRIGHT_REQUIRE_TOOLS").is_none(), "this test needs {lacking}");
+    let test = std::thread::current();
+    // Written past the harness, which hides what a passing test prints.
+    let notice = format!("\n{} did NOT run: it needs {lacking}.\n", test.name().unwrap_or("A test"));
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+}
+
 /// Every file below `folder`, by its path from there.
 pub fn files_below(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();

@@ -1,7 +1,13 @@
 //! Cards as SVG, and the pieces that every page is built from. Maud escapes whatever is put into them.
 
+mod emblem;
+pub mod fonts;
 pub mod palette;
+mod paragraph;
+pub mod picture;
 pub mod svg;
+pub mod typeset;
+pub mod vector;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -14,7 +20,7 @@ pub fn document(title: &str, style: &str, body: Markup) -> String {
         html lang="en" {
             meta charset="utf-8";
             meta http-equiv="Content-Security-Policy"
-                content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
             meta name="viewport" content="width=device-width, initial-scale=1";
             title { (inert(title)) }
             style { (PreEscaped(style)) }

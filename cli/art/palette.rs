@@ -16,9 +16,14 @@ const PALETTE: [(&str, &str, Option<u8>); 11] = [
     ("black", "#1e2229", None),
 ];
 
+/// Still red, green and purple, as a game's help says, but far apart in lightness. The page's style has them too.
+const COLOUR_BLIND: [(&str, &str); 3] = [("red", "#e8490b"), ("green", "#14b89a"), ("purple", "#351070")];
+
 /// `color` is one of the names, or `#rrggbb`.
-pub fn ink(color: &str) -> &str {
-    PALETTE.iter().find(|(name, ..)| *name == color).map_or(color, |(_, ink, _)| ink)
+pub fn ink(color: &str, is_colour_blind: bool) -> &str {
+    let changed = COLOUR_BLIND.into_iter().filter(|_| is_colour_blind);
+    let mut inks = changed.chain(PALETTE.map(|(name, ink, _)| (name, ink)));
+    inks.find(|(name, _)| *name == color).map_or(color, |(_, ink)| ink)
 }
 
 pub fn terminal_color(color: &str) -> Option<u8> {

@@ -152,6 +152,7 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     });
     let mut faults = failures.next().unwrap_or_default();
     faults.extend(check::warnings(&rules, &results[0], args.seed));
+    faults.extend(crate::print::check(&setup.load_quietly()?));
     // The other tables give only errors.
     let mut errors: Vec<Diagnostic> = failures.flatten().collect();
     for name in rules.program.player_names() {

@@ -103,8 +103,10 @@ pub fn cards(args: &Cards) -> Done {
             |(parts, name)| parts.binary_search_by(|part| part.name.cmp(name)).ok().map(|at| &parts[at]),
         );
         let (files, lines): (Vec<Json>, String) = own.map(file).unzip();
-        let [label, about] =
-            [&card_type.label, &card_type.about].map(|template| template.fill(|name| format!("{{{name}}}")));
+        let placeholder = |name: &str| format!("{{{name}}}");
+        let label = card_type.label.fill(placeholder);
+        let about: String =
+            card_type.about.spans(|name, _| placeholder(name)).into_iter().map(|span| span.text).collect();
         let params = card_type.params.iter().map(|param| match &param.domain {
             Domain::Range(min, max) => (
                 (texts.string(param.name), json!({ "min": min, "max": max })),

@@ -36,7 +36,8 @@ pub fn run(command: Command) -> Done {
         Command::Sweep(args) => sweep::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Serve(args) => crate::serve::run(&args),
-        Command::Print(args) => print::run(&args),
+        Command::Print(args) => print::print(&args),
+        Command::Export(args) => print::export(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cardwright", &mut script);

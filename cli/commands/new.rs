@@ -22,7 +22,7 @@ const GAME_TEMPLATE: [(&str, &str); 5] = [
     ("scripts/GAME/cards/coin.rhai", include_str!("../templates/coin.rhai")),
 ];
 
-type Files = Vec<(String, String)>;
+type Files = Vec<(String, Vec<u8>)>;
 
 fn require_id(id: &str, what: &str) -> Done {
     if is_id(id) && id.len() <= 100 {
@@ -78,7 +78,7 @@ pub fn game(name: &str, from: Option<&str>, sources: &Sources) -> Done {
     let files = match from {
         Some(model) => copy_of(&packs, model, name)?,
         None => GAME_TEMPLATE
-            .map(|(path, text)| (path.replace("GAME", name), text.replace("TITLE", &title(name))))
+            .map(|(path, text)| (path.replace("GAME", name), text.replace("TITLE", &title(name)).into()))
             .into(),
     };
     write_all(&files, &next_steps(name))
@@ -94,12 +94,19 @@ fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
         }
         // A workbook is kept as the CSV of its first sheet.
         let rest = rest.strip_suffix(".xlsx").map_or(rest.to_owned(), |stem| format!("{stem}.csv"));
-        files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text)));
+        files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text.into())));
+    }
+    for asset in
+        [Role::Picture, Role::Back, Role::Font].into_iter().flat_map(|role| rules.bundle.assets(role))
+    {
+        if let Some(rest) = asset.path.strip_prefix(&format!("content/{model}/")) {
+            files.push((format!("content/{name}/{rest}"), asset.bytes(crate::print::MAX_FONT_BYTES)?));
+        }
     }
     for found in scenario::find(packs, model) {
         let path = format!("content/{name}/tests/{}", found.name);
-        files.extend(found.text().map(|text| (format!("{path}.toml"), text.to_owned())));
-        files.extend(found.snapshot().map(|snapshot| (format!("{path}.snap"), snapshot.to_file())));
+        files.extend(found.text().map(|text| (format!("{path}.toml"), text.into())));
+        files.extend(found.snapshot().map(|snapshot| (format!("{path}.snap"), snapshot.to_file().into())));
     }
     Ok(files)
 }
@@ -127,8 +134,8 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
         with_an_amount(&rules, id)
     };
     let mut files = vec![
-        (format!("content/{game}/cards/{id}.toml"), toml),
-        (format!("scripts/{game}/cards/{id}.rhai"), script),
+        (format!("content/{game}/cards/{id}.toml"), toml.into_bytes()),
+        (format!("scripts/{game}/cards/{id}.rhai"), script.into_bytes()),
     ];
     packs.push(Pack::from_files("new", files.clone()));
     let path = format!("content/{game}/tests/{id}.toml");
@@ -139,7 +146,7 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
         id,
         &format!("[{{ type = \"{id}\"{given_params} }}]"),
     );
-    files.extend(scenario.map(|text| (path, text)));
+    files.extend(scenario.map(|text| (path, text.into())));
     write_all(&files, &next_steps(game))?;
     if rules.decks.is_empty() || rules.program.uses("fill") {
         return Ok(());

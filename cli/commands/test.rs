@@ -85,7 +85,7 @@ fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, may_update: b
     if let Some(new) = new.as_ref().filter(|_| updated) {
         // A built-in scenario gets its new log in the current folder.
         let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
-        storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), &new.to_file())?;
+        storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), new.to_file())?;
     }
     let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && !updated && log.is_some());
     let unpinned = old.is_none() && !played.has_expectations && !updated && played.faults.is_empty();

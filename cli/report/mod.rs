@@ -112,7 +112,7 @@ impl Measured {
     pub fn present(&self, format: &Format) -> Done {
         let report = self.report();
         if let Some(path) = &format.html {
-            crate::storage::save(path, &page::render(&report))?;
+            crate::storage::save(path, page::render(&report))?;
             output::aside(format!("wrote {}", path.display()));
         }
         if format.json { output::json(&data::json(self)) } else { output::say(text::render(&report)) }

@@ -8,6 +8,7 @@ use cardwright_engine::{Diagnostic, Error, Options, Pack, Rules};
 
 use super::messages::{Card, Fault, Game, Listing};
 use crate::commands::quick_pass;
+use crate::gallery::Gallery;
 use crate::watch::Watch;
 
 const MAX_CARDS_SHOWN: usize = 200;
@@ -91,6 +92,7 @@ impl Catalogue {
 
     pub fn cards(&mut self, game: &str) -> Result<Vec<Card>, Error> {
         let rules = self.load(game)?;
-        Ok(rules.samples(MAX_CARDS_SHOWN).iter().map(|card| Card::of(&rules, card)).collect())
+        let gallery = Gallery::of(&self.packs, game);
+        Ok(rules.samples(MAX_CARDS_SHOWN).iter().map(|card| Card::of(&rules, &gallery, card)).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the open tables, each on a thread of its own, so that a bot that thinks holds up only its own.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -61,6 +61,7 @@ pub struct Host {
     /// Where others reach this server, if they can.
     pub address: Option<String>,
     bots: Bots,
+    packs: Arc<[Pack]>,
     tables: Mutex<IndexMap<String, OpenTable>>,
 }
 
@@ -68,9 +69,10 @@ impl Host {
     pub fn new(packs: Vec<Pack>, args: &Serve, address: Option<String>) -> Result<Self, ApiError> {
         Ok(Self {
             catalogue: Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()))?,
-            lobby: Worker::spawn(Lobby::new(packs, args.bots.clone()))?,
+            lobby: Worker::spawn(Lobby::new(packs.clone(), args.bots.clone()))?,
             address,
             bots: args.bots.clone(),
+            packs: packs.into(),
             tables: Mutex::default(),
         })
     }
@@ -91,10 +93,11 @@ impl Host {
                     .is_ok_and(|record| Sitting::beside(record).tokens.holder(token).is_some()) => {}
             Some(_) => return Err(ApiError::uninvited()),
         }
-        let (record, caller, bots) = (record?, caller.clone(), self.bots.clone());
+        let (record, caller, bots, packs) = (record?, caller.clone(), self.bots.clone(), self.packs.clone());
         let reopening = move |open: &mut Option<Table>| {
             open.take_if(|table| table.played.is_outdated());
-            let table = open.take().map_or_else(|| Table::reopen(record, &bots), Ok)?;
+            let reopen = || Table::reopen(record, &bots).map(|table| table.with_art_from(&packs));
+            let table = open.take().map_or_else(reopen, Ok)?;
             job(open.insert(table), &caller)
         };
         self.open(id, None)?.ask(reopening).await

@@ -88,7 +88,7 @@ impl Lobby {
         let seed = seed.unwrap_or_else(|| seed_for(&players));
         let table = Table::start(&rules, &players, seed, &self.bots, tokens)?;
         self.started += 1;
-        Ok(table)
+        Ok(table.with_art_from(&self.packs))
     }
 
     /// Those in the data folder that a person plays, the latest first.

@@ -3,7 +3,9 @@
 use cardwright_engine::{Diagnostic, GameInfo, Item, LineKind, Rules, Visibility};
 use serde::Serialize;
 
-use crate::art::svg;
+use crate::art::svg::{self, Art, Format};
+use crate::art::{fonts, palette, picture};
+use crate::gallery::Gallery;
 
 macro_rules! messages {
     ($($(#[$meta:meta])* pub struct $name:ident $body:tt)*) => {
@@ -34,12 +36,16 @@ messages! {
 
     pub struct Corner { name: String, text: String, is_changed: bool }
 
+    pub struct Symbol { path: String, height: usize, ink: Option<String> }
+
+    pub struct Span { text: String, is_bold: bool, is_italic: bool, symbol: Option<Symbol> }
+
     /// The page sets a card's texts itself, since the drawing's own would shrink with it.
     pub struct Face {
         title: String,
         value: String,
         caption: String,
-        about: String,
+        about: Vec<Span>,
         corners: Vec<Option<Corner>>,
         marks: Vec<String>,
         is_picture: bool,
@@ -171,15 +177,17 @@ messages! {
 }
 
 impl Card {
-    pub fn of(rules: &Rules, card: &cardwright_engine::Card) -> Self {
+    pub fn of(rules: &Rules, gallery: &Gallery, card: &cardwright_engine::Card) -> Self {
         let look = rules.appearance(card);
         let details =
             look.figures.iter().chain(&look.stats).chain([&look.about]).filter(|text| !text.is_empty());
         let details = details.map(String::as_str).collect::<Vec<_>>().join(". ");
-        let in_corners = look.corners.iter().flatten().count();
-        let marks =
-            look.figures.iter().skip(in_corners).chain(&look.keywords).chain(&look.stats).cloned().collect();
-        let (svg, is_picture) = (svg::card(&look, &card.label).into_string(), svg::is_picture(&look));
+        let own = gallery.address(&card.card_type).map(str::to_owned);
+        let art = own.or_else(|| look.art.as_deref().map(picture::svg_address));
+        let drawing =
+            svg::face(&look, &card.label, art.as_deref().map(Art::At), Format::default(), &fonts::BUILT_IN);
+        let (svg, marks, is_picture) =
+            (drawing.svg.into_string(), svg::marks(&look), svg::is_picture(&look, art.is_some()));
         let corner = |corner: cardwright_engine::Corner| Corner {
             name: corner.name,
             text: corner.text,
@@ -198,7 +206,7 @@ impl Card {
                 title: look.title,
                 value: look.value,
                 caption: look.caption,
-                about: look.about,
+                about: look.spans.into_iter().map(Span::from).collect(),
                 corners,
                 marks,
                 is_picture,
@@ -207,10 +215,21 @@ impl Card {
     }
 }
 
+impl From<cardwright_engine::Span> for Span {
+    fn from(span: cardwright_engine::Span) -> Self {
+        let symbol = span.symbol.map(|symbol| Symbol {
+            ink: symbol.color.map(|color| palette::ink(&color, false).to_owned()),
+            path: symbol.path,
+            height: symbol.height,
+        });
+        Self { text: span.text, is_bold: span.is_bold, is_italic: span.is_italic, symbol }
+    }
+}
+
 impl Example {
-    pub fn all(game: &cardwright_engine::Game) -> Vec<Self> {
+    pub fn all(game: &cardwright_engine::Game, gallery: &Gallery) -> Vec<Self> {
         let drawn = |example: crate::examples::Example| Self {
-            cards: example.cards.iter().map(|card| Card::of(game.rules(), card)).collect(),
+            cards: example.cards.iter().map(|card| Card::of(game.rules(), gallery, card)).collect(),
             verdict: example.verdict,
         };
         crate::examples::of(game).into_iter().map(drawn).collect()

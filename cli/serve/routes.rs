@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use axum::extract::{Path, State};
-use axum::http::header;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
 use include_dir::{Dir, include_dir};
@@ -14,6 +15,7 @@ use super::host::{Host, Move};
 use super::lobby::Order;
 use super::messages::{Card, Example, Invitations, Listing, Reason, Screen, Status, Unfinished};
 use super::table::Inquiry;
+use crate::gallery;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/serve/page");
 
@@ -33,7 +35,8 @@ pub fn router(door: Door, host: Arc<Host>) -> Router {
         .route("/api/tables/{id}/why", post(why))
         .route("/api/tables/{id}/clock", post(clock))
         .route("/api/tables/{id}/examples", get(examples))
-        .route("/api/tables/{id}/invitations", post(invite));
+        .route("/api/tables/{id}/invitations", post(invite))
+        .route("/art/{key}", get(art));
     for file in PAGE.files() {
         let name = file.path().to_str().unwrap_or_default();
         let kind = match name.rsplit('.').next() {
@@ -113,5 +116,16 @@ async fn clock(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<u
 }
 
 async fn examples(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Vec<Example>> {
-    host.at_table(&id, &caller, |table, _| Ok(Example::all(table.played.game()))).await.map(Json)
+    host.at_table(&id, &caller, |table, _| Ok(Example::all(table.played.game(), &table.gallery)))
+        .await
+        .map(Json)
+}
+
+async fn art(Path(key): Id) -> Result<impl IntoResponse, StatusCode> {
+    let fetched = tokio::task::spawn_blocking(move || gallery::fetch(&key)).await;
+    let (media_type, bytes) = fetched.ok().flatten().ok_or(StatusCode::NOT_FOUND)?;
+    Ok((
+        [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "private, max-age=86400, immutable")],
+        bytes,
+    ))
 }

@@ -69,7 +69,7 @@ impl LineFile {
         if self.len()? > len { self.file.set_len(len) } else { Ok(()) }
     }
 
-    pub fn append(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    pub fn append(&mut self, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let before = self.len()?;
         write_all(&self.file, lines).inspect_err(|_| {
             // If this fails too, the file ends in a line that is cut short, which a reader leaves out.
@@ -81,7 +81,7 @@ impl LineFile {
     ///
     /// Mostly that is the file cut shorter, as by an undo, or made longer, and needs neither room on the disk nor
     /// the right to write in its folder. Anything else goes to a new file, which takes the old one's place in one move.
-    pub fn replace(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    pub fn replace(&mut self, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let mut lines = lines.into_iter().peekable();
         let (kept, has_other_lines) = self.skip_common(&mut lines)?;
         if has_other_lines {
@@ -94,7 +94,7 @@ impl LineFile {
     }
 
     /// The same for a file that can be made again, and so is always changed where it is.
-    pub fn replace_in_place(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    pub fn replace_in_place(&mut self, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let mut lines = lines.into_iter().peekable();
         let (kept, _) = self.skip_common(&mut lines)?;
         self.truncate(kept).and_then(|()| self.append(lines))
@@ -103,14 +103,14 @@ impl LineFile {
     /// Takes the lines that the file starts with. Gives their length, and whether it goes on in another way.
     fn skip_common(
         &self,
-        lines: &mut Peekable<impl Iterator<Item = impl AsRef<str>>>,
+        lines: &mut Peekable<impl Iterator<Item = impl AsRef<[u8]>>>,
     ) -> io::Result<(u64, bool)> {
         if !self.is_ordinary {
             return Ok((0, false));
         }
         (&self.file).rewind()?;
         let (mut old, mut old_line, mut kept) = (BufReader::new(&self.file), Vec::new(), 0);
-        while let Some(line) = lines.peek().map(|line| line.as_ref().as_bytes()) {
+        while let Some(line) = lines.peek().map(|line| line.as_ref()) {
             old_line.clear();
             old.by_ref().take(line.len() as u64).read_until(b'\n', &mut old_line)?;
             if old_line != line {
@@ -123,7 +123,7 @@ impl LineFile {
     }
 
     /// Puts a file with the first `kept` bytes, then `lines`, in this one's place.
-    fn swap(&mut self, kept: u64, lines: impl Iterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    fn swap(&mut self, kept: u64, lines: impl Iterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let real = fs::canonicalize(&self.path)?;
         let mut new = tempfile::Builder::new().append(true).tempfile_in(real.parent().unwrap_or(&real))?;
         // Locked before anybody can find it, so that the lock passes with the name.
@@ -138,9 +138,9 @@ impl LineFile {
     }
 }
 
-fn write_all(file: &File, lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+fn write_all(file: &File, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
     let mut out = BufWriter::new(file);
-    let written = lines.into_iter().try_for_each(|line| out.write_all(line.as_ref().as_bytes()));
+    let written = lines.into_iter().try_for_each(|line| out.write_all(line.as_ref()));
     let result = written.and_then(|()| out.flush());
     // Dropping it whole would try once more to write what has just failed.
     drop(out.into_parts());

@@ -31,14 +31,14 @@ impl Stream {
         Ok(Self { path: path.to_owned(), file: emptied(path, Contents::Other)? })
     }
 
-    pub fn add(&mut self, text: &str) -> Done {
-        self.file.append([text]).map_err(|error| Failure::file("write", &self.path, &error))
+    pub fn add(&mut self, contents: impl AsRef<[u8]>) -> Done {
+        self.file.append([contents]).map_err(|error| Failure::file("write", &self.path, &error))
     }
 }
 
 /// Writes a file that is no record.
-pub fn save(path: &Path, text: &str) -> Done {
-    Stream::create(path)?.add(text)
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Done {
+    Stream::create(path)?.add(contents)
 }
 
 /// Fails now if writing the file would fail later. Opening a pipe only to try it would end its reader's input.

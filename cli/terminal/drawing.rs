@@ -1,7 +1,7 @@
 //! Cards drawn with box characters.
 
 use anstyle::{Ansi256Color, Style};
-use cardwright_engine::{Appearance, Fill};
+use cardwright_engine::{Appearance, Fill, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::art::palette;
@@ -10,7 +10,7 @@ use crate::text::inert;
 
 pub const NARROWEST: usize = 18;
 const WIDEST: usize = 26;
-const MAX_TEXT_ROWS: usize = 6;
+const MAX_TEXT_ROWS: usize = 16;
 
 pub struct Tile {
     /// What to type to pick it.
@@ -95,12 +95,7 @@ impl Tile {
     }
 
     fn body(&self, inner: usize) -> Vec<String> {
-        let rows = |text: &str, style| {
-            let text = inert(text);
-            let lines =
-                textwrap::wrap(&text, inner).into_iter().filter(|line| !line.is_empty()).take(MAX_TEXT_ROWS);
-            lines.map(|line| paint(style, &fitted(&line, inner))).collect::<Vec<_>>()
-        };
+        let rows = |text: &str, style| in_rows(&each_word(text, style), inner);
         let footer =
             if self.has_footer_inside(inner) { rows(&self.footer(), self.ink()) } else { Vec::new() };
         if let Some(rows) = self.picture().filter(|rows| rows[0].width() <= inner) {
@@ -108,8 +103,8 @@ impl Tile {
                 |row: &String| fitted(&(" ".repeat((inner - rows[0].width()) / 2) + row.as_str()), inner);
             return rows.iter().map(|row| paint(self.ink(), &centred(row))).chain(footer).collect();
         }
-        let about = if self.is_brief { "" } else { &self.look.about };
-        [rows(&self.heading(), self.ink().bold()), footer, rows(about, PLAIN)].concat()
+        let about = if self.is_brief { Vec::new() } else { in_rows(&styled(&self.look.spans), inner) };
+        [rows(&self.heading(), self.ink().bold()), footer, about].concat()
     }
 
     fn lines(&self, width: usize, body: Vec<String>, height: usize) -> Vec<String> {
@@ -132,6 +127,37 @@ impl Tile {
             .chain([edge(["╰", "╯"], &footer, self.ink())])
             .collect()
     }
+}
+
+/// A style that ran on over a line's end would colour the border too.
+fn each_word(text: &str, style: Style) -> String {
+    let words = inert(text);
+    Vec::from_iter(
+        words.split(' ').map(|word| if word.is_empty() { String::new() } else { paint(style, word) }),
+    )
+    .join(" ")
+}
+
+fn styled(spans: &[Span]) -> String {
+    let span = |span: &Span| {
+        let style = if span.is_bold { BOLD } else { PLAIN };
+        let style = if span.is_italic { style.italic() } else { style };
+        Vec::from_iter(span.text.split('\n').map(|line| each_word(line, style))).join("\n")
+    };
+    spans.iter().map(span).collect()
+}
+
+/// Wraps a text that has its styles already, and pads each row.
+fn in_rows(text: &str, width: usize) -> Vec<String> {
+    let mut lines = if text.trim().is_empty() { Vec::new() } else { textwrap::wrap(text.trim(), width) };
+    if lines.len() > MAX_TEXT_ROWS {
+        lines.splice(MAX_TEXT_ROWS - 1.., ["…".into()]);
+    }
+    let padded = |line: &str| {
+        let reset = if line.contains('\x1b') { anstyle::Reset.to_string() } else { String::new() };
+        format!("{line}{reset}{}", " ".repeat(width.saturating_sub(textwrap::core::display_width(line))))
+    };
+    lines.iter().map(|line| padded(line)).collect()
 }
 
 /// Rows of cards that fit `columns`. With `is_steady`, a row's length does not depend on how many there are.

@@ -118,6 +118,7 @@ impl Screen {
         let line = |(key, card): (String, &Card)| {
             let (key, about) =
                 (if key.is_empty() { key } else { key + ". " }, self.rules.appearance(card).about);
+            let about = in_one_line(&about);
             let colon = if about.is_empty() { "" } else { ": " };
             self.line("  ", PLAIN, &format!("{key}{}{colon}{about}", self.with_facts(card)))
         };
@@ -143,7 +144,8 @@ impl Screen {
 
     fn explained(&self, card: &Card, indent: &str, style: anstyle::Style) -> Option<String> {
         let about = self.rules.appearance(card).about;
-        (!about.is_empty()).then(|| self.line(indent, style, &format!("{}: {about}", card.label)))
+        (!about.is_empty())
+            .then(|| self.line(indent, style, &format!("{}: {}", card.label, in_one_line(&about))))
     }
 
     pub fn prompt(&self, question: &Question) -> String {
@@ -241,6 +243,11 @@ impl Screen {
         let keys = "Type a position (3), several (1 5 9) or a label. `hint` gives advice, `why score`, `why SEAT` or `why CARD` says what a figure comes of, `undo` takes back your last answer, and `quit` leaves the game for `cardwright resume`.";
         format!("{}\n\n{}\n\n", text.trim_end(), output::wrapped(keys))
     }
+}
+
+/// A list has one line for each card, so the breaks of its text are marked.
+fn in_one_line(text: &str) -> String {
+    Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty())).join(" / ")
 }
 
 fn place(view: &View, zone: &ZoneView, your: &str) -> String {

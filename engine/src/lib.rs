@@ -40,6 +40,7 @@ pub use bots::learn::training::ModelStore;
 pub use content::definition::Visibility;
 pub use content::look::Symbol;
 pub use content::pack::Pack;
+pub use content::rules_text::Span;
 pub use observe::appearance::{Appearance, Corner, Fill};
 pub use observe::narration::{Line, LineKind};
 pub use observe::reason::Reason;
@@ -53,15 +54,16 @@ pub use record::replay::Difference;
 pub mod internal {
     pub use crate::api::ruleset_of;
     pub use crate::base::chance::{Chance, SEED_LIMIT, game_seed};
-    pub use crate::base::diagnostic::{is_refusal, render};
+    pub use crate::base::diagnostic::{Place, Source, is_refusal, render};
     pub use crate::base::encoding::decode;
     pub use crate::base::player::PlayerName;
     pub use crate::base::stack::with_room;
     pub use crate::base::wording::{grouped, inert, nearest, plural, series, suggestion};
     pub use crate::bots::roster::Roster;
     pub use crate::bots::{Player, play_on};
+    pub use crate::content::asset::Asset;
     pub use crate::content::bundle::{Bundle, Part, Role, changed_files, games, is_pack_file, stray_folders};
-    pub use crate::content::definition::{Definition, Domain, ZoneKind};
+    pub use crate::content::definition::{CardType, Definition, Domain, ZoneKind};
     pub use crate::content::names::{as_id, is_id};
     pub use crate::lab::{
         balance, batch, budget, check, diff, matchups, omission, scenario, simulate, snapshot, statistics,

@@ -102,3 +102,22 @@ inBrowser("a chosen deck is dealt, and a saved sheet is noticed", {}, async (pag
   await page.click("#restart");
   await page.getByRole("button", { name: "Fen Drake. cost 1" }).first().waitFor();
 });
+
+inBrowser(
+  "a card's text has its emphasis and symbols, and its bitmap is fetched",
+  {},
+  async (page, project) => {
+    project.write("content/card-g/cards/zap.toml", 'label = "Zap"\nabout = "**Pay** {bolt}\\nor not."');
+    project.write("content/card-g/cards/zap.png", await page.screenshot());
+    const fetched = page.waitForResponse(/\/art\//);
+    await project.start("card-g", 1, ["random"]);
+    assert.equal((await fetched).status(), 200);
+    await page.locator("[data-label=Zap]").first().click({ button: "right" });
+    const about = page.locator("#reason .about");
+    assert.deepEqual(
+      [await about.locator(".bold").textContent(), await about.locator("svg").count()],
+      ["Pay", 1],
+    );
+    assert.match(await about.innerText(), /\nor not/);
+  },
+);

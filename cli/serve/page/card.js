@@ -2,7 +2,11 @@
 
 import { make } from "./dom.js";
 
-/** @import { Card, Corner } from "./types.js" */
+/** @import { Card, Corner, Span } from "./types.js" */
+
+const SVG = "http://www.w3.org/2000/svg";
+/** Hebrew, Arabic and their neighbours. */
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 let drawn = 0;
 
@@ -15,7 +19,7 @@ export function spokenName(card) {
 function part(drawing, name) {
   const group = drawing.querySelector(`.${name}`);
   if (!group) return null;
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", group.getAttribute("data-box") ?? "");
   svg.setAttribute("text-anchor", "middle");
   if (group.classList.contains("art")) {
@@ -34,7 +38,22 @@ function corner(figure, side) {
 
 /** Each word is a box, which goes under a corner's figure sooner than break beside it. @param {string} text */
 function words(text) {
+  // Boxes would lie from left to right.
+  if (RIGHT_TO_LEFT.test(text)) return [make("bdi", {}, text)];
   return text.split(" ").flatMap((word) => [make("span", {}, word), " "]);
+}
+
+/** @param {Span} span */
+function rulesText({ text, is_bold, is_italic, symbol }) {
+  if (!symbol) return make("span", { class: `${is_bold ? "bold" : ""} ${is_italic ? "italic" : ""}` }, text);
+  const [svg, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
+  svg.classList.add("symbol");
+  svg.setAttribute("viewBox", `0 0 100 ${symbol.height}`);
+  svg.style.width = `${95 / Math.max(symbol.height, 75)}em`;
+  svg.style.fill = symbol.ink ?? "currentColor";
+  path.setAttribute("d", symbol.path);
+  svg.append(path);
+  return svg;
 }
 
 /** @param {Card} card */
@@ -57,7 +76,7 @@ export function face(card) {
     is_picture && value && make("span", { class: "index" }, value, part(drawing, "pip")),
     caption && make("span", { class: "caption" }, caption),
     marks.length > 0 && make("span", { class: "marks" }, marks.join(" · ")),
-    about && make("span", { class: "about", dir: "auto" }, about),
+    about.length > 0 && make("span", { class: "about", dir: "auto" }, about.map(rulesText)),
     (bottomLeft || bottomRight) &&
       make("span", { class: "foot" }, corner(bottomLeft, "left"), corner(bottomRight, "right")),
   );

@@ -275,7 +275,7 @@ export class Table {
     const wantsToRead =
       position === undefined ||
       event.type !== "click" ||
-      (this.isTouched && event.detail > 0 && card?.face.about);
+      (this.isTouched && event.detail > 0 && card?.face.about.length);
     if (opens !== undefined) {
       const zone = screen.zones[Number(opens)];
       showZone(

@@ -6,7 +6,11 @@ export type Scalar = string | number | boolean;
 
 export type Corner = { name: string, text: string, is_changed: boolean, };
 
-export type Face = { title: string, value: string, caption: string, about: string, corners: Array<Corner | null>, marks: Array<string>, is_picture: boolean, };
+export type Symbol = { path: string, height: number, ink: string | null, };
+
+export type Span = { text: string, is_bold: boolean, is_italic: boolean, symbol: Symbol | null, };
+
+export type Face = { title: string, value: string, caption: string, about: Array<Span>, corners: Array<Corner | null>, marks: Array<string>, is_picture: boolean, };
 
 export type Card = { id: number, label: string, details: string, svg: string, face: Face, 
 /**

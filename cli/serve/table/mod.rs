@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use cardwright_engine::{Error, Match, Moment, Rules, Scene};
+use cardwright_engine::{Error, Match, Moment, Pack, Rules, Scene};
 use serde::Deserialize;
 
 use super::error::ApiError;
@@ -21,6 +21,7 @@ use super::lobby::Plan;
 use super::messages::{Invitation, Invitations, Reason, Screen};
 use crate::args::Bots;
 use crate::failure::unless_stopped;
+use crate::gallery::Gallery;
 use crate::storage::{GameFiles, Lock, Sitting, Tokens};
 pub use pace::Shown;
 
@@ -53,6 +54,7 @@ pub struct Table {
     /// The name of its record, less the ending.
     pub id: String,
     pub played: Match,
+    pub gallery: Gallery,
     record: PathBuf,
     sitting: Sitting,
     /// The sitting as its file has it.
@@ -112,7 +114,21 @@ impl Table {
             (record.file_stem().unwrap_or_default().display().to_string(), Sitting::beside(&record));
         played.set_store(files);
         let (saved, scenes) = (sitting.clone(), BTreeMap::new());
-        Self { id, played, record, sitting, saved, scenes, refusals: 0, last_tick: None }
+        Self {
+            id,
+            played,
+            gallery: Gallery::default(),
+            record,
+            sitting,
+            saved,
+            scenes,
+            refusals: 0,
+            last_tick: None,
+        }
+    }
+
+    pub fn with_art_from(self, packs: &[Pack]) -> Self {
+        Self { gallery: Gallery::of(packs, &self.played.game().rules().info().id), ..self }
     }
 
     fn is_shared(&self) -> bool {

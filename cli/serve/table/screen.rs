@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use cardwright_engine::{Item, Question, Rules, Scene, Visibility, ZoneView};
 
 use super::Table;
+use crate::gallery::Gallery;
 use crate::output;
 use crate::serve::messages::{self, Card, Choice, Fault, Line, Screen, Seat, Title, Undo, Zone};
 
@@ -61,7 +62,7 @@ impl Table {
             seat: view.seat,
             turn: view.turn,
             on_turn: view.on_turn,
-            zones: view.zones.into_iter().map(|view| zone(rules, view)).collect(),
+            zones: view.zones.into_iter().map(|view| zone(rules, &self.gallery, view)).collect(),
             question: view.question.map(question),
             is_waiting,
             is_shared,
@@ -89,13 +90,17 @@ impl Table {
     }
 }
 
-fn zone(rules: &Rules, view: ZoneView) -> Zone {
+fn zone(rules: &Rules, gallery: &Gallery, view: ZoneView) -> Zone {
     let kind = rules.info().zone(&view.name);
     Zone {
         visible: kind.map_or(Visibility::None, |kind| kind.visible),
         stacked: kind.is_some_and(|kind| kind.stacked),
         keep_places: kind.is_some_and(|kind| kind.keep_places),
-        cards: view.cards.iter().map(|card| card.as_ref().map(|card| Card::of(rules, card))).collect(),
+        cards: view
+            .cards
+            .iter()
+            .map(|card| card.as_ref().map(|card| Card::of(rules, gallery, card)))
+            .collect(),
         name: view.name,
         owner: view.owner,
     }

@@ -1,10 +1,13 @@
 //! The files in force for one game, after packs are stacked and `extends` is followed.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::asset::Asset;
 pub use super::layout::Role;
 use super::layout::{self, identify};
+use super::names::{as_id, is_id};
 use super::node::{self, Data};
 use super::pack::{Pack, ROOTS};
 use crate::base::diagnostic::{Diagnostic, Place, Source, tidy};
@@ -29,6 +32,8 @@ pub struct Bundle {
     /// The game's ancestors, oldest first, then the game itself.
     pub lineage: Vec<String>,
     pub files: BTreeMap<String, File>,
+    /// Those of the ancestors first, and then by pack.
+    assets: Vec<Asset>,
     /// What was wrong with the files' names, places or encodings.
     pub faults: Vec<Diagnostic>,
     /// False if one of those faults may have kept a rules file out, so that its functions are not known.
@@ -96,12 +101,12 @@ impl Bundle {
         if !known.iter().any(|name| name == game) {
             return Err(unknown_game(packs, game, &known));
         }
-        let mut files = BTreeMap::new();
+        let (mut files, mut assets) = (BTreeMap::new(), Vec::new());
         let lineage = trace_lineage(game, &known, |ancestor| {
-            read_files(packs, ancestor, &mut files, &mut faults);
+            assets.splice(..0, read_files(packs, ancestor, &mut files, &mut faults));
             files.get(&format!("content/{ancestor}/game.toml")).map(|file| file.source.clone())
         });
-        Self::assemble(packs, game, lineage, files, faults)
+        Self::assemble(packs, game, lineage, files, faults).map(|bundle| Self { assets, ..bundle })
     }
 
     /// The bundle that a record carries, under the same limits as a pack.
@@ -131,7 +136,7 @@ impl Bundle {
                 let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
                 let has_all_rules =
                     faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
-                Ok(Self { game: game.to_owned(), lineage, files, faults, has_all_rules })
+                Ok(Self { game: game.to_owned(), lineage, files, assets: Vec::new(), faults, has_all_rules })
             }
             Err(fault) => {
                 faults.extend(fault);
@@ -162,6 +167,36 @@ impl Bundle {
             }
         }
         parts.into_values().collect()
+    }
+
+    /// The later overrides the earlier.
+    pub fn assets(&self, wanted: Role) -> impl DoubleEndedIterator<Item = &Asset> {
+        self.assets
+            .iter()
+            .filter(move |asset| identify(&asset.path).is_some_and(|(_, role, _)| role == wanted))
+    }
+
+    /// Each type's bitmap, where no SVG overrides it; and those that are ignored for another in their own folder.
+    pub fn pictures(&self) -> (BTreeMap<String, &Asset>, Vec<&Asset>) {
+        let drawn = self.parts(Role::Art).into_iter();
+        let mut ranks: BTreeMap<String, _> = drawn.map(|part| (part.name.to_owned(), part.rank)).collect();
+        let (mut pictures, mut ignored) = (BTreeMap::new(), Vec::new());
+        for picture in self.assets(Role::Picture) {
+            let Some((game, _, name)) = identify(&picture.path) else { continue };
+            let generation = self.lineage.iter().position(|ancestor| ancestor == game).unwrap_or(0);
+            // "Mud Pup.png" is for the row "Mud Pup".
+            let (id, rank) =
+                (if is_id(name) { name.to_owned() } else { as_id(name) }, (generation, picture.layer));
+            match ranks.get(&id).map(|other| rank.cmp(other)) {
+                Some(Ordering::Less) => {}
+                Some(Ordering::Equal) => ignored.push(picture),
+                Some(Ordering::Greater) | None => {
+                    ranks.insert(id.clone(), rank);
+                    pictures.insert(id, picture);
+                }
+            }
+        }
+        (pictures, ignored)
     }
 
     /// Takes the scripted players of another version of the game, where it has none of that name.
@@ -249,13 +284,23 @@ fn is_among_cards(packs: &[Pack], games: &[String], file: &str) -> bool {
     folders.any(|folder| packs.iter().any(|pack| std::path::Path::new(file).starts_with(pack.shown(&folder))))
 }
 
-fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, faults: &mut Vec<Diagnostic>) {
+/// Gives the assets, which it does not read.
+fn read_files(
+    packs: &[Pack],
+    game: &str,
+    files: &mut BTreeMap<String, File>,
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<Asset> {
+    let mut assets = Vec::new();
     let mut bytes: usize = files.values().map(|file| file.source.text.len()).sum();
     let supplanted = stack(&packs[..supplier(packs, game)], game, &mut Vec::new());
     for (path, layers) in stack(packs, game, faults) {
         let (Some(&first), Some(&last)) = (layers.first(), layers.last()) else { continue };
         let role = identify(&path).map(|(_, role, _)| role);
         if role == Some(Role::Scenario) {
+            continue;
+        } else if matches!(role, Some(Role::Picture | Role::Back | Role::Font)) {
+            assets.push(Asset { pack: packs[last].clone(), path, layer: last });
             continue;
         }
         let source = match packs[last].read(&path) {
@@ -268,7 +313,8 @@ fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, fa
         bytes += source.text.len();
         if bytes > limits::GAME_BYTES {
             let message = format!("a game's files may hold at most {} MiB in all", limits::GAME_BYTES >> 20);
-            return faults.push(Place::file(&source.name).error(message));
+            faults.push(Place::file(&source.name).error(message));
+            break;
         }
         let hidden = supplanted.get(&path).into_iter().flatten().chain(&layers[..layers.len() - 1]);
         let replaces = hidden.map(|&layer| packs[layer].name().to_owned()).collect();
@@ -277,6 +323,8 @@ fn read_files(packs: &[Pack], game: &str, files: &mut BTreeMap<String, File>, fa
             File { source, layers: (first, last), pack: packs[last].name().to_owned(), replaces },
         );
     }
+    assets.sort_by_key(|asset| asset.layer);
+    assets
 }
 
 /// Follows `extends`. It fails with no fault of its own where a `game.toml` could not be read.

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::asset::Asset;
 use super::bundle::{Bundle, Role};
 use super::card_source::{CardSource, Defaults};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
 use super::look::Look;
 use super::names;
 use super::node::{Data, Entry, Node, Reader};
+use super::rules_text::RulesText;
 use super::template::Template;
 use super::values::read_fields;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
@@ -60,13 +62,21 @@ pub fn read_all(
                 faults.push(place.error("this file is not an SVG picture"))
             }
             Some(card_type) => definition.types[card_type].art = Some(art.file.source.clone()),
-            None => {
-                let fault = place
-                    .warning(format!("this picture is for card type `{}`, which does not exist", art.name));
-                faults.push(fault.suggest_near(art.name, definition.type_ids()));
-            }
+            None => faults.push(stray_picture(&place, art.name, definition)),
         }
     }
+    let (pictures, ignored) = bundle.pictures();
+    for (id, picture) in pictures.iter().filter(|(id, _)| definition.type_named(id).is_none()) {
+        faults.push(stray_picture(&picture.place(), id, definition));
+    }
+    let twice =
+        |picture: &Asset| picture.place().warning("this picture is ignored, since its card has another");
+    faults.extend(ignored.into_iter().map(twice));
+}
+
+fn stray_picture(place: &Place, id: &str, game: &Definition) -> Diagnostic {
+    let fault = place.warning(format!("this picture is for card type `{id}`, which does not exist"));
+    fault.suggest_near(id, game.type_ids())
 }
 
 /// `anybodys` has the params and values of every type.
@@ -106,7 +116,7 @@ fn read(
         name: game.texts.intern(id),
         label: Template::read(reader, root.get("label"), &fields("label"))
             .unwrap_or_else(|| Template::literal(id)),
-        about: Template::read(reader, root.get("about"), &fields("about")).unwrap_or_default(),
+        about: RulesText::read(reader, root.get("about"), &fields("about"), &game.symbols),
         weight,
         at_least: reader.count(root.get("at_least"), 0..=limits::CARDS).unwrap_or(weight.min(1)),
         copies: reader.count(root.get("copies"), 0..=limits::CARDS).unwrap_or(1),

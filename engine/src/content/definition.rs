@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::deck_list::DeckList;
 use super::look::{Look, Symbol};
+use super::rules_text::RulesText;
 use super::template::Template;
 use crate::base::chance::{Chance, scale};
 use crate::base::diagnostic::{Diagnostic, Place, Source};
@@ -131,7 +132,7 @@ pub struct CardType {
     pub id: String,
     pub name: Text,
     pub label: Template,
-    pub about: Template,
+    pub about: RulesText,
     pub weight: usize,
     pub at_least: usize,
     pub copies: usize,

@@ -7,6 +7,8 @@ use crate::base::limits;
 use crate::base::player::PlayerName;
 use crate::base::wording::nearest;
 
+const BITMAPS: [&str; 3] = ["png", "jpg", "jpeg"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Game,
@@ -14,6 +16,10 @@ pub enum Role {
     Sheet,
     Deck,
     Art,
+    /// A card's art as a PNG or JPEG.
+    Picture,
+    Back,
+    Font,
     Rules,
     CardScript,
     Player,
@@ -27,6 +33,15 @@ pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
         (&["content", game, name @ "game"], "toml") => Some((game, Role::Game, name)),
         (&["content", game, "cards", name], "toml") => Some((game, Role::Card, name)),
         (&["content", game, "cards", name], "svg") => Some((game, Role::Art, name)),
+        (&["content", game, "cards", name], _) if is_among(ending, BITMAPS) => {
+            Some((game, Role::Picture, name))
+        }
+        (&["content", game, name @ "back"], _) if ending == "svg" || is_among(ending, BITMAPS) => {
+            Some((game, Role::Back, name))
+        }
+        (&["content", game, "fonts", name], _) if is_among(ending, ["ttf", "otf", "ttc"]) => {
+            Some((game, Role::Font, name))
+        }
         (&["content", game, "cards", _], _) if is_sheet_ending(ending) => {
             Some((game, Role::Sheet, path.rsplit('/').next()?))
         }
@@ -42,7 +57,11 @@ pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
 }
 
 fn is_sheet_ending(ending: &str) -> bool {
-    ["csv", "tsv", "xlsx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    is_among(ending, ["csv", "tsv", "xlsx"])
+}
+
+fn is_among(ending: &str, endings: [&str; 3]) -> bool {
+    endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// The paths of `game`'s files in `pack`. A file that was meant to count, and would not, is a fault.
@@ -129,8 +148,15 @@ fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
                 format!("a sheet of cards goes in content/{game}/cards/, and ends in .csv, .tsv or .xlsx");
             return Some(place.warning("this sheet is ignored").hint(hint));
         }
-        None if matches!(endings, "png" | "jpg" | "jpeg") && folder.ends_with("/cards") => {
-            return Some(place.warning("this picture is ignored").hint("a card's art is an `.svg` file"));
+        None if matches!(endings, "gif" | "webp" | "bmp" | "heic" | "avif" | "tif" | "tiff" | "svg")
+            && folder.ends_with("/cards") =>
+        {
+            return Some(
+                place.warning("this picture is ignored").hint("a card's art ends in .png, .jpg or .svg"),
+            );
+        }
+        None if endings.starts_with("woff") && folder.ends_with("/fonts") => {
+            return Some(place.warning("this font is ignored").hint("a font ends in .ttf, .otf or .ttc"));
         }
         None if matches!(endings, "txt" | "rs" | "rh" | "json" | "yaml")
             && folder.ends_with("/cards")

@@ -37,6 +37,8 @@ pub struct Symbol {
     pub height: usize,
     /// Rows of characters, in which `#` takes the fill.
     pub text: Vec<String>,
+    /// Its colour in a rules text, if it has one of its own.
+    pub color: Option<String>,
 }
 
 #[derive(Default)]
@@ -63,7 +65,7 @@ pub fn is_color(text: &str) -> bool {
 pub fn read_symbols(reader: &mut Reader, table: Option<&Node>) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     for entry in reader.entries(table) {
-        reader.allow_only(&entry.node, &["path", "height", "text"]);
+        reader.allow_only(&entry.node, &["path", "height", "text", "color"]);
         let path = reader.string(entry.node.get("path"));
         let is_path_data = |c: char| "MmLlHhVvCcSsQqTtAaZzEe0123456789.,+- \n\t".contains(c);
         if path.is_empty() || !path.chars().all(is_path_data) {
@@ -82,7 +84,11 @@ pub fn read_symbols(reader: &mut Reader, table: Option<&Node>) -> Vec<Symbol> {
         }
         let text = rows.into_iter().map(|(row, _)| row.to_owned()).collect();
         let height = reader.count(entry.node.get("height"), 1..=400).unwrap_or(100);
-        symbols.push(Symbol { name: entry.key.clone(), path, height, text });
+        let color = reader.text(entry.node.get("color")).map(str::to_owned);
+        if color.as_ref().is_some_and(|color| !is_color(color)) {
+            reader.one_of(entry.node.get("color"), "colour", COLORS);
+        }
+        symbols.push(Symbol { name: entry.key.clone(), path, height, text, color });
     }
     symbols
 }

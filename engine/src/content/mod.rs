@@ -1,5 +1,6 @@
 //! From packs to a checked, immutable game definition.
 
+pub mod asset;
 pub mod bundle;
 mod card_file;
 mod card_source;
@@ -11,6 +12,7 @@ pub mod look;
 pub mod names;
 pub mod node;
 pub mod pack;
+pub mod rules_text;
 mod seating;
 mod sheet;
 pub mod template;

@@ -106,19 +106,24 @@ impl Pack {
     fn read_as(&self, path: &str, name: String) -> Result<Arc<Source>, Diagnostic> {
         let is_sheet = identify(path).is_some_and(|(_, role, _)| role == Role::Sheet);
         let limit = if is_sheet { limits::SHEET_BYTES } else { limits::FILE_BYTES };
-        let bytes = self.bytes(path, limit);
-        let bytes =
-            bytes.map_err(|error| Place::file(&name).error(format!("cannot read this file: {error}")))?;
-        if bytes.len() > limit {
-            let shown =
-                if is_sheet { format!("{} MiB", limit >> 20) } else { format!("{} KiB", limit >> 10) };
-            return Err(Place::file(&name).error(format!("this file is larger than the limit of {shown}")));
-        }
+        let bytes = self.bytes_within(path, &name, limit)?;
         if is_sheet && xlsx::is_workbook(&bytes) {
             // Through the same checks as the CSV that a record will carry.
             return Self::from_files(&self.name, [(path, xlsx::to_csv(&name, &bytes)?)]).read_as(path, name);
         }
         Ok(Source::new(&name, decode(&name, &bytes)?))
+    }
+
+    pub(crate) fn bytes_within(&self, path: &str, name: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.bytes(path, limit);
+        let bytes =
+            bytes.map_err(|error| Place::file(name).error(format!("cannot read this file: {error}")))?;
+        if bytes.len() <= limit {
+            return Ok(bytes);
+        }
+        let shown =
+            if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{} KiB", limit >> 10) };
+        Err(Place::file(name).error(format!("this file is larger than the limit of {shown}")))
     }
 
     /// A pinned log may be far longer than a file of content. `None` if there is none.

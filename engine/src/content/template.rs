@@ -4,6 +4,7 @@
 
 use super::node::{Node, Reader};
 use crate::base::diagnostic::Place;
+use crate::base::wording::nearest;
 
 #[derive(Clone, Debug, Default)]
 pub struct Template(Vec<Piece>);
@@ -28,7 +29,11 @@ impl Template {
     }
 
     pub fn read(reader: &mut Reader, node: Option<&Node>, fields: &[String]) -> Option<Self> {
-        let (mut rest, place) = (reader.text(node)?, &node?.place);
+        let written = reader.text(node)?;
+        Self::parse(reader, written, &node?.place, fields)
+    }
+
+    pub fn parse(reader: &mut Reader, mut rest: &str, place: &Place, fields: &[String]) -> Option<Self> {
         let mut pieces = Vec::new();
         while let Some(brace) = rest.find(['{', '}']) {
             pieces.push(Piece::Literal(rest[..brace].to_owned()));
@@ -64,6 +69,12 @@ impl Template {
         }
         pieces.push(Piece::Literal(rest.to_owned()));
         Some(Self(pieces))
+    }
+
+    /// In parts, of which each placeholder that `is_alone` is one by itself.
+    pub fn split_at(self, is_alone: impl Fn(&str) -> bool) -> Vec<Self> {
+        let joins = |piece: &Piece| !matches!(piece, Piece::Field(name, _) if is_alone(name));
+        self.0.chunk_by(|one, other| joins(one) && joins(other)).map(|pieces| Self(pieces.to_vec())).collect()
     }
 
     /// The whole text, if it has no placeholder.
@@ -117,7 +128,13 @@ impl Template {
 fn require_field(reader: &mut Reader, place: &Place, name: &str, fields: &[String]) {
     if !fields.iter().any(|field| field == name) {
         let message = format!("`{{{name}}}` is not a param or value of this card");
-        reader.faults.push(narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields));
+        let fault = narrow(place, &format!("{{{name}}}")).error(message).suggest(name, fields);
+        reader.faults.push(match nearest(name, fields) {
+            Some(_) => fault,
+            None => fault.note(format!(
+                "write `{{{{{name}}}}}` for the braces themselves; `about` can also draw one of the game's [symbols]"
+            )),
+        });
     }
 }
 

@@ -3,6 +3,7 @@
 use super::view::{Card, Fields, Item};
 use crate::content::definition::{CardType, Definition, Field};
 use crate::content::look::{COLORS, MAX_SYMBOLS, Symbol, is_color};
+use crate::content::rules_text::Span;
 use crate::content::template::{Reading, Template};
 
 /// The look of one card, with nothing left to fill in. Its texts come from a pack, so escape them.
@@ -15,8 +16,10 @@ pub struct Appearance {
     pub value: String,
     /// A few words at its foot.
     pub caption: String,
-    /// Its rules text.
+    /// Its rules text, with no emphasis, and with each symbol's stand-in.
     pub about: String,
+    /// The same as it is drawn.
+    pub spans: Vec<Span>,
     /// The name of a colour, or `#rrggbb`.
     pub color: String,
     /// The shape that it shows.
@@ -94,11 +97,13 @@ impl Appearance {
             card.face_down.then(|| "face down".to_owned()),
             card.count.map(|count| format!("{count} left")),
         ];
+        let spans = card_type.map(|card_type| card_type.about.spans(field)).unwrap_or_default();
         Self {
             title: title.unwrap_or_else(|| card.label.clone()),
             value: value.unwrap_or_default(),
             caption: caption.unwrap_or_default(),
-            about: card_type.map(|card_type| card_type.about.fill_as_asked(field)).unwrap_or_default(),
+            about: spans.iter().map(|span| span.text.as_str()).collect(),
+            spans,
             color: color.filter(|color| is_color(color)).unwrap_or_else(own_color),
             symbol: symbol
                 .and_then(|name| definition.symbols.iter().find(|symbol| symbol.name == name))

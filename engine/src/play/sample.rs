@@ -2,6 +2,7 @@
 
 use crate::base::ids::TypeId;
 use crate::base::value::{Stored, Value};
+use crate::content::definition::Domain;
 use crate::observe::view::{Card, Item};
 use crate::play::machine::Machine;
 use crate::play::question::{Ask, Driver, Picks};
@@ -30,18 +31,51 @@ impl Ruleset {
         })
     }
 
+    /// A fresh card of one combination of a type's params.
+    pub fn face(&self, id: &str, number: u64) -> Option<Card> {
+        let index = self.definition.type_named(id)?;
+        let mut params = vec![Value::None; self.definition.types[index].params.len()];
+        self.definition.types[index].write_face(number, &mut params);
+        self.sample(index, params)
+    }
+
     /// `card` with the values that the rules' `modify_` hooks give a fresh one.
     pub fn as_printed(&self, card: &Card) -> Card {
-        let param = |(_, item): (_, &Item)| match item {
+        let values = self.fresh(card).map_or_else(|| card.values.clone(), |fresh| fresh.values);
+        Card { values, count: None, ..card.clone() }
+    }
+
+    /// What `card`, of `later` rules, was under these. `None` if they had no card of its type and params.
+    pub fn counterpart(&self, card: &Card, later: &Self) -> Option<Card> {
+        let is_listed = |rules: &Self| -> Option<Vec<bool>> {
+            let card_type = &rules.definition.types[rules.definition.type_named(&card.card_type)?];
+            let names = card_type.params.iter().map(|param| rules.definition.texts.string(param.name));
+            let listed = card_type.params.iter().zip(card.params.iter()).map(|(param, (_, item))| {
+                match (&param.domain, rules.param(item)) {
+                    (Domain::Range(low, high), Value::Int(number)) => (*low..=*high).contains(&number),
+                    (Domain::List(values), value) => values.contains(&value),
+                    _ => false,
+                }
+            });
+            names.eq(card.params.iter().map(|(name, _)| name)).then(|| listed.collect())
+        };
+        // A script may give a param a value that neither lists.
+        let is_old = is_listed(self)?.into_iter().zip(is_listed(later)?).all(|(then, now)| then || !now);
+        is_old.then(|| self.fresh(card))?
+    }
+
+    fn fresh(&self, card: &Card) -> Option<Card> {
+        let params = card.params.iter().map(|(_, item)| self.param(item)).collect();
+        self.sample(self.definition.type_named(&card.card_type)?, params)
+    }
+
+    fn param(&self, item: &Item) -> Value {
+        match item {
+            Item::None => Value::None,
             Item::Int(number) => Value::Int(*number),
             Item::Bool(flag) => (*flag).into(),
             other => self.text(&other.to_string()),
-        };
-        let fresh = self
-            .definition
-            .type_named(&card.card_type)
-            .and_then(|index| self.sample(index, card.params.iter().map(param).collect()));
-        Card { values: fresh.map_or_else(|| card.values.clone(), |fresh| fresh.values), ..card.clone() }
+        }
     }
 
     fn sample(&self, card_type: TypeId, params: Vec<Value>) -> Option<Card> {

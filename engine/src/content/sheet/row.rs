@@ -9,6 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::wording::nearest;
 use crate::content::card_source::{CardSource, Defaults};
 use crate::content::definition::Definition;
+use crate::content::look::Symbol;
 use crate::content::names::as_id;
 use crate::content::node::{Data, Node};
 
@@ -37,7 +38,8 @@ pub fn card_source(
         let Some(name) = column.name.as_deref() else { continue };
         source.faults.extend(formula_fault(cell));
         let node = |data| Node { data, place: cell.place.clone() };
-        let mut template = || Data::Text(with_literal_braces(cell, fields, &mut source.faults));
+        let symbols = if name == "about" { &game.symbols[..] } else { &[] };
+        let mut template = || Data::Text(with_literal_braces(cell, fields, symbols, &mut source.faults));
         let (key, data) = match name {
             "id" => {
                 id = Some(cell);
@@ -122,8 +124,14 @@ fn formula_fault(Cell { text, place }: &Cell) -> Option<Diagnostic> {
     Some(fault.hint("open the file in a spreadsheet and save it, which stores the values"))
 }
 
-/// Card lists write symbols in braces, as in "{T}: gain {G}". Only a param's or a value's name is a placeholder.
-fn with_literal_braces(cell: &Cell, fields: &BTreeSet<String>, faults: &mut Vec<Diagnostic>) -> String {
+/// Card lists write symbols in braces, as in "{T}: gain {G}". Only the name of a param, a value or one of
+/// `symbols` is a placeholder.
+fn with_literal_braces(
+    cell: &Cell,
+    fields: &BTreeSet<String>,
+    symbols: &[Symbol],
+    faults: &mut Vec<Diagnostic>,
+) -> String {
     let (mut text, mut rest) = (String::new(), cell.text.as_str());
     while let Some(brace) = rest.find(['{', '}']) {
         text += &rest[..brace];
@@ -133,6 +141,8 @@ fn with_literal_braces(cell: &Cell, fields: &BTreeSet<String>, faults: &mut Vec<
         let taken = match (inside, name) {
             _ if rest.starts_with("{{") || rest.starts_with("}}") => 2,
             (Some(inside), Some(name)) if fields.contains(name) => inside.len() + 2,
+            (Some(inside), _) if symbols.iter().any(|symbol| symbol.name == inside) => inside.len() + 2,
+            (Some(inside), _) if is_sum(inside, fields) => inside.len() + 2,
             _ => {
                 if let Some((name, near)) =
                     name.filter(|name| name.len() > 2).and_then(|name| Some((name, nearest(name, fields)?)))
@@ -151,4 +161,8 @@ fn with_literal_braces(cell: &Cell, fields: &BTreeSet<String>, faults: &mut Vec<
         rest = &rest[taken..];
     }
     text + rest
+}
+
+fn is_sum(inside: &str, fields: &BTreeSet<String>) -> bool {
+    inside.split(" + ").flat_map(|term| term.split(" - ")).all(|name| fields.contains(name))
 }

@@ -1,0 +1,36 @@
+//! Bitmaps, fonts and the card back: files that are only drawn. They are read when wanted, and no record has them.
+
+use super::pack::Pack;
+use crate::base::diagnostic::{Diagnostic, Place};
+
+#[derive(Clone, Debug)]
+pub struct Asset {
+    pub(super) pack: Pack,
+    pub path: String,
+    /// The number of its pack.
+    pub layer: usize,
+}
+
+impl Asset {
+    /// How messages name it.
+    pub fn name(&self) -> String {
+        self.pack.shown(&self.path)
+    }
+
+    pub fn place(&self) -> Place {
+        Place::file(&self.name())
+    }
+
+    /// Where it is on disk, if it is.
+    pub fn location(&self) -> Option<std::path::PathBuf> {
+        self.pack.location(&self.path)
+    }
+
+    pub fn bytes(&self, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        self.pack.bytes_within(&self.path, &self.name(), limit)
+    }
+
+    pub fn text(&self) -> Result<std::sync::Arc<crate::base::diagnostic::Source>, Diagnostic> {
+        self.pack.read(&self.path)
+    }
+}
