@@ -13,7 +13,7 @@ fn every_command_has_an_example() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .collect();
-    assert_eq!(commands.len(), 17);
+    assert_eq!(commands.len(), 18);
     for command in commands.into_iter().chain(["new card", "new game"]) {
         project.run(&format!("{command} --help")).exits(0).says(&format!("  cardwright {command}"));
     }
@@ -71,7 +71,7 @@ fn print_writes_the_whole_deck_at_poker_size() {
     let faces = page
         .split("class=\"face")
         .skip(1)
-        .map(|face| face.split_once("<rect").unwrap().1.split("</svg>").next().unwrap());
+        .map(|face| face.split_once("<rect").unwrap().1.split("</div>").next().unwrap());
     assert_eq!(faces.collect::<std::collections::BTreeSet<_>>().len(), 81);
     assert_eq!(page.matches("class=\"face").count(), 81);
     assert!(

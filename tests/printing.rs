@@ -291,8 +291,33 @@ fn art_of_each_kind_fills_its_window_unstretched() {
 }
 
 #[test]
+fn svg_art_tells_a_browser_to_fill_the_window() {
+    use base64::Engine;
+    let project = saying("");
+    project.write(
+        "content/words/cards/a.svg",
+        "<svg\r\nviewBox='0 0 1 1' preserveAspectRatio='xMidYMid meet'/>",
+    );
+    project.run("print words --out a.html").exits(0);
+    let page = project.read("a.html");
+    let encoded = page.split_once("image/svg+xml;base64,").unwrap().1.split('"').next().unwrap();
+    let art = String::from_utf8(base64::engine::general_purpose::STANDARD.decode(encoded).unwrap()).unwrap();
+    assert!(art.contains("preserveAspectRatio=\"xMidYMid slice\""), "{art}");
+    assert_eq!(art.matches("preserveAspectRatio").count(), 1);
+}
+
+#[test]
+fn cards_lists_a_types_bitmap_among_its_files() {
+    let project = saying("");
+    project.write("content/words/cards/a.png", encoded(&RgbImage::new(1, 1), image::ImageFormat::Png));
+    project.run("cards words").exits(0).says("content/words/cards/a.png");
+}
+
+#[test]
 fn faulty_art_is_an_error_that_leaves_the_game_playable() {
-    let sound = encoded(&RgbImage::from_fn(99, 99, |x, y| Rgb([(x * y) as u8; 3])), image::ImageFormat::Png);
+    let noise = RgbImage::from_fn(99, 99, |x, y| Rgb([(x * y) as u8; 3]));
+    let (sound, photo) =
+        (encoded(&noise, image::ImageFormat::Png), encoded(&noise, image::ImageFormat::Jpeg));
     let mut vast = Vec::new();
     let mut writer = png::Encoder::new(&mut vast, 60_000, 60_000).write_header().unwrap();
     writer.write_chunk(png::chunk::IDAT, &[0; 8]).unwrap();
@@ -307,6 +332,7 @@ fn faulty_art_is_an_error_that_leaves_the_game_playable() {
         ("a.svg", format!("<svg>{}", "<g>".repeat(80_000)).into(), "a.svg"),
         ("a.svg", laughs.into(), "entities"),
         ("a.png", sound[..sound.len() / 2].to_vec(), "cannot be read"),
+        ("a.jpg", photo[..photo.len() / 2].to_vec(), "its end is missing"),
         ("a.jpg", b"GIF89a".to_vec(), "neither a PNG nor a JPEG"),
         ("a.png", vast, "60000 x 60000 pixels"),
         ("a.png", vec![0; 33 << 20], "limit of 32 MiB"),

@@ -52,11 +52,18 @@ pub fn data_address(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
-/// Browsers show no SVG that leaves out its namespace.
+/// A browser fits an SVG into its window as the file itself says, so the file is made to say "fill it".
 pub fn svg_address(text: &str) -> String {
-    data_address("image/svg+xml", with_namespace(text).as_bytes())
+    let mut text = with_namespace(text);
+    if let Some(start) = text.find("<svg ").or(text.find("<svg\n")).map(|start| start + "<svg".len()) {
+        let end = text[start..].find('>').map_or(start, |length| start + length);
+        let others = text[start..end].replace("preserveAspectRatio", "data-fit");
+        text.replace_range(start..end, &format!(" preserveAspectRatio=\"xMidYMid slice\"{others}"));
+    }
+    data_address("image/svg+xml", text.as_bytes())
 }
 
+/// Browsers show no SVG that leaves out its namespace.
 fn with_namespace(text: &str) -> String {
     if text.contains("xmlns=") {
         text.to_owned()
@@ -81,17 +88,37 @@ pub fn open_bitmap(bytes: &[u8]) -> Result<(impl ImageDecoder, ImageFormat), Fla
     Ok((decoder, format))
 }
 
+/// The decoder paints what a JPEG lacks grey, and says nothing.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // The segments before the scan are stepped over, since one may hold a whole thumbnail.
+    let mut rest = &jpeg[2..];
+    while let &[0xFF, marker @ ..0xFF, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
+}
+
 fn damaged(error: image::ImageError) -> Flaw {
     format!("this picture cannot be read: {}", error.to_string().trim()).into()
 }
 
 impl Picture {
     pub fn address(&self) -> String {
-        data_address(self.media_type, &self.bytes)
+        match self.image {
+            ImageKind::SVG(_) => svg_address(&String::from_utf8_lossy(&self.bytes)),
+            _ => data_address(self.media_type, &self.bytes),
+        }
     }
 
     pub fn bitmap(bytes: Vec<u8>) -> Result<Self, Flaw> {
         let (mut decoder, format) = open_bitmap(&bytes)?;
+        if format == ImageFormat::Jpeg && is_cut_short(&bytes) {
+            return Err("this picture cannot be read: its end is missing".into());
+        }
         // A camera stores a photograph as its sensor lay, and PDF does not read the note that says so.
         let orientation = decoder.orientation().map_err(damaged)?;
         let mut pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?;

@@ -95,14 +95,22 @@ pub fn cards(args: &Cards) -> Done {
             line,
         )
     };
-    let (mut described, mut text) = (Vec::new(), String::new());
+    let (mut described, mut text, (pictures, _)) = (Vec::new(), String::new(), rules.bundle.pictures());
     for card_type in &rules.definition.types {
         let script = card_type.script.as_ref().map_or(&card_type.id, |(name, _)| name);
         let sheet = card_type.path.rsplit('/').next().unwrap_or_default();
         let own = roles.iter().zip([card_type.id.as_str(), sheet, script, &card_type.id]).filter_map(
             |(parts, name)| parts.binary_search_by(|part| part.name.cmp(name)).ok().map(|at| &parts[at]),
         );
-        let (files, lines): (Vec<Json>, String) = own.map(file).unzip();
+        let picture = pictures.get(&card_type.id).map(|picture| {
+            let described =
+                json!({ "path": picture.path, "pack": picture.pack_name(), "replaces": [], "overrides": [] });
+            (
+                described,
+                format!("    {}\n", paint(DIM, &format!("{} ({})", picture.name(), picture.pack_name()))),
+            )
+        });
+        let (files, lines): (Vec<Json>, String) = own.map(file).chain(picture).unzip();
         let placeholder = |name: &str| format!("{{{name}}}");
         let label = card_type.label.fill(placeholder);
         let about: String =

@@ -63,10 +63,8 @@ fn speed(binary: impl AsRef<Path>, pack: &str, game: &str, games: u32, flags: &s
 }
 
 /// In megabytes, where the system has /proc.
-fn peak_memory(pack: &str, game: &str, games: u32) -> Option<f64> {
-    let mut child = cardwright(TODAY, pack, &format!("simulate {game} --seed 1 --jobs 1 --games {games}"))
-        .spawn()
-        .ok()?;
+fn peak_memory(command: &mut Command) -> Option<f64> {
+    let mut child = command.spawn().ok()?;
     let mut peak = None;
     while child.try_wait().ok()?.is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -106,6 +104,29 @@ fn thousand_types() -> PathBuf {
         }
     }
     pack
+}
+
+/// The command that prints 300 different cards to a PDF, each with a JPEG of its own or with none.
+fn three_hundred_cards(has_art: bool) -> Command {
+    let pack = scratch().join(format!("three-hundred-{has_art}"));
+    let folder = pack.join("content/card-g/cards");
+    std::fs::create_dir_all(&folder).expect("the scratch folder is writable");
+    let ids: Vec<String> = (0..300).map(|number| format!("type_{number}")).collect();
+    for (number, id) in (0_u32..).zip(&ids) {
+        let toml = format!(
+            "label = \"Type {number}\"\nat_least = 0\nabout = \"**Quick.** Pay {{bolt}}: draw {number} cards, \
+             then discard one.\\n*Your rival may do the same.*\"\n"
+        );
+        std::fs::write(folder.join(format!("{id}.toml")), toml).expect("the scratch folder is writable");
+        if has_art {
+            let pixel = |x: u32, y: u32| image::Rgb([(x + number) as u8, y as u8, (x * y / 64) as u8]);
+            let art = image::RgbImage::from_fn(750, 470, pixel);
+            art.save(folder.join(format!("{id}.jpg"))).expect("the scratch folder is writable");
+        }
+    }
+    let mut command = cardwright(TODAY, "", &format!("print card-g --copies 1 --only {}", ids.join(",")));
+    command.arg("--pack").arg(&pack).arg("--out").arg(pack.join("cards.pdf"));
+    command
 }
 
 impl Measures {
@@ -195,8 +216,15 @@ fn main() {
     }
     for (pack, game, games, _) in GAMES {
         for games in [games, 5 * games] {
-            measures.add(format!("{pack}, peak memory in {games} games, MB"), peak_memory(pack, game, games));
+            let run =
+                &mut cardwright(TODAY, pack, &format!("simulate {game} --seed 1 --jobs 1 --games {games}"));
+            measures.add(format!("{pack}, peak memory in {games} games, MB"), peak_memory(run));
         }
+    }
+    for (has_art, name) in [(false, "300 cards to a PDF"), (true, "the same with art")] {
+        let print = &mut three_hundred_cards(has_art);
+        (0..ROUNDS).for_each(|_| measures.add(format!("{name}, s"), seconds(print)));
+        measures.add(format!("{name}, peak memory, MB"), peak_memory(print));
     }
     println!("{:56} {:>10}  lowest to highest of {ROUNDS} rounds", "", "median");
     measures.0.into_iter().for_each(|(name, values)| report(&name, values));

@@ -17,6 +17,10 @@ impl Asset {
         self.pack.shown(&self.path)
     }
 
+    pub fn pack_name(&self) -> &str {
+        self.pack.name()
+    }
+
     pub fn place(&self) -> Place {
         Place::file(&self.name())
     }
