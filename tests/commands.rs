@@ -68,10 +68,11 @@ fn print_writes_the_whole_deck_at_poker_size() {
     let project = Project::frozen();
     project.run("print set --out set.html").exits(0).says("81 cards on 9 sheets");
     let page = project.read("set.html");
-    let faces = page
-        .split("class=\"face")
-        .skip(1)
-        .map(|face| face.split_once("<rect").unwrap().1.split("</div>").next().unwrap());
+    // Less its label, which alone would tell any two apart.
+    let faces = page.split("class=\"face").skip(1).map(|face| {
+        let (ink, rest) = face.split_once("aria-label").unwrap();
+        (ink, rest.split_once("<rect").unwrap().1.split("</div>").next().unwrap())
+    });
     assert_eq!(faces.collect::<std::collections::BTreeSet<_>>().len(), 81);
     assert_eq!(page.matches("class=\"face").count(), 81);
     assert!(

@@ -94,7 +94,7 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
     const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
     // The segments before the scan are stepped over, since one may hold a whole thumbnail.
     let mut rest = &jpeg[2..];
-    while let &[0xFF, marker @ ..0xFF, high, low, ..] = rest
+    while let &[0xFF, marker @ ..=0xFE, high, low, ..] = rest
         && marker != START_OF_SCAN
     {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
