@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use base64::Engine;
-use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
+use jpeg_encoder::{ColorType, Encoder};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Tree};
 
@@ -102,6 +102,14 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
     !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
 }
 
+/// The encoder of `image` would take most of a print's time.
+fn write_jpeg(pixels: &RgbImage, out: &mut Vec<u8>) -> Result<(), Flaw> {
+    let side = |side: u32| u16::try_from(side).map_err(|_| "a side of this picture has over 65,535 pixels");
+    let (width, height) = (side(pixels.width())?, side(pixels.height())?);
+    let encoded = Encoder::new(out, JPEG_QUALITY).encode(pixels, width, height, ColorType::Rgb);
+    encoded.map_err(|error| format!("this picture cannot be stored: {error}").into())
+}
+
 fn damaged(error: image::ImageError) -> Flaw {
     format!("this picture cannot be read: {}", error.to_string().trim()).into()
 }
@@ -138,12 +146,9 @@ impl Picture {
             pixels.apply_orientation(orientation);
             kept = Vec::new();
             match wanted {
-                ImageFormat::Jpeg => pixels
-                    .into_rgb8()
-                    .write_with_encoder(JpegEncoder::new_with_quality(&mut kept, JPEG_QUALITY)),
-                _ => pixels.write_to(Cursor::new(&mut kept), wanted),
+                ImageFormat::Jpeg => write_jpeg(&pixels.into_rgb8(), &mut kept)?,
+                _ => pixels.write_to(Cursor::new(&mut kept), wanted).map_err(damaged)?,
             }
-            .map_err(damaged)?;
         }
         let bytes = Arc::new(kept);
         let image = if wanted == ImageFormat::Jpeg {
