@@ -42,7 +42,7 @@ pub enum Command {
     /// List a game's card types and the pack that each came from
     #[command(after_help = "Example:\n  cardwright cards card-g")]
     Cards(Cards),
-    /// Write a working card or game into the current folder
+    /// Write a working card, game or scenario into the current folder
     #[command(
         subcommand,
         after_help = "Examples:\n  cardwright new card card-g drain\n  cardwright new game duel"
@@ -52,7 +52,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  cardwright check card-g")]
     Check(Check),
     /// Run scenarios and compare their logs with the pinned ones
-    #[command(after_help = "Examples:\n  cardwright test\n  cardwright test card-g --update")]
+    #[command(
+        after_help = "Examples:\n  cardwright test\n  cardwright test card-g --review\n  cardwright test card-g --watch"
+    )]
     Test(Test),
     /// Play many games between bots (default: 10,000 games, random players)
     #[command(after_help = "Example:\n  cardwright simulate card-g --games 1000 --players easy,random")]
@@ -87,6 +89,12 @@ pub enum Command {
     /// Write a deck for Tabletop Simulator
     #[command(after_help = "Example:\n  cardwright export wildmarch --deck ember --tts ember")]
     Export(Export),
+    /// Write JSON Schema, or a game's Rhai definitions, for an editor
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  cardwright schema card > card.schema.json\n  cardwright schema rhai card-g > card-g.d.rhai"
+    )]
+    Schema(Schema),
     /// Write a shell's completion script
     #[command(
         after_help = "Example:\n  cardwright completions bash > ~/.local/share/bash-completion/completions/cardwright"
@@ -159,6 +167,12 @@ pub struct Setup {
 pub struct Play {
     #[command(flatten)]
     pub setup: Setup,
+    /// Start from the position of this scenario, in place of a deal
+    #[arg(long, value_name = "NAME")]
+    pub scenario: Option<String>,
+    /// Give the scenario's answers first, and play on from there
+    #[arg(long, requires = "scenario", conflicts_with = "seed")]
+    pub after_answers: bool,
     /// Where to write the text log; by default in your data folder
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -244,6 +258,44 @@ pub enum New {
         #[command(flatten)]
         sources: Sources,
     },
+    /// Write a played game, or one of its turns, as a scenario with its log pinned
+    #[command(
+        after_help = "Examples:\n  cardwright new test card-g close_game --from duel.jsonl\n  cardwright new test card-g late_steal --from duel.jsonl --turn 7"
+    )]
+    Test(NewTest),
+}
+
+#[derive(Args)]
+pub struct NewTest {
+    /// The record's game, which may be left out
+    pub game: Option<String>,
+    /// The new scenario's id; by default the record's name
+    pub name: Option<String>,
+    /// The .jsonl file that `play` wrote
+    #[arg(long, value_name = "RECORD")]
+    pub from: PathBuf,
+    /// Only this turn: the position at its start, and its answers
+    #[arg(long, value_name = "N")]
+    pub turn: Option<u32>,
+    #[command(flatten)]
+    pub sources: Sources,
+}
+
+#[derive(Subcommand)]
+pub enum Schema {
+    /// For game.toml
+    Game,
+    /// For a card type's TOML
+    Card,
+    /// For a scenario
+    Scenario,
+    /// The functions and properties that a game's scripts can use
+    Rhai {
+        /// The game's id
+        game: String,
+        #[command(flatten)]
+        sources: Sources,
+    },
 }
 
 #[derive(Args)]
@@ -256,6 +308,12 @@ pub struct Check {
     /// The first of the seeds that are played
     #[arg(long, value_parser = seed, default_value_t = 1)]
     pub seed: u64,
+    /// For each error that a game meets, write the shortest scenario that is found to show it
+    #[arg(long, conflicts_with_all = ["rev", "pack_rev", "watch"])]
+    pub write_tests: bool,
+    /// Run again whenever a file is saved
+    #[arg(long, conflicts_with_all = ["rev", "pack_rev"])]
+    pub watch: bool,
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
@@ -271,6 +329,12 @@ pub struct Test {
     /// Pin the logs as they are now
     #[arg(long, conflicts_with_all = ["rev", "pack_rev"])]
     pub update: bool,
+    /// Show each changed log, and ask whether to pin it
+    #[arg(long, conflicts_with_all = ["rev", "pack_rev", "update", "json"])]
+    pub review: bool,
+    /// Run again whenever a file is saved
+    #[arg(long, conflicts_with_all = ["rev", "pack_rev", "update"])]
+    pub watch: bool,
     #[command(flatten)]
     pub listing: Games,
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use cardwright_engine::{Diagnostic, Error, Match};
 
+use crate::output;
+
 pub type Done<T = ()> = Result<T, Failure>;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,17 @@ pub enum Failure {
 impl Failure {
     pub fn file(action: &str, path: &Path, error: &io::Error) -> Self {
         Self::Usage(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn report(&self) {
+        match self {
+            Self::Content(faults) => output::faults(faults),
+            Self::Refused(fault) => output::faults(std::slice::from_ref(fault)),
+            Self::Usage(_) | Self::Unsaved(_) | Self::Agent(_) | Self::InputEnded => {
+                output::error(&self.to_string())
+            }
+            Self::Reported => {}
+        }
     }
 
     pub fn exit_status(&self) -> u8 {

@@ -3,6 +3,7 @@
 mod args;
 mod art;
 mod commands;
+mod editor;
 mod examples;
 mod failure;
 mod gallery;
@@ -12,6 +13,8 @@ mod players;
 mod print;
 mod progress;
 mod report;
+mod scaffold;
+mod scenarios;
 mod serve;
 mod storage;
 mod terminal;
@@ -23,18 +26,10 @@ use std::process::ExitCode;
 
 use cardwright_engine::internal::with_room;
 use clap::Parser;
-use failure::Failure;
 
 fn main() -> ExitCode {
     let command = args::Cli::parse().command;
     let Err(failure) = with_room(|| commands::run(command)) else { return ExitCode::SUCCESS };
-    match &failure {
-        Failure::Content(faults) => output::faults(faults),
-        Failure::Refused(fault) => output::faults(std::slice::from_ref(fault)),
-        Failure::Usage(_) | Failure::Unsaved(_) | Failure::Agent(_) | Failure::InputEnded => {
-            output::error(&failure.to_string())
-        }
-        Failure::Reported => {}
-    }
+    failure.report();
     ExitCode::from(failure.exit_status())
 }

@@ -1,14 +1,23 @@
 //! Notices when a file of some pack may have changed, so that nothing is read until one has.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::WalkDir;
 
+use crate::args::Sources;
+use crate::failure::{Done, Failure};
+use crate::output;
+
 /// From `content/` down to a card's file.
 const DEPTH: usize = 3;
+const ROOTS: [&str; 2] = ["content", "scripts"];
+/// An editor saves in several steps, and a checkout writes many files.
+const SETTLING: Duration = Duration::from_millis(100);
 
 pub struct Watch {
     packs: Vec<PathBuf>,
@@ -34,13 +43,21 @@ impl Watch {
 
     fn start(&self) -> notify::Result<RecommendedWatcher> {
         let has_changed = self.has_changed.clone();
+        let tops = Vec::from_iter(self.packs.iter().flat_map(std::path::absolute));
+        // A log that is written beside content/ would otherwise set off the run that writes it.
+        let matters = move |path: &PathBuf| {
+            !tops.iter().any(|top| path.parent() == Some(top))
+                || ROOTS.iter().any(|root| path.ends_with(root))
+        };
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            has_changed.fetch_or(!event.is_ok_and(|event| event.kind.is_access()), SeqCst);
+            let is_idle = |event: Event| {
+                event.kind.is_access() || !event.need_rescan() && !event.paths.iter().any(&matters)
+            };
+            has_changed.fetch_or(!event.is_ok_and(is_idle), SeqCst);
         })?;
         for pack in &self.packs {
-            watcher.watch(pack, RecursiveMode::NonRecursive)?;
-            let walks = ["content", "scripts"]
-                .map(|root| WalkDir::new(pack.join(root)).follow_links(true).max_depth(DEPTH));
+            watcher.watch(&std::path::absolute(pack)?, RecursiveMode::NonRecursive)?;
+            let walks = ROOTS.map(|root| WalkDir::new(pack.join(root)).follow_links(true).max_depth(DEPTH));
             for entry in walks.into_iter().flatten().flatten() {
                 if entry.file_type().is_dir() {
                     watcher.watch(entry.path(), RecursiveMode::NonRecursive)?;
@@ -53,4 +70,29 @@ impl Watch {
         }
         Ok(watcher)
     }
+}
+
+/// Runs a command now and after each change, until it is interrupted or nobody reads its output.
+pub fn repeat(sources: &Sources, command: impl Fn() -> Done) -> Done {
+    sources.packs()?;
+    let mut watch = Watch::new(sources.folders());
+    watch.watcher =
+        Some(watch.start().map_err(|error| Failure::Usage(format!("cannot watch the files: {error}")))?);
+    while !output::is_closed() {
+        if std::io::stdout().is_terminal() {
+            crate::terminal::clear();
+        }
+        command().unwrap_or_else(|failure| failure.report());
+        output::aside("Waiting for a file to be saved. Ctrl-C stops.");
+        while !watch.has_changed.load(SeqCst) {
+            std::thread::sleep(SETTLING);
+        }
+        while watch.take_change() {
+            if watch.watcher.is_none() {
+                return Err(Failure::Usage("cannot watch the files any longer".to_owned()));
+            }
+            std::thread::sleep(SETTLING);
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! `new`, `check` and `test`.
 
+use std::io::{BufRead, BufReader};
+
 use crate::support::{Project, shipped_games};
 
 #[test]
@@ -34,6 +36,10 @@ fn a_new_card_works_at_once_in_every_game_and_overwrites_nothing() {
     project.write("content/card-g/tests/drain.toml", "mine").run("new card card-g drain").exits(2);
     assert!(!project.path("content/card-g/cards/drain.toml").exists());
     project.run("new card card-g ../Drain").exits(2).says("try `drain`");
+    for command in ["new card card-g con", "new game com1", "new game lpt9 --from set"] {
+        project.run(command).exits(2).says("Windows reserves");
+    }
+    project.run("new card card-g cone").exits(0);
 }
 
 #[test]
@@ -112,5 +118,77 @@ fn the_larger_games_can_be_weighed_and_can_lose_a_card() {
         let players = vec!["random"; seats].join(",");
         project.run(&format!("simulate {game} --games 20 --seed 1 --without {card}")).exits(0);
         project.run(&format!("balance {game} --games 8 --seed 1 --players {players}")).exits(0);
+    }
+}
+
+#[test]
+fn a_review_pins_only_the_logs_that_are_accepted() {
+    let project = Project::new();
+    project.run("new game duel").exits(0);
+    let scenario = project.read("content/duel/tests/a_coin_scores.toml");
+    let unchecked = scenario.split("[expect]").next().unwrap();
+    let pinned = |name: &str| project.read(&format!("content/duel/tests/{name}.snap"));
+    for name in ["a_coin_scores", "b", "c", "d"] {
+        project.write(&format!("content/duel/tests/{name}.toml"), unchecked);
+    }
+    project.type_in("test duel --review", "all\n").exits(0).says("4 passed");
+    project.write("scripts/duel/cards/coin.rhai", "fn on_play(card) { card.points = 41; }");
+    // A slip is asked again, and the end of the input accepts nothing.
+    project.type_in("test duel --review", "what\nr\nA\r\n").exits(1).says("+ ").says("1 passed, 3 failed");
+    assert_eq!(
+        ["a_coin_scores", "b", "c", "d"].map(|name| pinned(name).contains("41")),
+        [false, true, false, false]
+    );
+}
+
+#[test]
+fn test_names_the_types_and_hooks_that_no_scenario_runs() {
+    let project = Project::new();
+    project.run("new game duel").exits(0);
+    let not_run = || project.run("test duel --json").json()["not_run"][0].clone();
+    project
+        .write("content/duel/cards/gem.toml", "label = \"Gem\"\nparams.worth = 9")
+        .write("scripts/duel/cards/gem.rhai", "fn on_play(card) {}\nfn after_finish(card, event) {}");
+    assert_eq!(not_run()["types"], serde_json::json!(["gem"]));
+    project
+        .run("test duel")
+        .says("No scenario runs 1 card type and 1 hook")
+        .says("setup scripts/duel/rules.rhai:3");
+    // With an option set, a scenario has a load of the game to itself.
+    project.write(
+        "content/duel/tests/gem.toml",
+        "answers = [1]\nturns = 1\noptions.deck_size = 9\ngiven.player.hand = [{ type = \"gem\" }]\n\
+         given.deck = [{ type = \"gem\" }, { type = \"gem\" }]\nexpect.over = false",
+    );
+    assert_eq!(not_run()["types"], serde_json::json!([]));
+    project.run("test duel").says("runs 2 hooks").says("after_finish scripts/duel/cards/gem.rhai:2");
+}
+
+#[test]
+fn watching_runs_again_when_a_file_is_saved() {
+    for (command, sound, broken) in
+        [("check card-g --games 5", "no faults", "1 error"), ("test card-g", " 0 failed", "FAILED")]
+    {
+        let project = Project::new();
+        let mut child = project.command(&format!("{command} --watch")).spawn().unwrap();
+        let (output, (sender, lines)) =
+            (BufReader::new(child.stdout.take().unwrap()), std::sync::mpsc::channel());
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        let says = |text: &str| {
+            std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok())
+                .any(|line| line.contains(text))
+        };
+        // The folders do not exist when it starts.
+        let path = "scripts/card-g/cards/power_plus.rhai";
+        let seen = [
+            says(sound),
+            project.write(path, "fn on_play(card) { throw \"no\"; }").path(path).exists() && says(broken),
+            std::fs::remove_file(project.path(path)).is_ok() && says(sound),
+        ];
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(seen, [true; 3], "{command}");
     }
 }

@@ -61,7 +61,8 @@ fn without_a_token_a_visitor_sees_and_starts_nothing() {
     }
     // A seat's token opens that table and nothing else.
     for token in [None, Some(tokens[1].as_str())] {
-        let invitations = format!("{table}/invitations");
+        let (invitations, test) = (format!("{table}/invitations"), Some(json!({ "name": "theirs" })));
+        assert_eq!(server.visit(&format!("{table}/tests"), token, test).0, 403);
         for (path, body) in [("games", None), ("tables", None), ("tables", order()), (&invitations, order())]
         {
             assert_eq!(server.visit(path, token, body).0, 403, "{path}");

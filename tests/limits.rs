@@ -67,3 +67,44 @@ fn eight_jobs_fit_in_a_gibibyte() {
     let output = shell.arg(env!("CARGO_BIN_EXE_cardwright")).current_dir(project.path("")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
+
+#[test]
+fn nesting_stops_where_the_docs_say() {
+    let nested = |open: &str, inner: &str, close: &str, depth: usize| {
+        format!("fn setup() {{ let x = {}{inner}{}; }}", open.repeat(depth), close.repeat(depth))
+    };
+    let recursive =
+        |depth: usize| format!("fn setup() {{ r({depth}); }} fn r(n) {{ if n > 1 {{ r(n - 1) }} }}");
+    let rules: [(&dyn Fn(usize) -> String, usize); 4] = [
+        (&|depth| nested("(", "1", ")", depth), 61),
+        (&|depth| nested("[", "1", "]", depth), 41),
+        (&|depth| nested("", "1", " + 1", depth), 123),
+        (&recursive, 256),
+    ];
+    for (script, most) in rules {
+        let project = Project::new();
+        project.write("content/g/game.toml", "seats = [\"a\"]");
+        let play = |depth| {
+            let rest = "fn turn(seat) {} fn is_over() { true } fn score(seat) { 0 }";
+            project
+                .write("scripts/g/rules.rhai", format!("{} {rest}", script(depth)))
+                .run("play g --players random")
+        };
+        play(most).exits(0);
+        play(most + 1).exits(1).says("too deeply");
+    }
+}
+
+#[test]
+fn too_many_accepted_groups_are_refused_as_that() {
+    let project = Project::new();
+    project
+        .write("content/g/game.toml", "seats = [\"a\"]\n[zones.deck]")
+        .write("content/g/cards/c.toml", "label = \"C\"\ncopies = 36")
+        .write(
+            "scripts/g/rules.rhai",
+            "fn setup() { fill(deck()); groups(deck(), 5, \"any\"); } fn any(cards) { true } \
+             fn turn(seat) {} fn is_over() { true } fn score(seat) { 0 }",
+        );
+    project.run("play g --players random").exits(1).says("accepts 376,992 groups").says("2,000,000 items");
+}

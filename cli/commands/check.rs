@@ -1,14 +1,18 @@
 //! `check`.
 
+use std::path::Path;
+
 use cardwright_engine::internal::batch::{self, Subject};
 use cardwright_engine::internal::trial::{self, Played};
-use cardwright_engine::internal::{self, Player, PlayerName, check, plural};
+use cardwright_engine::internal::{self, Player, PlayerName, capture, check, plural, scenario};
 use cardwright_engine::{Diagnostic, Error, Rules};
 use serde_json::json;
 
 use crate::args::{Check, Setup, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
+use crate::scaffold::write_new;
+use crate::scenarios;
 use crate::workspace::warn_of_idle_omissions;
 
 pub fn run(args: &Check) -> Done {
@@ -17,7 +21,7 @@ pub fn run(args: &Check) -> Done {
     let mut all = if args.game.is_none() { internal::stray_folders(&packs) } else { Vec::new() };
     let (mut results, mut shown, mut notes) = (Vec::new(), 0, Vec::new());
     for game in games {
-        let Findings { played, faults, mut interpreted } = check_game(args, &game)?;
+        let Findings { played, faults, mut interpreted, has_met_errors } = check_game(args, &game)?;
         let errors = faults.iter().filter(|fault| !fault.is_warning()).count();
         let warnings = faults.len() - errors;
         // A game that extends another meets its faults again.
@@ -48,6 +52,9 @@ pub fn run(args: &Check) -> Done {
                 format!("by reading and in {}", plural(played, "game"))
             };
             output::say(format!("{}: {verdict}, {effort}", paint(BOLD, &game)))?;
+            if has_met_errors && !args.write_tests {
+                output::aside("With --write-tests, each error that a game met becomes a short scenario.");
+            }
         }
         notes.extend(interpreted);
     }
@@ -68,6 +75,8 @@ struct Findings {
     faults: Vec<Diagnostic>,
     /// A note on each function that is left to the interpreter.
     interpreted: Vec<Diagnostic>,
+    /// Whether any of the games ended in one.
+    has_met_errors: bool,
 }
 
 /// One size of table, or one choice of decks.
@@ -105,7 +114,9 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     };
     let load = |setup: &Setup| setup.subject().and_then(|subject| Ok(subject.load()?));
     let rules = match load(&setup) {
-        Err(Failure::Content(faults)) => return Ok(Findings { played: 0, faults, interpreted: Vec::new() }),
+        Err(Failure::Content(faults)) => {
+            return Ok(Findings { played: 0, faults, interpreted: Vec::new(), has_met_errors: false });
+        }
         loaded => loaded?,
     };
     let at_table = |seats: usize, decks: &[String]| {
@@ -142,14 +153,25 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     let mut results: Vec<Played> = tables.iter().map(|_| Played::default()).collect();
     for (table, part) in play(&tables, args)? {
         // A card that is played at any table counts as played.
-        part.show_to(&rules);
+        part.seen.show_to(&rules);
         results[table].absorb(part);
     }
     let played = results.iter().map(|result| result.games).sum();
-    let mut failures = tables.iter().zip(&results).map(|(Table { setup, .. }, result)| {
-        let failures = result.failures.iter().cloned();
-        Vec::from_iter(failures.map(|(fault, seed)| setup.reproducible(fault, &setup.tweaks.players, seed)))
-    });
+    let (mut failures, mut written) = (Vec::new(), Vec::new());
+    for (table, result) in tables.iter().zip(&results) {
+        let explain = |(fault, seed): &(Diagnostic, u64)| {
+            let shown = table.setup.reproducible(fault.clone(), &table.setup.tweaks.players, *seed);
+            let place = (fault.file().map(str::to_owned), fault.line());
+            if !args.write_tests || written.contains(&place) {
+                return Ok(shown);
+            }
+            written.push(place);
+            Ok(shown.with_note(write_test(table, fault, *seed)?))
+        };
+        failures.push(result.failures.iter().map(explain).collect::<Done<Vec<_>>>()?);
+    }
+    let has_met_errors = failures.iter().any(|met| !met.is_empty());
+    let mut failures = failures.into_iter();
     let mut faults = failures.next().unwrap_or_default();
     faults.extend(check::warnings(&rules, &results[0], args.seed));
     faults.extend(crate::print::check(&setup.load_quietly()?));
@@ -174,5 +196,25 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     // A function that fails is often one that could not be compiled either, and speed can wait until it works.
     let interpreted =
         if faults.iter().all(Diagnostic::is_warning) { check::interpreted(&rules) } else { Vec::new() };
-    Ok(Findings { played, faults, interpreted })
+    Ok(Findings { played, faults, interpreted, has_met_errors })
+}
+
+/// Gives a note on what came of it.
+fn write_test(table: &Table, fault: &Diagnostic, seed: u64) -> Done<String> {
+    let Setup { game, sources, .. } = &table.setup;
+    let Some(text) = capture::shortest(&table.subject.load()?, &table.players, seed, fault) else {
+        return Ok("no scenario was found that shows it".to_owned());
+    };
+    let script =
+        Path::new(fault.file().unwrap_or_default()).file_stem().unwrap_or_default().to_string_lossy();
+    let name = format!("error_in_{}_line_{}", internal::as_id(&script), fault.line().unwrap_or(0));
+    if let Some(earlier) = scenario::find(&sources.packs()?, game).iter().find(|found| found.name == name) {
+        return Ok(format!("there is already a scenario for this line: {}", earlier.file));
+    }
+    let text = format!("# Once this is mended, pin the log: cardwright test {game} --review\n{text}");
+    let files = vec![(format!("content/{game}/tests/{name}.toml"), text.into())];
+    Ok(format!(
+        "wrote a scenario that shows it: {}",
+        write_new(&scenarios::home(sources, game), &files)?[0].display()
+    ))
 }

@@ -16,6 +16,7 @@ use clap::CommandFactory;
 
 use crate::args::{Cli, Command, New};
 use crate::failure::Done;
+use crate::watch;
 pub use check::quick_pass;
 
 pub fn run(command: Command) -> Done {
@@ -27,8 +28,12 @@ pub fn run(command: Command) -> Done {
         Command::Cards(args) => listing::cards(&args),
         Command::New(New::Card { game, id, sources }) => new::card(&game, &id, &sources),
         Command::New(New::Game { name, from, sources }) => new::game(&name, from.as_deref(), &sources),
+        Command::New(New::Test(args)) => new::test(&args),
+        Command::Check(args) if args.watch => watch::repeat(&args.listing.sources, || check::run(&args)),
         Command::Check(args) => check::run(&args),
+        Command::Test(args) if args.watch => watch::repeat(&args.listing.sources, || test::run(&args)),
         Command::Test(args) => test::run(&args),
+        Command::Schema(kind) => crate::editor::print(&kind),
         Command::Simulate(args) => measure::simulate(&args),
         Command::Balance(args) => measure::balance(&args),
         Command::Diff(args) => measure::diff(&args),

@@ -8,25 +8,41 @@ use crate::args::{Bots, Play, Resume};
 use crate::failure::{Done, Failure};
 use crate::output;
 use crate::players::default_players;
+use crate::scenarios;
 use crate::storage::{self, GameFiles, Lock};
 use crate::terminal::Dialogue;
 use crate::workspace::{current_rules, seed_for};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
-    let rules = setup.load()?;
-    let named: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
-    let players = if named.is_empty() { default_players(&rules) } else { named };
-    let seed = setup.seed.unwrap_or_else(|| seed_for(&players));
+    let opening =
+        args.scenario.as_ref().map(|name| scenarios::open(setup, name, args.after_answers)).transpose()?;
+    let rules = opening.as_ref().map_or_else(|| setup.load(), |opening| Ok(opening.rules.clone()))?;
+    let mut players: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
+    if players.is_empty() {
+        players = opening.as_ref().map_or_else(|| default_players(&rules), |opening| opening.players.clone());
+    }
+    let seed =
+        opening.as_ref().map(|opening| opening.seed).or(setup.seed).unwrap_or_else(|| seed_for(&players));
     let mut table = Match::start(&rules, seed, setup.tweaks.bots.agents(&rules, &players)?)?;
     if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
-        return Err(setup.failed_to_start(fault, &players, seed));
+        return Err(if opening.is_some() {
+            fault.into()
+        } else {
+            setup.failed_to_start(fault, &players, seed)
+        });
+    }
+    for picks in opening.iter().flat_map(|opening| &opening.answers) {
+        // A group that the scenario has refused is refused here too, and a script's error is shown below.
+        let _unfit = table.answer(table.game().seat_to_answer().unwrap_or(0), picks);
     }
     let files = GameFiles::create(&rules.info().id, args.record, args.log, Lock::Throughout)?;
     let (record, log) = save_to(files, &mut table)?;
     Dialogue::new(&mut table, args.plain).run(&log, &record, &setup.tweaks.bots)?;
     match table.game().fault() {
-        Some(fault) if table.people().is_empty() => Err(setup.reproducible(fault, &players, seed).into()),
+        Some(fault) if table.people().is_empty() && opening.is_none() => {
+            Err(setup.reproducible(fault, &players, seed).into())
+        }
         _ => advise_on_fault(&table, &record, &setup.tweaks.bots),
     }
 }

@@ -16,7 +16,7 @@ use super::lobby::{Lobby, Order, Plan};
 use super::messages::{Screen, Status};
 use super::table::{Sequel, Shown, Table};
 use super::worker::Worker;
-use crate::args::{Bots, Serve};
+use crate::args::{Bots, Serve, Sources};
 use crate::storage::{self, Sitting};
 use crate::text::is_id;
 
@@ -60,6 +60,7 @@ pub struct Host {
     pub lobby: Worker<Lobby>,
     /// Where others reach this server, if they can.
     pub address: Option<String>,
+    pub sources: Sources,
     bots: Bots,
     packs: Arc<[Pack]>,
     tables: Mutex<IndexMap<String, OpenTable>>,
@@ -71,6 +72,7 @@ impl Host {
             catalogue: Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()))?,
             lobby: Worker::spawn(Lobby::new(packs.clone(), args.bots.clone()))?,
             address,
+            sources: args.sources.clone(),
             bots: args.bots.clone(),
             packs: packs.into(),
             tables: Mutex::default(),

@@ -174,6 +174,8 @@ messages! {
     pub struct Invitation { pub seat: Option<String>, pub token: String }
 
     pub struct Invitations { pub address: Option<String>, pub links: Vec<Invitation> }
+
+    pub struct SavedTest { pub files: Vec<String>, pub remarks: Vec<String> }
 }
 
 impl Card {

@@ -8,14 +8,15 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
 use include_dir::{Dir, include_dir};
+use serde::Deserialize;
 
 use super::error::ApiError;
 use super::guard::{Caller, Door, guard};
 use super::host::{Host, Move};
 use super::lobby::Order;
-use super::messages::{Card, Example, Invitations, Listing, Reason, Screen, Status, Unfinished};
-use super::table::Inquiry;
-use crate::gallery;
+use super::messages::{Card, Example, Invitations, Listing, Reason, SavedTest, Screen, Status, Unfinished};
+use super::table::{Inquiry, Table};
+use crate::{gallery, scenarios};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/serve/page");
 
@@ -23,6 +24,12 @@ type At = State<Arc<Host>>;
 type By = Extension<Caller>;
 type Id = Path<String>;
 type Answer<T> = Result<Json<T>, ApiError>;
+
+#[derive(Deserialize)]
+struct NewTest {
+    name: String,
+    turn: Option<u32>,
+}
 
 pub fn router(door: Door, host: Arc<Host>) -> Router {
     let mut router = Router::new()
@@ -36,6 +43,7 @@ pub fn router(door: Door, host: Arc<Host>) -> Router {
         .route("/api/tables/{id}/clock", post(clock))
         .route("/api/tables/{id}/examples", get(examples))
         .route("/api/tables/{id}/invitations", post(invite))
+        .route("/api/tables/{id}/tests", post(save_test))
         .route("/art/{key}", get(art));
     for file in PAGE.files() {
         let name = file.path().to_str().unwrap_or_default();
@@ -81,6 +89,21 @@ async fn invite(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<
     caller.require_owner()?;
     let address = host.address.clone();
     host.at_table(&id, &caller, |table, _| table.invitations(address)).await.map(Json)
+}
+
+/// A scenario holds every hidden card, so only its path goes to the page.
+async fn save_test(
+    State(host): At,
+    Extension(caller): By,
+    Path(id): Id,
+    Json(NewTest { name, turn }): Json<NewTest>,
+) -> Answer<SavedTest> {
+    caller.require_owner()?;
+    let sources = host.sources.clone();
+    let saving =
+        move |table: &mut Table, _: &Caller| Ok(scenarios::save(table.played.game(), turn, &name, &sources)?);
+    let scenarios::Saved { files, remarks } = host.at_table(&id, &caller, saving).await?;
+    Ok(Json(SavedTest { files: files.iter().map(|path| path.display().to_string()).collect(), remarks }))
 }
 
 async fn look(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Screen> {

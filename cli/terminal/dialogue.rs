@@ -243,7 +243,7 @@ fn hint_text(advice: &[usize], menu: &Menu, question: &Question) -> String {
     format!("hint: {lead} {}", if advice.is_empty() { "none".to_owned() } else { series(&advice, "and") })
 }
 
-fn read_line() -> Done<Vec<u8>> {
+pub fn read_line() -> Done<Vec<u8>> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     match input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
         Ok(0) | Err(_) => Err(Failure::InputEnded),

@@ -7,4 +7,5 @@ mod handover;
 mod screen;
 mod why;
 
-pub use dialogue::{Dialogue, resume_command};
+pub use dialogue::{Dialogue, read_line, resume_command};
+pub use handover::clear;

@@ -52,7 +52,7 @@ pub use record::replay::Difference;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::ruleset_of;
+    pub use crate::api::{options_of, ruleset_of, session_of};
     pub use crate::base::chance::{Chance, SEED_LIMIT, game_seed};
     pub use crate::base::diagnostic::{Place, Source, is_refusal, render};
     pub use crate::base::encoding::decode;
@@ -64,10 +64,11 @@ pub mod internal {
     pub use crate::content::asset::Asset;
     pub use crate::content::bundle::{Bundle, Part, Role, changed_files, games, is_pack_file, stray_folders};
     pub use crate::content::definition::{CardType, Definition, Domain, ZoneKind};
+    pub use crate::content::keys;
     pub use crate::content::names::{as_id, is_id};
     pub use crate::lab::{
-        balance, batch, budget, check, diff, matchups, omission, scenario, simulate, snapshot, statistics,
-        sweep, trial,
+        balance, batch, budget, capture, check, coverage, definitions, diff, matchups, omission, scenario,
+        simulate, snapshot, statistics, sweep, trial,
     };
     pub use crate::observe::event::Event;
     pub use crate::observe::narration::{LOG_FORMAT, Narrator, Reader};

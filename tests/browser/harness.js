@@ -1,6 +1,6 @@
 // A server in a temporary project, and a page on it.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -88,6 +88,10 @@ class Project {
       body: JSON.stringify(body),
     };
     return (await fetch(`${this.address}api/${path}`, body && post)).json();
+  }
+
+  run(...args) {
+    return execFileSync(process.env.CARDWRIGHT, args, { cwd: this.folder, encoding: "utf8" });
   }
 
   write(path, text) {

@@ -31,6 +31,27 @@ inBrowser("a score or a card tells why, and asking plays nothing", {}, async (pa
   assert.match(await page.textContent("#reason"), /player's score is .*rules\.rhai:\d+.*by Power.*\.rhai:2/);
 });
 
+inBrowser("a game in progress is saved as a test, whole or from a turn", {}, async (page, project) => {
+  await project.start("card-g", 1, ["random"]);
+  for (let move = 0; move < 7 && (await settled(page)); move++) await page.click("[data-position='0']");
+  await settled(page);
+  await page.click("#capture");
+  await page.fill("#test-name", "Not an id");
+  await page.click("#save-test");
+  await page.locator("#test-outcome", { hasText: "try `not_an_id`" }).waitFor();
+  for (const [name, part] of [
+    ["so_far", ""],
+    ["third", "3"],
+  ]) {
+    await page.fill("#test-name", name);
+    await page.selectOption("#test-part", part);
+    await page.press("#test-name", "Enter");
+    await page.locator("#test-outcome", { hasText: `tests/${name}.snap` }).waitFor();
+  }
+  const tested = project.run("test", "card-g");
+  assert.match(tested, /ok +card-g\/so_far[^]*ok +card-g\/third/);
+});
+
 const phone = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
 inBrowser("a whole game of Set, by touch at a phone's width", phone, async (page, project) => {
   await project.start("set", 1);

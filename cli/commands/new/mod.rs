@@ -1,37 +1,47 @@
-//! `new card` and `new game`.
+//! `new`: files that work as they are, and what to do with them next.
 
-use std::path::Path;
+mod card;
+mod game;
 
-use cardwright_engine::internal::{
-    self, Bundle, Definition, Event, Role, Ruleset, as_id, is_id, plain_item, scenario,
-};
-use cardwright_engine::{Item, Pack, Visibility};
-use toml_edit::DocumentMut;
+use std::path::{Path, PathBuf};
 
-use crate::args::{Bots, Sources};
+pub use card::card;
+use cardwright_engine::Pack;
+use cardwright_engine::internal::as_id;
+pub use game::game;
+
+use crate::args::NewTest;
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, GOOD, paint};
-use crate::storage;
+use crate::scaffold::{Files, write_new};
 use crate::workspace::load;
+use crate::{editor, scenarios, storage};
 
-const GAME_TEMPLATE: [(&str, &str); 5] = [
-    ("content/GAME/game.toml", include_str!("../templates/game.toml")),
-    ("content/GAME/cards/coin.toml", include_str!("../templates/coin.toml")),
-    ("content/GAME/tests/a_coin_scores.toml", include_str!("../templates/a_coin_scores.toml")),
-    ("scripts/GAME/rules.rhai", include_str!("../templates/rules.rhai")),
-    ("scripts/GAME/cards/coin.rhai", include_str!("../templates/coin.rhai")),
-];
-
-type Files = Vec<(String, Vec<u8>)>;
-
-fn require_id(id: &str, what: &str) -> Done {
-    if is_id(id) && id.len() <= 100 {
-        return Ok(());
+pub fn test(args: &NewTest) -> Done {
+    let record = storage::read_record(&args.from)?;
+    let (game, file) = (record.game().to_owned(), args.from.display());
+    let name = match (&args.game, &args.name) {
+        (Some(named), Some(_)) if *named != game => {
+            return Err(Failure::Usage(format!("{file} is a game of {game}, not of {named}")));
+        }
+        (_, Some(name)) => name.clone(),
+        (Some(name), None) if *name != game => name.clone(),
+        _ => as_id(&args.from.file_stem().unwrap_or_default().to_string_lossy()),
+    };
+    let rules = record.rules()?;
+    let replay = record.replay(&rules)?;
+    if let Some(difference) = replay.difference {
+        output::error(&difference.to_string());
+        return Err(Failure::Reported);
     }
-    Err(Failure::Usage(format!(
-        "`{id}` cannot name {what}: ids are lower case, with digits, `-` and `_`; try `{}`",
-        as_id(id)
-    )))
+    let saved = scenarios::save(&replay.game, args.turn, &name, &args.sources)?;
+    announce(&saved.files)?;
+    saved.remarks.iter().for_each(|remark| output::warning(remark));
+    let next = [
+        (format!("cardwright test {game}"), "shows whether its log has changed"),
+        (format!("cardwright play {game} --scenario {name}"), "plays from its position"),
+    ];
+    advise("From now on:", &next)
 }
 
 /// "night_watch" becomes "Night Watch".
@@ -45,212 +55,32 @@ fn title(id: &str) -> String {
         .unwrap_or_else(|| id.to_owned())
 }
 
-/// Writes every file, or none if one is already there.
-fn write_all(files: &Files, next: &[(String, &str)]) -> Done {
-    if let Some((path, _)) = files.iter().find(|(path, _)| Path::new(path).symlink_metadata().is_ok()) {
-        return Err(Failure::Usage(format!("{path} already exists, so nothing was written")));
+/// Into the current folder. `packs` have the game with these files.
+fn write_all(files: &Files, game: &str, packs: &[Pack]) -> Done {
+    let here = Path::new("");
+    announce(&write_new(here, files)?)?;
+    if let Ok(rules) = load(packs, game) {
+        editor::define(here, &rules)?;
     }
-    files.iter().try_for_each(|(path, text)| storage::save(Path::new(path), text))?;
-    files.iter().try_for_each(|(path, _)| output::say(format!("{} {path}", paint(GOOD, "wrote"))))?;
-    output::say("\nEdit them, then:")?;
-    let width = next.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
-    next.iter().try_for_each(|(command, why)| {
-        output::say(format!("  {}  {why}", paint(BOLD, &format!("{command:width$}"))))
-    })
-}
-
-fn next_steps(game: &str) -> [(String, &'static str); 4] {
-    [
+    let next = [
         (format!("cardwright check {game}"), "finds mistakes"),
         (format!("cardwright test {game}"), "runs the scenarios; --update pins their logs"),
         (format!("cardwright play {game}"), "plays it"),
         (format!("cardwright balance {game}"), "says how strong each card is"),
-    ]
-}
-
-pub fn game(name: &str, from: Option<&str>, sources: &Sources) -> Done {
-    require_id(name, "a game")?;
-    let packs = sources.packs()?;
-    // Copying a game onto its own name is how a built-in one is taken over whole.
-    if from != Some(name) && internal::games(&packs).iter().any(|game| game == name) {
-        return Err(Failure::Usage(format!("there is already a game `{name}`, so nothing was written")));
-    }
-    let files = match from {
-        Some(model) => copy_of(&packs, model, name)?,
-        None => GAME_TEMPLATE
-            .map(|(path, text)| (path.replace("GAME", name), text.replace("TITLE", &title(name)).into()))
-            .into(),
-    };
-    write_all(&files, &next_steps(name))
-}
-
-fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
-    let rules = load(packs, model)?;
-    let mut files = Files::new();
-    for (path, mut text) in rules.bundle.texts() {
-        let [root, game, rest] = path.splitn(3, '/').collect::<Vec<_>>()[..] else { continue };
-        if rest == "game.toml" && name != model {
-            text = renamed(&text, &title(name)).unwrap_or(text);
-        }
-        // A workbook is kept as the CSV of its first sheet.
-        let rest = rest.strip_suffix(".xlsx").map_or(rest.to_owned(), |stem| format!("{stem}.csv"));
-        files.extend((game == model).then(|| (format!("{root}/{name}/{rest}"), text.into())));
-    }
-    for asset in
-        [Role::Picture, Role::Back, Role::Font].into_iter().flat_map(|role| rules.bundle.assets(role))
-    {
-        if let Some(rest) = asset.path.strip_prefix(&format!("content/{model}/")) {
-            files.push((format!("content/{name}/{rest}"), asset.bytes(crate::print::MAX_FONT_BYTES)?));
-        }
-    }
-    for found in scenario::find(packs, model) {
-        let path = format!("content/{name}/tests/{}", found.name);
-        files.extend(found.text().map(|text| (format!("{path}.toml"), text.into())));
-        files.extend(found.snapshot().map(|snapshot| (format!("{path}.snap"), snapshot.to_file().into())));
-    }
-    Ok(files)
-}
-
-/// A `game.toml` with another `name`, and its comments and layout as they were. `None` if it has none.
-fn renamed(game_file: &str, name: &str) -> Option<String> {
-    let mut document: DocumentMut = game_file.parse().ok()?;
-    let value = document.get_mut("name")?.as_value_mut()?;
-    let comments = value.decor().clone();
-    *value = name.into();
-    *value.decor_mut() = comments;
-    Some(document.to_string())
-}
-
-pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
-    require_id(id, "a card type")?;
-    let mut packs = sources.packs()?;
-    let rules = load(&packs, game)?;
-    if rules.definition.type_named(id).is_some() {
-        return Err(Failure::Usage(format!("{game} already has a card type `{id}`, so nothing was written")));
-    }
-    let (toml, script, given_params) = if needs_common_params(&rules.definition) {
-        like_the_others(&rules, id)
-    } else {
-        with_an_amount(&rules, id)
-    };
-    let mut files = vec![
-        (format!("content/{game}/cards/{id}.toml"), toml.into_bytes()),
-        (format!("scripts/{game}/cards/{id}.rhai"), script.into_bytes()),
     ];
-    packs.push(Pack::from_files("new", files.clone()));
-    let path = format!("content/{game}/tests/{id}.toml");
-    let scenario = scenario_for(
-        &packs,
-        &load(&packs, game)?,
-        &path,
-        id,
-        &format!("[{{ type = \"{id}\"{given_params} }}]"),
-    );
-    files.extend(scenario.map(|text| (path, text.into())));
-    write_all(&files, &next_steps(game))?;
-    if rules.decks.is_empty() || rules.program.uses("fill") {
-        return Ok(());
-    }
-    output::say(format!("\nTo get it into a game, add `2 {id}` to a list in content/{game}/decks/."))
+    advise("Edit them, then:", &next)
 }
 
-/// Whether the rules may count on every card having certain params, as a suit and a rank.
-fn needs_common_params(definition: &Definition) -> bool {
-    let Some(first) = definition.types.first() else { return false };
-    first.params.iter().any(|param| definition.types.iter().all(|other| other.slot(param.name).is_some()))
+fn announce(paths: &[PathBuf]) -> Done {
+    let line =
+        |path: &PathBuf| format!("{} {}", paint(GOOD, "wrote"), output::plain(&path.display().to_string()));
+    paths.iter().map(line).try_for_each(output::say)
 }
 
-fn with_an_amount(rules: &Ruleset, id: &str) -> (String, String, String) {
-    let definition = &rules.definition;
-    let counter =
-        definition.card_values.iter().find(|field| matches!(plain_item(rules, field.start), Item::Int(_)));
-    let (about, effect) = match counter.map(|field| definition.texts.get(field.name)) {
-        Some(value) => {
-            (format!("Has {{amount}} {value} once played."), format!("card.{value} = card.amount;"))
-        }
-        None => ("Does nothing yet.".to_owned(), "note(`${card} does nothing yet`);".to_owned()),
-    };
-    let toml = include_str!("../templates/card.toml").replace("TITLE", &title(id)).replace("ABOUT", &about);
-    (
-        toml,
-        format!("// Runs when this card is played.\nfn on_play(card) {{\n    {effect}\n}}\n"),
-        ", amount = 2".to_owned(),
-    )
-}
-
-fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
-    let (model, texts) = (&rules.definition.types.raw[0], &rules.definition.texts);
-    let source = |bundle: &Bundle, role| {
-        bundle.parts(role).iter().find(|part| part.name == model.id).map(|part| part.file.source.text.clone())
-    };
-    let mut toml = DocumentMut::new();
-    toml["label"] = title(id).into();
-    toml["about"] = "Plays like any other card, for now.".into();
-    if !model.tags.is_empty() {
-        toml["tags"] =
-            toml_edit::value(toml_edit::Array::from_iter(model.tags.iter().map(|&tag| texts.string(tag))));
-    }
-    toml["params"] = toml_edit::table();
-    let item = |value| match plain_item(rules, value) {
-        Item::Int(number) => toml_edit::value(number),
-        Item::Bool(flag) => toml_edit::value(flag),
-        other => toml_edit::value(other.to_string()),
-    };
-    for param in &model.params {
-        toml["params"][&*texts.get(param.name)] = item(param.domain.nth(0));
-    }
-    let model_file = source(&rules.bundle, Role::Card).and_then(|text| text.parse::<DocumentMut>().ok());
-    let values = match model_file.as_ref().and_then(|file| file.get("values")?.as_table_like()) {
-        Some(values) => toml_edit::Table::from_iter(values.iter().map(|(name, start)| (name, start.clone()))),
-        // A row of a sheet can only give other starts to the game's values.
-        None => (model.values.iter().zip(&rules.definition.card_values))
-            .filter(|(own, usual)| own.start != usual.start)
-            .map(|(own, _)| (texts.string(own.name), item(own.start)))
-            .collect(),
-    };
-    if !values.is_empty() {
-        toml["values"] = values.into();
-    }
-    let script = source(&rules.bundle, Role::CardScript)
-        .unwrap_or_else(|| "// Its hooks go here, such as `fn on_play(card) { ... }`.\n".to_owned());
-    (toml.to_string(), script, String::new())
-}
-
-/// A scenario that passes now: the card played from a hand if the game allows that, else only laid out.
-fn scenario_for(
-    packs: &[Pack],
-    rules: &std::rc::Rc<Ruleset>,
-    path: &str,
-    id: &str,
-    cards: &str,
-) -> Option<String> {
-    let definition = &rules.definition;
-    let outcome = |text: &str| {
-        let packs = [packs, &[Pack::from_files("new", [(path, text)])]].concat();
-        let played = scenario::find(&packs, &definition.id)
-            .into_iter()
-            .find(|found| found.name == id)?
-            .play(rules, &Bots::default().roster(None));
-        played.faults.is_empty().then_some(played.events)
-    };
-    let (seat, about) = (&rules.seat_names()[0], format!("about = \"What {} does\"\n", title(id)));
-    if let Some(hand) = definition.zones.iter().find(|zone| zone.visible == Visibility::Owner) {
-        let text = format!(
-            "{about}answers = [1]  # a position, or a label in quotes\nturns = 1\n\n[given]\n{seat}.{} = {cards}\n",
-            hand.name
-        );
-        if let Some(Event::State { scores, .. }) =
-            outcome(&text).into_iter().flatten().rfind(|event| matches!(event, Event::State { .. }))
-        {
-            let expected: String =
-                scores.iter().map(|(seat, score)| format!("{seat}.score = {score}\n")).collect();
-            return Some(format!("{text}\n[expect]\n{seat}.{} = 0\n{expected}", hand.name));
-        }
-    }
-    let in_zone = |zone: &internal::ZoneKind| {
-        let place = if zone.per_seat { format!("{seat}.{}", zone.name) } else { zone.name.clone() };
-        Some(format!("{about}turns = 0\n\n[given]\n{place} = {cards}\n\n[expect]\n{place} = {cards}\n"))
-            .filter(|text| outcome(text).is_some())
-    };
-    definition.zones.iter().find_map(in_zone)
+fn advise(lead: &str, commands: &[(String, &str)]) -> Done {
+    output::say(format!("\n{lead}"))?;
+    let width = commands.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
+    commands.iter().try_for_each(|(command, why)| {
+        output::say(format!("  {}  {why}", paint(BOLD, &format!("{command:width$}"))))
+    })
 }

@@ -1,12 +1,16 @@
 //! `test`.
 
+mod review;
+
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use cardwright_engine::internal::coverage::{self, Gaps};
 use cardwright_engine::internal::scenario::{self, Scenario};
 use cardwright_engine::internal::snapshot::Snapshot;
-use cardwright_engine::internal::{self, Roster, Ruleset, render};
+use cardwright_engine::internal::{self, Roster, Ruleset, plural, render};
 use cardwright_engine::{Diagnostic, Error};
+use review::Pinning;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
@@ -15,6 +19,9 @@ use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
 use crate::storage;
 use crate::workspace::load;
+
+/// Of a changed log, outside a review.
+const SHOWN_LINES: usize = 40;
 
 #[derive(Serialize)]
 struct Tested {
@@ -29,11 +36,19 @@ struct Tested {
     log: Option<String>,
     /// The pinned log, where it differs.
     pinned: Option<String>,
+    /// Whether its log was shown, and turned down.
+    #[serde(skip)]
+    is_rejected: bool,
 }
 
 pub fn run(args: &Test) -> Done {
     let packs = args.listing.sources.packs()?;
-    let (mut results, mut load_faults) = (Vec::new(), Vec::new());
+    let (mut results, mut load_faults, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+    let mut pinning = match (args.update, args.review) {
+        (true, _) => Pinning::All,
+        (_, true) => Pinning::Ask,
+        _ => Pinning::None,
+    };
     for game in args.game.clone().map_or_else(|| internal::games(&packs), |game| vec![game]) {
         let rules = match load(&packs, &game) {
             Err(Error::Content(faults)) => {
@@ -46,24 +61,32 @@ pub fn run(args: &Test) -> Done {
         output::faults(&rules.warnings);
         let roster = Bots::default().roster(None);
         for scenario in scenario::find(&packs, &game) {
-            let tested = test(&rules, &roster, &scenario, args.update)?;
+            let tested = test(&rules, &roster, &scenario, &mut pinning)?;
             if !args.listing.json {
-                output::write(&tested.text())?;
+                output::write(&tested.text(SHOWN_LINES))?;
             }
             results.push(tested);
         }
+        let found = coverage::gaps(&rules);
+        if !args.listing.json {
+            output::write(&gaps_text(&found, args.game.is_some()))?;
+        }
+        gaps.push(found);
     }
     let failed = results.iter().filter(|tested| !tested.passed).count();
     let passed = results.len() - failed;
     if args.listing.json {
         output::json(
-            &serde_json::json!({ "passed": passed, "failed": failed, "scenarios": results, "diagnostics": load_faults }),
+            &serde_json::json!({ "passed": passed, "failed": failed, "scenarios": results, "diagnostics": load_faults, "not_run": gaps }),
         )?;
     } else if load_faults.is_empty() || !results.is_empty() {
         output::say(format!("\n{passed} passed, {failed} failed"))?;
-        if results.iter().any(|tested| !tested.passed && tested.diagnostics.is_empty()) {
+        if results.iter().any(|tested| !tested.passed && !tested.is_rejected && tested.diagnostics.is_empty())
+        {
             let game = args.game.as_ref().map(|game| format!(" {game}")).unwrap_or_default();
-            output::aside(format!("If these logs are right, pin them: cardwright test{game} --update"));
+            output::aside(format!(
+                "If these logs are right, pin them: cardwright test{game} --update, or one by one with --review"
+            ));
         }
     }
     match (load_faults.is_empty(), failed) {
@@ -73,46 +96,77 @@ pub fn run(args: &Test) -> Done {
     }
 }
 
-fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, may_update: bool) -> Done<Tested> {
-    let (played, game) = (scenario.play(rules, roster), rules.definition.id.clone());
+fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, pinning: &mut Pinning) -> Done<Tested> {
+    let (played, game) = (scenario.play(rules, roster), &rules.definition.id);
     played.prints.iter().for_each(output::aside);
     let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
     let log = played.log_as_pinned.or(played.log);
     let is_pinned = log.as_deref().map(str::trim_end) == old.map(|old| old.log.as_str());
-    // A snapshot on disk is moved on to today's format even if its text stays the same.
-    let is_due = !is_pinned || scenario.snapshot_path.is_some() && old != new.as_ref();
-    let updated = may_update && is_due && played.faults.is_empty();
-    if let Some(new) = new.as_ref().filter(|_| updated) {
-        // A built-in scenario gets its new log in the current folder.
-        let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
-        storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), new.to_file())?;
-    }
-    let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && !updated && log.is_some());
-    let unpinned = old.is_none() && !played.has_expectations && !updated && played.faults.is_empty();
-    let passed = played.faults.is_empty() && pinned.is_none() && !unpinned;
-    let (name, file) = (scenario.name.clone(), scenario.file.clone());
-    Ok(Tested {
-        game,
-        name,
-        file,
-        passed,
-        updated,
+    let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && log.is_some());
+    let unpinned = old.is_none() && !played.has_expectations && played.faults.is_empty();
+    let tested = Tested {
+        game: game.clone(),
+        name: scenario.name.clone(),
+        file: scenario.file.clone(),
+        passed: played.faults.is_empty() && pinned.is_none() && !unpinned,
+        updated: false,
         unpinned,
         diagnostics: played.faults,
-        log: new.filter(|_| updated).map(|new| new.log + "\n").or(log),
+        log,
         pinned,
+        is_rejected: false,
+    };
+    let Some(new) = new.filter(|_| tested.diagnostics.is_empty()) else { return Ok(tested) };
+    // `--update` also pins what passes by its `[expect]` alone, and moves a snapshot on disk on to today's format.
+    let is_outdated = !is_pinned || scenario.snapshot_path.is_some() && old != Some(&new);
+    let is_reviewed = *pinning == Pinning::Ask;
+    if tested.passed && (is_reviewed || !is_outdated) {
+        return Ok(tested);
+    } else if !pinning.accepts(|| tested.text(usize::MAX))? {
+        return Ok(Tested { is_rejected: is_reviewed, ..tested });
+    }
+    // A built-in scenario gets its new log in the current folder.
+    let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
+    storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), new.to_file())?;
+    Ok(Tested {
+        passed: true,
+        updated: true,
+        unpinned: false,
+        log: Some(new.log + "\n"),
+        pinned: None,
+        ..tested
     })
 }
 
+/// Among all games there is room only for the numbers.
+fn gaps_text(Gaps { game, types, hooks }: &Gaps, is_alone: bool) -> String {
+    let hooks = Vec::from_iter(hooks.iter().filter(|hook| !hook.is_implied));
+    let counts =
+        [(types.len(), "card type"), (hooks.len(), "hook")].into_iter().filter(|(count, _)| *count > 0);
+    let counts = Vec::from_iter(counts.map(|(count, what)| plural(count, what))).join(" and ");
+    if counts.is_empty() {
+        return String::new();
+    } else if !is_alone {
+        return paint(DIM, &format!("       no scenario runs {counts}; `cardwright test {game}` names them"))
+            + "\n";
+    }
+    let mut text = format!("\n{}\n", paint(NOTICE, &format!("No scenario runs {counts}:")));
+    text.extend(output::wrapped(&types.join(", ")).lines().map(|line| format!("  {line}\n")));
+    text.extend(hooks.iter().map(|hook| {
+        format!("  {} {}\n", paint(PLAIN, &hook.name), paint(DIM, &format!("{}:{}", hook.file, hook.line)))
+    }));
+    text
+}
+
 impl Tested {
-    fn text(&self) -> String {
+    fn text(&self, most_lines: usize) -> String {
         let status = match (self.passed, self.updated) {
             (_, true) => paint(NOTICE, "pinned"),
             (true, _) => paint(GOOD, "ok    "),
             (false, _) => paint(BAD.bold(), "FAILED"),
         };
         let mut text = format!("{status} {}\n", paint(PLAIN, &format!("{}/{}", self.game, self.name)));
-        if self.passed {
+        if self.passed || self.is_rejected {
             return text;
         }
         text.extend(self.diagnostics.iter().map(|fault| render(fault, true) + "\n"));
@@ -121,7 +175,7 @@ impl Tested {
             text += &format!(
                 "{}\n{}",
                 paint(PLAIN, &format!("The log of {} differs (- pinned, + now):", self.file)),
-                difference(pinned, log)
+                difference(pinned, log, most_lines)
             );
         } else if !log.is_empty() {
             let lead =
@@ -129,7 +183,7 @@ impl Tested {
             let lines: Vec<&str> = log.lines().collect();
             text += &format!("{}\n", paint(PLAIN, &format!("{} {lead}:", self.file)));
             text.extend(
-                lines[lines.len().saturating_sub(40)..]
+                lines[lines.len().saturating_sub(most_lines)..]
                     .iter()
                     .map(|line| format!("  {}\n", paint(DIM, line))),
             );
@@ -139,8 +193,7 @@ impl Tested {
 }
 
 /// The first stretches that differ.
-fn difference(pinned: &str, log: &str) -> String {
-    const MAX_LINES: usize = 40;
+fn difference(pinned: &str, log: &str, most_lines: usize) -> String {
     let (pinned, log) = (format!("{pinned}\n"), format!("{log}\n"));
     let diff = TextDiff::from_lines(&pinned, &log);
     let mut lines = Vec::new();
@@ -155,10 +208,10 @@ fn difference(pinned: &str, log: &str) -> String {
             paint(style, format!("{sign} {}", change.value()).trim_end())
         }));
     }
-    if lines.len() > MAX_LINES {
-        lines[MAX_LINES] =
-            paint(DIM, &format!("  ... and {}", internal::plural(lines.len() - MAX_LINES, "more line")));
-        lines.truncate(MAX_LINES + 1);
+    if lines.len() > most_lines {
+        lines[most_lines] =
+            paint(DIM, &format!("  ... and {}", plural(lines.len() - most_lines, "more line")));
+        lines.truncate(most_lines + 1);
     }
     lines.join("\n") + "\n"
 }

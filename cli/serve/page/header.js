@@ -2,6 +2,7 @@
 
 import { poll } from "./api.js";
 import { isOwnHand } from "./board.js";
+import { showCapture } from "./capture.js";
 import { showHelp, showLog } from "./dialogs.js";
 import { make, paletteSwitch, recall, remember } from "./dom.js";
 import { isHost, showInvitations } from "./invitations.js";
@@ -32,6 +33,7 @@ export class Header {
     });
     const help = async () =>
       showHelp(screen.game, /** @type {Example[]} */ (await connection.call("/examples").catch(() => [])));
+    const capture = () => showCapture(connection, table.screen ?? screen);
     const more = make(
       "div",
       { class: "more", onclick: (event) => event.target !== this.sort && more.classList.remove("is-open") },
@@ -39,6 +41,7 @@ export class Header {
       make("button", { id: "show-log", onclick: () => showLog(table.screen?.log ?? []) }, "Log"),
       isHost &&
         make("button", { id: "invite", onclick: () => showInvitations(screen.id, screen.seat) }, "Invite"),
+      isHost && make("button", { id: "capture", onclick: capture }, "Save as test"),
       make("button", { id: "help", onclick: help }, "Help"),
       paletteSwitch(),
     );

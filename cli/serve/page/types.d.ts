@@ -71,3 +71,5 @@ played_at: number, turn: number, scores: Array<[string, number]>, players: Array
 export type Invitation = { seat: string | null, token: string, };
 
 export type Invitations = { address: string | null, links: Array<Invitation>, };
+
+export type SavedTest = { files: Array<string>, remarks: Array<string>, };

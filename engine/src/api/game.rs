@@ -160,6 +160,10 @@ impl Game {
     }
 }
 
+pub fn session_of(game: &Game) -> Session {
+    game.session().clone()
+}
+
 impl Deref for Lent<'_> {
     type Target = Session;
 

@@ -8,10 +8,10 @@ mod rules;
 mod scene;
 mod store;
 
-pub use game::Game;
+pub use game::{Game, session_of};
 pub use info::{GameInfo, OptionInfo, ZoneInfo};
 pub use r#match::Match;
 pub use record::{Record, Replay};
-pub use rules::{Options, Rules, ruleset_of};
+pub use rules::{Options, Rules, options_of, ruleset_of};
 pub use scene::Scene;
 pub use store::Store;

@@ -202,6 +202,10 @@ impl Rules {
     }
 }
 
+pub fn options_of(settings: Settings) -> Options {
+    Options(settings)
+}
+
 /// This thread's copy. It is the same one for as long as `rules` lasts.
 pub fn ruleset_of(rules: &Rules) -> Rc<Ruleset> {
     let known = LOADED.with_borrow(|loaded| {

@@ -21,7 +21,9 @@ pub const QUESTIONS_A_STEP: usize = 1_500;
 pub const GROUP_COMBINATIONS: u64 = 2_000_000;
 
 pub const NESTED_HOOKS: usize = 512;
+/// Rhai is allowed twice as many levels, since a call through a closure takes two.
 pub const CALL_DEPTH: usize = 128;
+/// In levels of Rhai's parser, of which a bracket takes two or three.
 pub const EXPRESSION_DEPTH: usize = 128;
 /// Arrays and maps inside each other, where they are printed or handed to the engine.
 pub const VALUE_DEPTH: usize = 16;

@@ -7,6 +7,7 @@ use super::asset::Asset;
 use super::bundle::{Bundle, Role};
 use super::card_source::{CardSource, Defaults};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
+use super::keys::card::{FIRST_LATER_KEY, KEYS, MAX_WEIGHT, RANGE};
 use super::look::Look;
 use super::names;
 use super::node::{Data, Entry, Node, Reader};
@@ -17,23 +18,6 @@ use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::ids::{IdVec, ZoneKindId};
 use crate::base::limits;
 use crate::base::value::Value;
-
-const KEYS: &[&str] = &[
-    "label",
-    "about",
-    "weight",
-    "at_least",
-    "copies",
-    "tags",
-    "params",
-    "values",
-    "active_in",
-    "priority",
-    "look",
-];
-
-/// Keys that came later, and so may also be the names of released params.
-const LATER_KEYS: &[&str] = &["on_play", "script", "never_played", "reads_current"];
 
 pub fn read_all(
     bundle: &Bundle,
@@ -88,7 +72,7 @@ fn read(
     game: &Definition,
 ) -> CardType {
     let (id, root) = (source.id.as_str(), &defaults.under(&source.root));
-    reader.allow_only(root, &[KEYS, LATER_KEYS].concat());
+    reader.allow_keys(root, KEYS);
     let params = read_params(reader, root.get("params"), game);
     let values = read_values(reader, root.get("values"), &params, game);
     let slots: Vec<_> =
@@ -109,7 +93,7 @@ fn read(
         }
         Some(_) => {}
     }
-    let weight = reader.count(root.get("weight"), 0..=1_000_000_000).unwrap_or(1);
+    let weight = reader.count(root.get("weight"), 0..=MAX_WEIGHT).unwrap_or(1);
     let tags = reader.texts(root.get("tags")).unwrap_or_default();
     CardType {
         id: id.to_owned(),
@@ -181,7 +165,8 @@ fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> 
 
 /// A key of the type itself, written below a header, lands in that table.
 fn misplaced_key(entry: &Entry, table: &str, fault: Option<Diagnostic>) -> Option<Diagnostic> {
-    if !KEYS.contains(&entry.key.as_str()) || entry.node.is_table() {
+    let mut released = KEYS.iter().take_while(|key| key.name != FIRST_LATER_KEY);
+    if !released.any(|key| key.name == entry.key) || entry.node.is_table() {
         return fault;
     }
     let message = format!("`{}` is under [{table}], so it is read as one of the card's {table}", entry.key);
@@ -194,7 +179,7 @@ fn read_domain(reader: &mut Reader, node: &Node) -> Option<Domain> {
     match &node.data {
         Data::Table(_) => {
             let known_faults = reader.faults.len();
-            reader.allow_only(node, &["min", "max"]);
+            reader.allow_keys(node, RANGE);
             match (reader.int(node.get("min")), reader.int(node.get("max"))) {
                 (Some(min), Some(max)) if min <= max => Some(Domain::Range(min, max)),
                 (Some(min), Some(max)) => reader.reject(

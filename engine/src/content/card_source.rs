@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::bundle::{Bundle, Role};
 use super::definition::Definition;
+use super::keys::game::DEFAULTS;
 use super::node::{self, Data, Node, Reader};
 use super::sheet::{Renames, Sheet};
 use crate::base::diagnostic::{Diagnostic, Place};
@@ -47,7 +48,7 @@ impl CardSource {
 
 impl Defaults {
     pub fn read(reader: &mut Reader, table: Option<&Node>) -> Self {
-        table.inspect(|table| reader.allow_only(table, &["label", "about", "look", "tags"]));
+        table.inspect(|table| reader.allow_keys(table, DEFAULTS));
         Self(table.filter(|table| table.is_table()).cloned())
     }
 

@@ -5,6 +5,7 @@ use semver::{Version, VersionReq};
 use super::bundle::Bundle;
 use super::card_source::Defaults;
 use super::definition::{Definition, GameOption, Goal, Visibility, ZoneKind, same_kind};
+use super::keys::game::{GOALS, HOLDERS, KEYS, OPTION, VISIBILITIES, ZONE};
 use super::node::{self, Data, Entry, Node, Reader};
 use super::seating::{read_decks, read_players, read_seats, read_teams};
 use super::sheet::Renames;
@@ -13,30 +14,6 @@ use super::{look, names};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::value::{Texts, Value};
-
-const KEYS: &[&str] = &[
-    "name",
-    "about",
-    "help",
-    "extends",
-    "seats",
-    "min_seats",
-    "players",
-    "goal",
-    "options",
-    "zones",
-    "values",
-    "symbols",
-    "teams",
-    "lowest_wins",
-    "decks",
-    "columns",
-    "defaults",
-    "keywords",
-    "public_prompts",
-    "reads_current",
-    "requires",
-];
 
 pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition, Renames, Defaults)> {
     let parse = |game| node::parse(&bundle.files.get(&format!("content/{game}/game.toml"))?.source, faults);
@@ -52,7 +29,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
     })?;
     let texts = Texts::default();
     let reader = &mut Reader { faults, texts: &texts };
-    reader.allow_only(&root, KEYS);
+    reader.allow_keys(&root, KEYS);
     reader.faults.extend(names::id_fault(&bundle.game, "a game", &root.place));
     reader.text(root.get("extends"));
 
@@ -62,7 +39,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
     let min_seats =
         reader.count(root.get("min_seats"), 1..=most_seats).unwrap_or(seats.len()).min(seats.len());
     let values = root.get("values");
-    values.inspect(|values| reader.allow_only(values, &["card", "seat", "game"]));
+    values.inspect(|values| reader.allow_keys(values, HOLDERS));
     let values_of = |holder| values.and_then(|values| values.get(holder));
     let zones = reader.entries(root.get("zones"));
     if let Some(extra) = zones.get(limits::ZONES) {
@@ -76,7 +53,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
         help: reader.string(root.get("help")),
         players: read_players(reader, bundle, &root, min_seats, most_seats),
         goal: reader
-            .one_of(root.get("goal"), "goal", &["win", "score"])
+            .one_of(root.get("goal"), "goal", GOALS)
             .map_or(Goal::Win, |at| [Goal::Win, Goal::Score][at]),
         options: reader
             .entries(root.get("options"))
@@ -140,7 +117,7 @@ fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {
     let node = &entry.node;
     reader.faults.extend(names::id_fault(&entry.key, "an option", &entry.place));
     if node.is_table() {
-        reader.allow_only(node, &["default", "min", "max", "one_of", "about"]);
+        reader.allow_keys(node, OPTION);
     }
     let default_node = if node.is_table() { node.get("default") } else { Some(node) };
     let default = match default_node {
@@ -175,7 +152,7 @@ fn read_option(reader: &mut Reader, entry: &Entry) -> Option<GameOption> {
 
 fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
     let (name, node) = (&entry.key, &entry.node);
-    reader.allow_only(node, &["per_seat", "visible", "active", "keep_places", "stacked", "logged", "piles"]);
+    reader.allow_keys(node, ZONE);
     let is_callable = name.starts_with(|c: char| c.is_ascii_lowercase()) && !name.contains('-');
     let uncallable = || {
         let fault = entry
@@ -189,7 +166,7 @@ fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
             .or_else(|| (!is_callable).then(uncallable)),
     );
     let per_seat = reader.flag(node.get("per_seat")).unwrap_or(false);
-    let visible = reader.one_of(node.get("visible"), "visibility", &["none", "owner", "all"]);
+    let visible = reader.one_of(node.get("visible"), "visibility", VISIBILITIES);
     let visible =
         visible.map_or(Visibility::All, |at| [Visibility::None, Visibility::Owner, Visibility::All][at]);
     if visible == Visibility::Owner && !per_seat {

@@ -3,27 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::definition::{Definition, Domain};
+pub use super::keys::card::{COLORS, MAX_SYMBOLS};
+use super::keys::card::{FILLS, LAYER, LOOK};
+use super::keys::game::SYMBOL;
 use super::node::{Node, Reader};
 use super::template::Template;
 use crate::base::diagnostic::{Diagnostic, Place};
-
-pub const COLORS: &[&str] =
-    &["red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "brown", "gray", "black"];
-const FILLS: &[&str] = &["solid", "striped", "outline"];
-const KEYS: [&str; 11] = [
-    "title",
-    "value",
-    "caption",
-    "color",
-    "symbol",
-    "count",
-    "fill",
-    "top_left",
-    "top_right",
-    "bottom_left",
-    "bottom_right",
-];
-pub const MAX_SYMBOLS: usize = 10;
 
 /// A shape that cards can show: an SVG path in a box 100 wide, and its stand-in for terminals.
 #[derive(Clone, Debug)]
@@ -55,7 +40,7 @@ struct Case {
     layer: Layer,
 }
 
-type Layer = [Option<Template>; KEYS.len()];
+type Layer = [Option<Template>; LAYER.len()];
 
 pub fn is_color(text: &str) -> bool {
     let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -65,7 +50,7 @@ pub fn is_color(text: &str) -> bool {
 pub fn read_symbols(reader: &mut Reader, table: Option<&Node>) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     for entry in reader.entries(table) {
-        reader.allow_only(&entry.node, &["path", "height", "text", "color"]);
+        reader.allow_keys(&entry.node, SYMBOL);
         let path = reader.string(entry.node.get("path"));
         let is_path_data = |c: char| "MmLlHhVvCcSsQqTtAaZzEe0123456789.,+- \n\t".contains(c);
         if path.is_empty() || !path.chars().all(is_path_data) {
@@ -96,7 +81,7 @@ pub fn read_symbols(reader: &mut Reader, table: Option<&Node>) -> Vec<Symbol> {
 impl Look {
     pub fn read(reader: &mut Reader, node: Option<&Node>, game: &Definition, fields: &[String]) -> Self {
         let Some(node) = node else { return Self::default() };
-        reader.allow_only(node, &[&KEYS[..], &["when"]].concat());
+        reader.allow_keys(node, LOOK);
         let mut look = Self { base: read_layer(reader, node, game, fields), cases: Vec::new() };
         for field in reader.entries(node.get("when")) {
             if !fields.contains(&field.key) {
@@ -105,7 +90,7 @@ impl Look {
                 reader.faults.push(fault.suggest(&field.key, fields));
             }
             for case in reader.entries(Some(&field.node)) {
-                reader.allow_only(&case.node, &KEYS);
+                reader.allow_keys(&case.node, LAYER);
                 let layer = read_layer(reader, &case.node, game, fields);
                 look.cases.push(Case {
                     name: field.key.clone(),
@@ -118,8 +103,8 @@ impl Look {
         look
     }
 
-    /// The template for each of `KEYS` that it sets, for a card whose params and values print as `field` says.
-    pub fn templates(&self, field: impl Fn(&str) -> String) -> [Option<&Template>; KEYS.len()] {
+    /// The template for each of `LAYER` that it sets, for a card whose params and values print as `field` says.
+    pub fn templates(&self, field: impl Fn(&str) -> String) -> [Option<&Template>; LAYER.len()] {
         let cases = self.cases.iter().filter(|case| case.is_met(&field(&case.name))).map(|case| &case.layer);
         let layers: Vec<&Layer> = [&self.base].into_iter().chain(cases).collect();
         std::array::from_fn(|key| layers.iter().rev().find_map(|layer| layer[key].as_ref()))
@@ -175,7 +160,8 @@ pub fn unmet_cases(game: &Definition) -> Vec<Diagnostic> {
 }
 
 fn read_layer(reader: &mut Reader, node: &Node, game: &Definition, fields: &[String]) -> Layer {
-    KEYS.map(|key| {
+    std::array::from_fn(|index| {
+        let key = LAYER[index].name;
         let node = node.get(key)?;
         if key == "count" && matches!(node.data, super::node::Data::Int(_)) {
             return Some(Template::literal(&reader.count(Some(node), 0..=MAX_SYMBOLS)?.to_string()));

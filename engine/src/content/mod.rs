@@ -7,6 +7,7 @@ mod card_source;
 pub mod deck_list;
 pub mod definition;
 mod game_file;
+pub mod keys;
 mod layout;
 pub mod look;
 pub mod names;

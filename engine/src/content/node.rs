@@ -6,6 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::keys::{Key, names};
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::value::{Texts, Value};
 
@@ -173,6 +174,10 @@ impl Reader<'_> {
             self.faults
                 .push(entry.place.error(format!("unknown key `{}`", entry.key)).suggest(&entry.key, known));
         }
+    }
+
+    pub fn allow_keys(&mut self, node: &Node, keys: &[Key]) {
+        self.allow_only(node, &names(keys));
     }
 
     pub fn list<'n>(&mut self, node: Option<&'n Node>) -> Option<&'n [Node]> {

@@ -1,13 +1,12 @@
 //! Reads the values that a card, a seat or the game has.
 
 use super::definition::{Field, same_kind};
+use super::keys::game::{HOLDINGS, VALUE};
 use super::names;
 use super::node::{Data, Entry, Node, Reader};
 use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
 use crate::base::value::{Kept, Value};
-
-const MARKS: [&str; 3] = ["secret", "bookkeeping", "shown"];
 
 /// Reads a table of values with their starts. None may hide one of `properties`.
 pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str]) -> Vec<Field> {
@@ -30,23 +29,25 @@ fn read_field(reader: &mut Reader, entry: &Entry, properties: &[&str]) -> Field 
     let is_shown = reader.flag(node.get("shown")).unwrap_or(true);
     let field =
         |start, sample, or_seat| Field { name, start, sample, or_seat, is_secret, is_bookkeeping, is_shown };
-    let allowed = |key| Vec::from_iter([key].into_iter().chain(MARKS).chain(is_secret.then_some("one_of")));
+    let all_but = |unfit: &[&str]| {
+        Vec::from_iter(VALUE.iter().map(|key| key.name).filter(|name| !unfit.contains(name)))
+    };
     if let Some(start) = if node.is_table() { node.get("start") } else { Some(node) } {
         if node.is_table() {
-            reader.allow_only(node, &allowed("start"));
+            reader.allow_only(node, &all_but(if is_secret { &["holds"] } else { &["holds", "one_of"] }));
         }
         let start = read_start(reader, start).unwrap_or(Value::Int(0));
         return field(start, start, false);
     }
     if node.get("holds").is_some() {
-        reader.allow_only(node, &[&["holds"], &MARKS[..]].concat());
+        reader.allow_only(node, &all_but(&["start", "one_of"]));
     } else if is_secret || is_bookkeeping || !is_shown {
         reader.faults.push(node.place.error("this value has no start").hint("add one, as in `start = 0`"));
     } else {
         let fault = node.mismatch("a starting value, or `{ holds = \"card\" }`");
         reader.faults.push(fault.note("something that varies from card to card goes under [params]"));
     }
-    let holds = reader.one_of(node.get("holds"), "thing to hold", &["card", "seat", "card or seat"]);
+    let holds = reader.one_of(node.get("holds"), "thing to hold", HOLDINGS);
     let sample = if holds == Some(1) { Value::Seat(Seat::default()) } else { Value::Card(CardId::default()) };
     field(Value::None, sample, holds == Some(2))
 }

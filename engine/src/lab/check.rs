@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::coverage::{idle_hooks, is_idle};
 use super::leaks;
 use super::playout::Playout;
 use super::trial::Played;
@@ -95,15 +96,13 @@ pub fn interpreted(rules: &Ruleset) -> Vec<Diagnostic> {
 }
 
 fn unused(rules: &Ruleset, games: u64) -> Vec<Diagnostic> {
-    let (hooks, games) = (&rules.program.hooks, plural(games, "game"));
+    let games = plural(games, "game");
     let plays_cards = rules.coverage.played.iter().any(std::cell::Cell::get);
     let (mut warnings, mut idle_types) = (Vec::new(), Vec::new());
     for (index, card_type) in rules.definition.types.iter_enumerated() {
-        // A token with no effect of its own may be made straight where it belongs.
-        let wants_playing = plays_cards && card_type.weight > 0 || hooks.on_play.of_type(index).is_some();
         let has_appeared = rules.coverage.appeared[index].get();
         let is_left_out = rules.settings.without.contains(&card_type.id);
-        if is_left_out || !rules.coverage.played[index].get() && (wants_playing || !has_appeared) {
+        if is_left_out || is_idle(rules, index, plays_cards) {
             idle_types.extend((is_left_out || !card_type.never_played).then_some(index));
             let hint = if has_appeared {
                 "it was in the game; does `can_play` ever agree? If it is not meant to be, give it `never_played = true`"
@@ -118,12 +117,7 @@ fn unused(rules: &Ruleset, games: u64) -> Vec<Diagnostic> {
             }));
         }
     }
-    for function in hooks
-        .all()
-        .into_iter()
-        .map(|id| &rules.program.functions[id])
-        .filter(|function| !function.has(Function::HAS_RUN))
-    {
+    for function in idle_hooks(rules) {
         let types = rules.program.types_of(function);
         if types.is_empty() || !types.iter().all(|card_type| idle_types.contains(card_type)) {
             let hint = match function.name.split_once('_') {

@@ -1,12 +1,13 @@
 //! Compares a game with a scenario's `[expect]`.
 
-use super::selector::select_card;
-use super::target::{Target, read_list, read_slots, read_value, targets};
 use crate::base::ids::{CardId, Seat, ZoneId};
 use crate::base::value::Value;
 use crate::base::wording::plural;
 use crate::content::definition::Field;
+use crate::content::keys::scenario::{EXPECTED, EXPECTED_CARD, EXPECTED_SEAT};
 use crate::content::node::{Data, Entry, Node, Reader};
+use crate::play::opening::selector::select_card;
+use crate::play::opening::target::{Target, read_list, read_slots, read_value, targets};
 use crate::play::session::{Session, Status};
 
 /// A game that has stopped, to be compared with what was expected.
@@ -18,9 +19,7 @@ pub struct Position<'a, 'r> {
 impl Position<'_, '_> {
     pub fn check(&mut self, expect: &Node) {
         let (rules, state) = (&*self.session.rules, &self.session.now);
-        for (target, entry) in
-            targets(self.reader, rules, expect, [&["over", "winners", "offered"], &["score", "current"]])
-        {
+        for (target, entry) in targets(self.reader, rules, expect, [&EXPECTED, &EXPECTED_SEAT]) {
             match target {
                 Target::Zone(zone) => self.check_zone(zone, &entry.node),
                 Target::Value(index, field) => self.check_value(
@@ -218,8 +217,8 @@ impl Position<'_, '_> {
         }
         let (declared, all) = (&rules.definition.types[card_type], state.omniscient());
         let field = |slot: usize| slot.checked_sub(declared.params.len()).map(|index| declared.values[index]);
-        let (slots, [current, count, face_down, silenced]) =
-            read_slots(self.reader, rules, card_type, wanted, ["current", "count", "face_down", "silenced"]);
+        let (slots, [_, _, current, count, face_down, silenced]) =
+            read_slots(self.reader, rules, card_type, wanted, EXPECTED_CARD);
         for (slot, entry) in slots {
             self.check_value(
                 &format!("`{}` of {which}", entry.key),

@@ -4,28 +4,27 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::coverage::{self, Seen};
 use super::expectation::Position;
-use super::given::lay_out;
-use super::selector::{Candidate, select};
 use super::snapshot::Snapshot;
-use super::target::KEYS;
+use crate::base::chance::SEED_LIMIT;
 use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::error::Error;
-use crate::base::ids::Seat;
 use crate::base::limits;
 use crate::base::player::PlayerName;
-use crate::base::value::{Texts, Value};
+use crate::base::value::Texts;
 use crate::base::wording::series;
 use crate::bots::roster::Roster;
 use crate::bots::{self, Player};
-use crate::content::bundle::{self, Bundle, Role};
-use crate::content::node::{self, Data, Node, Reader};
+use crate::content::bundle::{self, Role};
+use crate::content::keys::scenario::KEYS;
+use crate::content::node::{self, Data, Entry, Node, Reader};
 use crate::content::pack::Pack;
 use crate::observe::narration::LOG_FORMAT;
-use crate::observe::view::Item;
+use crate::play::opening;
+use crate::play::opening::selector::{Candidate, candidates, select};
 use crate::play::session::{Session, Status};
-use crate::rules::Ruleset;
-use crate::state::{Phase, State};
+use crate::rules::{Ruleset, Settings, changes};
 
 pub struct Scenario {
     pub name: String,
@@ -48,6 +47,14 @@ pub struct Played {
     pub has_expectations: bool,
     pub events: Vec<crate::observe::event::Event>,
     pub prints: Vec<String>,
+}
+
+/// What it takes for people to play from a scenario's position.
+pub struct Start {
+    pub settings: Settings,
+    pub seed: u64,
+    /// The seat that it names as `next`.
+    pub next: Option<String>,
 }
 
 /// The game's own scenarios, by name.
@@ -82,70 +89,46 @@ impl Scenario {
         self.source.as_ref().ok().map(|source| source.text.as_str())
     }
 
-    /// `usual` is the game with no option set, which most scenarios can share.
+    /// `usual` is the game with no option set, which most scenarios can share. It is shown all that has run.
     pub fn play(&self, usual: &Rc<Ruleset>, roster: &Roster) -> Played {
         let mut played = Played::default();
-        match &self.source {
-            Ok(source) => {
-                let root = node::parse(source, &mut played.faults);
-                if let Some(session) = root.and_then(|root| play(&root, usual, roster, &mut played)) {
-                    played.log = Some(session.log_in(LOG_FORMAT));
-                    played.log_as_pinned =
-                        self.snapshot().map(|pinned| session.log_in(pinned.format.unwrap_or(1)));
-                }
-            }
-            Err(fault) => played.faults.push(fault.clone()),
+        let root = self.parse(&mut played.faults);
+        if let Some(session) = root.and_then(|root| play(&root, usual, roster, &mut played)) {
+            played.log = Some(session.log_in(LOG_FORMAT));
+            played.log_as_pinned = self.snapshot().map(|pinned| session.log_in(pinned.format.unwrap_or(1)));
+            coverage::note_cards(&session.rules, &session.now);
+            Seen::of(&session.rules).show_to(usual);
         }
         played.faults.extend(self.snapshot.clone().and_then(Result::err));
         played
+    }
+
+    pub fn start(&self, usual: &Ruleset) -> Result<Start, Error> {
+        let mut faults = Vec::new();
+        let start = self.parse(&mut faults).map(|root| {
+            let reader = &mut Reader { faults: &mut faults, texts: &Texts::default() };
+            Start {
+                settings: Settings {
+                    scenario: self.source.clone().ok(),
+                    ..read_settings(reader, &root, usual).0
+                },
+                seed: read_seed(reader, &root),
+                next: reader.text(root.get("next")).map(str::to_owned),
+            }
+        });
+        start.filter(|_| faults.is_empty()).ok_or(Error::Content(faults))
+    }
+
+    fn parse(&self, faults: &mut Vec<Diagnostic>) -> Option<Node> {
+        node::parse(self.source.as_ref().map_err(|fault| faults.push(fault.clone())).ok()?, faults)
     }
 }
 
 fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) -> Option<Session> {
     let (rules, players) = load(root, usual, roster, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
-    reader.text(root.get("about"));
-    let seed = reader.count(root.get("seed"), 0..=(crate::base::chance::SEED_LIMIT - 1) as usize).unwrap_or(0)
-        as u64;
-    let turns =
-        reader.count(root.get("turns"), 0..=limits::TURNS as usize).map_or(u32::MAX, |turns| turns as u32);
-    let next = reader.one_of(root.get("next"), "seat", rules.seat_names()).map(Seat::new);
-    let answers = reader.list(root.get("answers")).unwrap_or_default();
-    let mut state = State::new(&rules, seed);
-    state.progress_mut().next_seat = next.unwrap_or_default();
-    if let Some(given) = root.get("given") {
-        let progress = state.progress_mut();
-        (progress.phase, progress.seat) = (Phase::Given, progress.next_seat);
-        lay_out(reader, &rules, given, &mut state);
-    }
-    if !reader.faults.is_empty() {
-        return None;
-    }
-    let mut session = Session::from_state(rules.clone(), seed, state, true, 0);
-    let mut answers = answers.iter();
-    let mut is_answered = answer_all(&mut session, &players, &mut answers, reader);
-    if let Some(seat) = next.filter(|_| matches!(session.status, Status::Paused)) {
-        session.hand_turn_to(seat);
-    }
-    if is_answered {
-        session.run_to(turns);
-        is_answered = answer_all(&mut session, &players, &mut answers, reader);
-    }
-    if let Some(fault) = session.log_fault().or(session.fault()) {
-        reader.faults.push(fault.clone());
-    } else if let Some(unused) = answers.next().filter(|_| is_answered) {
-        let reason = if matches!(session.status, Status::Over(_)) {
-            "the game was over"
-        } else {
-            "the last of `turns` had ended"
-        };
-        reader.faults.push(
-            unused
-                .place
-                .error("this answer was never used")
-                .hint(format!("{reason} before a question needed it")),
-        );
-    }
+    let mut session = run(reader, root, &rules, &players)?;
+    reader.faults.extend(session.log_fault().or(session.fault()).cloned());
     if let Some(expect) = root.get("expect").filter(|_| reader.faults.is_empty()) {
         Position { session: &session, reader }.check(expect);
     }
@@ -156,57 +139,55 @@ fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) 
     Some(session)
 }
 
+/// Lays out the position, and gives the answers. A script's error is left in the session.
+pub(super) fn run(
+    reader: &mut Reader,
+    root: &Node,
+    rules: &Rc<Ruleset>,
+    players: &[Player],
+) -> Option<Session> {
+    reader.text(root.get("about"));
+    let (seed, turns) =
+        (read_seed(reader, root), reader.count(root.get("turns"), 0..=limits::TURNS as usize));
+    let mut answers = reader.list(root.get("answers")).unwrap_or_default().iter();
+    let state = opening::read(reader, rules, root, seed);
+    if !reader.faults.is_empty() {
+        return None;
+    }
+    let last_turn = turns.map_or(u32::MAX, |turns| state.progress().turn + turns as u32);
+    let mut session = Session::from_state(rules.clone(), seed, state, true, last_turn);
+    let is_answered = answer_all(&mut session, players, &mut answers, reader);
+    let is_sound = is_answered && session.log_fault().or(session.fault()).is_none();
+    if let Some(unused) = answers.next().filter(|_| is_sound) {
+        let is_over = matches!(session.status, Status::Over(_));
+        let reason = if is_over { "the game was over" } else { "the last of `turns` had ended" };
+        let fault = unused.place.error("this answer was never used");
+        reader.faults.push(fault.hint(format!("{reason} before a question needed it")));
+    }
+    Some(session)
+}
+
+fn read_seed(reader: &mut Reader, root: &Node) -> u64 {
+    reader.count(root.get("seed"), 0..=(SEED_LIMIT - 1) as usize).unwrap_or(0) as u64
+}
+
 fn load(
     root: &Node,
     usual: &Rc<Ruleset>,
     roster: &Roster,
     faults: &mut Vec<Diagnostic>,
 ) -> Option<(Rc<Ruleset>, Vec<Player>)> {
-    let (definition, texts) = (&usual.definition, Texts::default());
-    let reader = &mut Reader { faults, texts: &texts };
-    reader.allow_only(root, KEYS);
-    let mut settings = usual.settings.clone();
-    for entry in reader.entries(root.get("options")) {
-        let Some(typed) = reader.scalar(&entry.node).map(|value| texts.show(value)) else { continue };
-        match definition
-            .options
-            .iter()
-            .find(|option| option.name == entry.key)
-            .map(|option| option.parse(&typed, &definition.texts))
-        {
-            Some(Ok(_)) => settings.options.push((entry.key.clone(), typed)),
-            Some(Err(reason)) => reader.faults.push(entry.node.place.error(reason)),
-            None => reader.faults.push(definition.no_such_option(&entry.key).at(entry.place.clone())),
-        }
-    }
-    if let Some(types) = reader.list(root.get("types")) {
-        let ids = definition.type_ids();
-        settings.only = Some(
-            types
-                .iter()
-                .filter_map(|id| Some(ids[reader.one_of(Some(id), "card type", &ids)?].to_owned()))
-                .collect(),
-        );
-    }
-    for name in reader.list(root.get("decks")).unwrap_or_default() {
-        let known: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
-        settings.decks.extend(reader.one_of(Some(name), "deck list", &known).map(|at| known[at].to_owned()));
-    }
-    let players = read_players(reader, root.get("players"));
-    settings.seats = players
-        .as_ref()
-        .map(Vec::len)
-        .or(settings.seats)
-        .or((definition.players.len() < definition.seats.len()).then_some(definition.seats.len()));
+    let reader = &mut Reader { faults, texts: &Texts::default() };
+    let (settings, players) = read_settings(reader, root, usual);
     if !reader.faults.is_empty() {
         return None;
     }
-    let load = |bundle: &Bundle| Ruleset::load(bundle.clone(), settings.clone()).map(Rc::new);
+    let load = || Ruleset::load(usual.bundle.clone(), settings.clone()).map(Rc::new);
     let seat = |rules: Rc<Ruleset>| {
         let names = players.unwrap_or_else(|| vec![PlayerName::Human; rules.seats]);
         roster.players(&rules, &names).map(|players| (rules, players))
     };
-    match if settings == usual.settings { Ok(usual.clone()) } else { load(&usual.bundle) }.and_then(seat) {
+    match if settings == usual.settings { Ok(usual.clone()) } else { load() }.and_then(seat) {
         Ok(seated) => Some(seated),
         Err(Error::Content(found)) => {
             reader.faults.extend(found);
@@ -214,6 +195,60 @@ fn load(
         }
         Err(other) => reader
             .reject(root.get("players").or(root.get("decks")).unwrap_or(root).place.error(other.to_string())),
+    }
+}
+
+/// With the players, if it names them.
+fn read_settings(reader: &mut Reader, root: &Node, usual: &Ruleset) -> (Settings, Option<Vec<PlayerName>>) {
+    let (definition, mut settings) = (&usual.definition, usual.settings.clone());
+    reader.allow_keys(root, KEYS);
+    for entry in reader.entries(root.get("options")) {
+        match &entry.node.data {
+            // TOML reads `TYPE.PARAM` as a table.
+            Data::Table(params) if definition.type_named(&entry.key).is_some() => {
+                let read =
+                    |param: &Entry| read_option(reader, usual, format!("{}.{}", entry.key, param.key), param);
+                settings.options.extend(params.iter().filter_map(read));
+            }
+            _ => settings.options.extend(read_option(reader, usual, entry.key.clone(), entry)),
+        }
+    }
+    let mut listed = |key: &str, what: &str, known: &[&str]| {
+        let names = reader.list(root.get(key))?.iter();
+        Some(Vec::from_iter(
+            names.filter_map(|name| Some(known[reader.one_of(Some(name), what, known)?].to_owned())),
+        ))
+    };
+    let decks: Vec<&str> = definition.decks.iter().map(|deck| deck.name.as_str()).collect();
+    settings.only = listed("types", "card type", &definition.type_ids()).or(settings.only);
+    settings.without.extend(listed("without", "card type", &definition.type_ids()).unwrap_or_default());
+    settings.decks.extend(listed("decks", "deck list", &decks).unwrap_or_default());
+    let players = read_players(reader, root.get("players"));
+    settings.seats = players
+        .as_ref()
+        .map(Vec::len)
+        .or(settings.seats)
+        .or((definition.players.len() < definition.seats.len()).then_some(definition.seats.len()));
+    (settings, players)
+}
+
+fn read_option(
+    reader: &mut Reader,
+    usual: &Ruleset,
+    name: String,
+    entry: &Entry,
+) -> Option<(String, String)> {
+    let (definition, typed) =
+        (&usual.definition, reader.scalar(&entry.node).map(|value| reader.texts.show(value))?);
+    let checked =
+        match (changes::split(definition, &name), definition.options.iter().find(|one| one.name == name)) {
+            (Some((id, field)), _) => changes::read(definition, id, field, &typed).map(drop),
+            (None, Some(option)) => option.parse(&typed, &definition.texts).map(drop),
+            (None, None) => return reader.reject(definition.no_such_option(&name).at(entry.place.clone())),
+        };
+    match checked {
+        Ok(()) => Some((name, typed)),
+        Err(reason) => reader.reject(entry.node.place.error(reason)),
     }
 }
 
@@ -239,12 +274,13 @@ fn answer_all(
 ) -> bool {
     loop {
         bots::play_on(session, players);
-        let Some(question) = session.ask().and_then(|ask| session.view(ask.seat).question) else {
+        let Some(prompt) = session.ask().map(|ask| session.rules.definition.texts.show(ask.prompt)) else {
             return true;
         };
         let Some(answer) = answers.next() else { return true };
+        let options = candidates(session);
         let events = session.events().len();
-        let fault = match picks(answer, &question.options, session).map(|picks| session.answer(&picks)) {
+        let fault = match picks(answer, &options, &session.rules).map(|picks| session.answer(&picks)) {
             // A refused group is logged, and the question stands.
             Ok(Err(Error::Answer(reason))) if session.events().len() == events => {
                 answer.place.error(format!("this answer does not fit: {reason}"))
@@ -254,18 +290,16 @@ fn answer_all(
             Err(fault) => fault,
         };
         let offered: Vec<String> =
-            question.options.iter().take(30).map(|option| format!("\"{option}\"")).collect();
-        reader.faults.push(fault.note(format!(
-            "the question was \"{}\", with {}",
-            question.prompt,
-            series(&offered, "and")
-        )));
+            options.iter().take(30).map(|option| format!("\"{}\"", option.label)).collect();
+        reader
+            .faults
+            .push(fault.note(format!("the question was \"{prompt}\", with {}", series(&offered, "and"))));
         return false;
     }
 }
 
-fn picks(answer: &Node, options: &[Item], session: &Session) -> Result<Vec<usize>, Diagnostic> {
-    let labels: Vec<String> = options.iter().map(Item::to_string).collect();
+fn picks(answer: &Node, options: &[Candidate], rules: &Ruleset) -> Result<Vec<usize>, Diagnostic> {
+    let labels: Vec<&str> = options.iter().map(|option| option.label.as_str()).collect();
     let mut picks = Vec::new();
     for part in
         if let Data::List(parts) = &answer.data { parts.as_slice() } else { std::slice::from_ref(answer) }
@@ -280,7 +314,9 @@ fn picks(answer: &Node, options: &[Item], session: &Session) -> Result<Vec<usize
             Data::Text(label) => label.clone(),
             Data::Bool(flag) => flag.to_string(),
             Data::Table(_) => {
-                picks.push(selected(part, &labels, session)?);
+                let mut faults = Vec::new();
+                let reader = &mut Reader { faults: &mut faults, texts: &rules.definition.texts };
+                picks.push(select(reader, rules, part, options).ok_or_else(|| faults.remove(0))?);
                 continue;
             }
             _ => return Err(part.mismatch("a label or a position")),
@@ -292,26 +328,4 @@ fn picks(answer: &Node, options: &[Item], session: &Session) -> Result<Vec<usize
         })?);
     }
     Ok(picks)
-}
-
-/// The position of the option that a table such as `{ label = "Imp", nth = 2 }` means.
-fn selected(table: &Node, labels: &[String], session: &Session) -> Result<usize, Diagnostic> {
-    let (rules, mut faults) = (&*session.rules, Vec::new());
-    let candidate = |(label, option): (&String, &Value)| {
-        let card = match *option {
-            Value::Card(card) => Some(card),
-            Value::Ability(ability) => Some(ability.card()),
-            _ => None,
-        };
-        Candidate { label: label.clone(), zone: card.map(|card| rules.zone_path(session.now.zone_of(card))) }
-    };
-    let options = session.ask().into_iter().flat_map(|ask| &ask.options);
-    let candidates: Vec<Candidate> = labels.iter().zip(options).map(candidate).collect();
-    let found = select(
-        &mut Reader { faults: &mut faults, texts: &rules.definition.texts },
-        rules,
-        table,
-        &candidates,
-    );
-    found.ok_or_else(|| faults.remove(0))
 }

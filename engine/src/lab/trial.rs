@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::coverage::{self, Seen};
 use super::playout::Playout;
 use crate::base::chance::SEED_LIMIT;
 use crate::base::diagnostic::{Cause, Diagnostic};
@@ -10,8 +11,6 @@ use crate::base::ids::SeatSet;
 use crate::base::limits;
 use crate::bots::Player;
 use crate::rules::Ruleset;
-use crate::rules::coverage::Trap;
-use crate::script::compile::code::GiveUp;
 
 /// The first games are played with a log too, which is what calls `label` and `score` in mid-game.
 const LOGGED_GAMES: u64 = 40;
@@ -38,9 +37,7 @@ pub struct Played {
     pub(super) winners: Vec<SeatSet>,
     /// The seeds of the games that were cut off.
     pub(super) stalled: Vec<u64>,
-    /// For each type, whether it was played and whether it appeared.
-    pub(super) types: Vec<[bool; 2]>,
-    pub(super) functions: Vec<(u8, Option<Trap>, Option<GiveUp>)>,
+    pub seen: Seen,
 }
 
 /// The first is short, and if it meets a limit the others are not worth the wait.
@@ -81,9 +78,7 @@ impl Part {
                 } else {
                     played.winners.push(ending.winners);
                 }
-                state
-                    .card_ids()
-                    .for_each(|card| coverage.appeared[state.omniscient().card_type(card)].set(true));
+                coverage::note_cards(rules, state);
                 work += state.progress().work.max(state.progress().cost() / 3);
                 if number >= LOGGED_GAMES || work >= MAX_WORK / 16 {
                     return None;
@@ -100,12 +95,7 @@ impl Part {
             played.fail(fault, seed);
         }
         coverage.watches_for_traps.set(false);
-        let types = coverage.played.iter().zip(&coverage.appeared);
-        played.types = types.map(|(played, appeared)| [played.get(), appeared.get()]).collect();
-        let functions = rules.program.functions.iter_enumerated();
-        played.functions = functions
-            .map(|(id, function)| (function.facts(), coverage.traps[id].get(), coverage.gave_up[id].get()))
-            .collect();
+        played.seen = Seen::of(rules);
         played
     }
 }
@@ -119,22 +109,6 @@ impl Played {
 
     pub fn has_met_limit(&self) -> bool {
         self.failures.iter().any(|(fault, _)| fault.0.cause == Cause::Limit)
-    }
-
-    /// Counts what was seen in another load of the game as seen in this one.
-    pub fn show_to(&self, rules: &Ruleset) {
-        let coverage = &rules.coverage;
-        for (id, seen) in coverage.played.keys().zip(&self.types) {
-            coverage.played[id].update(|played| played || seen[0]);
-            coverage.appeared[id].update(|appeared| appeared || seen[1]);
-        }
-        for ((id, function), &(facts, trap, gave_up)) in
-            rules.program.functions.iter_enumerated().zip(&self.functions)
-        {
-            function.note(facts);
-            coverage.traps[id].update(|known| known.or(trap));
-            coverage.gave_up[id].update(|known| known.or(gave_up));
-        }
     }
 
     /// Adds the games of a later part at the same table.

@@ -123,7 +123,11 @@ impl Machine<'_> {
         self.events.clear();
         self.queued.clear();
         match self.state.progress().phase {
-            Phase::Setup => drop(self.call(Frame::of_rules(self.rules.entries.setup), &[])?),
+            Phase::Setup => {
+                self.call(Frame::of_rules(self.rules.entries.setup), &[])?;
+                let progress = self.state.progress_mut();
+                progress.next_seat = progress.opener.unwrap_or(progress.next_seat);
+            }
             Phase::Turns => {
                 self.take_turn()?;
                 self.end_buffs(|buff| buff.duration == Duration::Turn)?;

@@ -8,6 +8,7 @@ mod heap;
 mod journal;
 pub mod machine;
 pub mod moments;
+pub mod opening;
 mod ops;
 mod player_script;
 mod profile;

@@ -16,6 +16,7 @@ use crate::observe::view::View;
 use crate::play::journal::Journal;
 pub use crate::play::journal::plain_item;
 use crate::play::machine::{Ending, Machine};
+use crate::play::opening;
 use crate::play::question::{Ask, Driver, Form, Picks};
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
@@ -146,8 +147,13 @@ impl<R> Session<R> {
 impl Session {
     /// A new game that keeps its events.
     pub fn start(rules: Rc<Ruleset>, seed: u64) -> Self {
-        let state = State::new(&rules, seed);
-        Self::from_state(rules, seed, state, true, u32::MAX)
+        match opening::state(&rules, seed) {
+            Ok(state) => Self::from_state(rules, seed, state, true, u32::MAX),
+            Err(fault) => {
+                let empty = State::new(&rules, seed);
+                Self { status: Status::Failed(fault), ..Self::unstarted(rules, seed, empty, true, 0) }
+            }
+        }
     }
 
     /// Goes on from a state between steps, and pauses once `last_turn` has ended.
@@ -297,12 +303,6 @@ impl Session {
             earlier.set_undos([earlier.undos(), &[undo]].concat());
         }
         Some(earlier)
-    }
-
-    /// Between two steps, gives the next turn to `seat`. No answers lead here, so the past starts afresh.
-    pub(crate) fn hand_turn_to(&mut self, seat: Seat) {
-        self.base.progress_mut().next_seat = seat;
-        *self.past = (self.base.clone(), Vec::new());
     }
 
     /// Whether a replay of this game has got through all the steps that are finished.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::lines::Lines;
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::wording::inert;
 use crate::observe::event::Undo;
 use crate::observe::view::Item;
@@ -36,6 +36,11 @@ pub struct Start {
     /// Each seat's, in a game that has deck lists.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     decks: Vec<String>,
+    /// For a game that started from a scenario's position: its text, and its `types`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scenario: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    types: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undos: Vec<Undo>,
     /// For files of a later pack, `File::layers`, on which overriding depends.
@@ -67,6 +72,8 @@ impl Start {
             without: rules.settings.without.clone(),
             cards: rules.changed_cards().map(|(name, value)| (name, plain_item(rules, value))).collect(),
             decks: rules.decks.raw.clone(),
+            scenario: rules.settings.scenario.as_ref().map(|source| source.text.clone()),
+            types: rules.settings.only.clone(),
             undos,
             layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
             files: bundle.texts(),
@@ -107,6 +114,8 @@ impl Start {
             without: self.without.clone(),
             decks: self.decks.clone(),
             seats: Some(self.seats.len()),
+            scenario: self.scenario.clone().map(|text| Source::new("the record's scenario", text)),
+            only: self.types.clone(),
             ..Settings::default()
         }
     }

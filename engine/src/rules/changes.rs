@@ -49,7 +49,7 @@ pub fn locate(definition: &Definition, id: &str, field: &str) -> Result<(TypeId,
     Ok((index, slot))
 }
 
-fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<CardChange, String> {
+pub fn read(definition: &Definition, id: &str, field: &str, typed: &str) -> Result<CardChange, String> {
     let (index, slot) = locate(definition, id, field)?;
     let (card_type, texts) = (&definition.types[index], &definition.texts);
     let sample = card_type.first_in(slot);

@@ -9,7 +9,7 @@ use crate::script::functions::script_functions;
 use crate::script::operation::{Op, Outcome};
 
 macro_rules! dispatch {
-    (fixed { $($op:ident $name:literal $(($($param:ident),*))+ => $method:ident;)* } $($other_sections:tt)*) => {
+    (fixed { $(#[$about:meta] $op:ident $name:literal $(($($param:ident),*))+ -> $returns:literal => $method:ident;)* } $($other_sections:tt)*) => {
         /// `None` where the result depends on the state.
         #[inline(always)]
         pub fn fixed(&self, op: Op, args: &Args) -> Outcome<Option<Value>> {

@@ -1,6 +1,6 @@
 //! A game that is ready to play: its definition, its scripts and the options of this run.
 
-mod changes;
+pub mod changes;
 pub mod constants;
 pub mod coverage;
 mod fixed;

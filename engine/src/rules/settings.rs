@@ -1,6 +1,9 @@
 //! What a run changes about a game, checked against the game.
 
+use std::sync::Arc;
+
 use super::changes;
+use crate::base::diagnostic::Source;
 use crate::base::error::Error;
 use crate::base::ids::{IdVec, Seat};
 use crate::base::value::Value;
@@ -22,6 +25,8 @@ pub struct Settings {
     pub decks: Vec<String>,
     /// If given, the decks that bots practise with, in any pairing.
     pub deck_pool: Vec<String>,
+    /// If given, a session starts from this scenario's position.
+    pub scenario: Option<Arc<Source>>,
     /// Compiles nothing, and remembers no predicate's verdict.
     pub is_interpreted: bool,
     /// Counts each function's work in `Coverage::profile`.

@@ -137,5 +137,5 @@ pub fn too_much_memory() -> Diagnostic {
 pub fn too_deep() -> Diagnostic {
     Diagnostic::limit("functions call each other too deeply")
         .hint("does this function call itself without end?")
-        .note(format!("functions may nest about {} deep", limits::CALL_DEPTH))
+        .note(format!("functions may nest {} deep, and less far through closures", 2 * limits::CALL_DEPTH))
 }

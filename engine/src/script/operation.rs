@@ -13,10 +13,12 @@ pub struct Signature {
     pub name: &'static str,
     pub op: Op,
     pub params: &'static [&'static str],
+    pub returns: &'static str,
+    pub about: &'static str,
 }
 
 macro_rules! declare {
-    ($($section:ident { $($op:ident $name:literal $(($($param:ident),*))+ => $method:ident;)* })*) => {
+    ($($section:ident { $(#[doc = $about:literal] $op:ident $name:literal $(($($param:ident),*))+ -> $returns:literal => $method:ident;)* })*) => {
         /// First what a script writes as a zone, a property or an operator; then the rows of `script_functions!`.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Op {
@@ -32,16 +34,19 @@ macro_rules! declare {
         }
 
         pub const FUNCTIONS: &[Signature] =
-            &[$($($(Signature::new($name, Op::$op, &[$(stringify!($param)),*]),)+)*)*];
+            &[$($($(Signature { name: $name, op: Op::$op, params: &[$(stringify!($param)),*], returns: $returns, about: $about }.checked(),)+)*)*];
     };
 }
 
 script_functions!(declare);
 
 impl Signature {
-    const fn new(name: &'static str, op: Op, params: &'static [&'static str]) -> Self {
-        assert!(params.len() <= MAX_ARGUMENTS, "raise MAX_ARGUMENTS for a function with more parameters");
-        Self { name, op, params }
+    const fn checked(self) -> Self {
+        assert!(
+            self.params.len() <= MAX_ARGUMENTS,
+            "raise MAX_ARGUMENTS for a function with more parameters"
+        );
+        self
     }
 
     pub fn of(op: Op, arity: usize) -> Option<&'static Self> {

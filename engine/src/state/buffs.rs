@@ -24,6 +24,11 @@ pub struct Buff {
     pub duration: Duration,
 }
 
+impl Duration {
+    /// In the order of their names, `keys::scenario::DURATIONS`.
+    pub const ALL: [Self; 3] = [Self::Turn, Self::Source, Self::Forever];
+}
+
 impl Buff {
     /// An integer adds to the value, and anything else takes its place.
     pub fn applied_to(&self, value: Value) -> Value {

@@ -51,6 +51,8 @@ pub struct Progress {
     pub turn: u32,
     pub seat: Seat,
     pub next_seat: Seat,
+    /// The seat that a scenario gives the first turn to, whatever `setup` says.
+    pub opener: Option<Seat>,
     /// How many questions each seat has answered.
     answered: [u32; limits::SEATS],
     pub decisions: u64,
@@ -190,6 +192,22 @@ impl State {
 
     pub fn reseed(&mut self, seed: u64) {
         self.chance = Chance::new(seed);
+    }
+
+    /// The same, once the seed has given so many numbers.
+    pub fn reseed_after(&mut self, seed: u64, rolls: usize) {
+        self.reseed(seed);
+        (0..rolls).for_each(|_| _ = self.chance.word());
+    }
+
+    /// How many numbers the seed has given, unless that is over `most`.
+    pub fn rolls_since(&self, seed: u64, most: usize) -> Option<usize> {
+        let mut chance = Chance::new(seed);
+        (0..=most).find(|_| {
+            let is_here = chance == self.chance;
+            chance.word();
+            is_here
+        })
     }
 
     pub fn deck_of<'a>(&self, rules: &'a Ruleset, seat: Seat) -> Option<&'a str> {

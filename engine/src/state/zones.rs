@@ -34,6 +34,12 @@ impl State {
         self.cards[card].arrived
     }
 
+    /// As if the card had come to its zone after all others.
+    pub fn arrive_last(&mut self, card: CardId) {
+        self.clock += 1;
+        self.cards[card].arrived = self.clock;
+    }
+
     #[inline(always)]
     pub fn gap_count(&self) -> usize {
         self.gaps.len()

@@ -18,10 +18,11 @@ use crate::observe::view::Item;
 use crate::play::call::Frame;
 use crate::play::journal::plain_item;
 use crate::play::machine::Machine;
+use crate::play::opening;
 use crate::play::session::{GivenAnswers, Session};
 use crate::rules::{Ruleset, Settings};
+use crate::state::Duration;
 use crate::state::determinize::Determinizer;
-use crate::state::{Duration, State};
 use ledger::{Ledger, Read};
 
 const UNSEEN: &str = "something that you cannot see";
@@ -41,7 +42,8 @@ impl Session {
         let settings = Settings { is_interpreted: true, ..self.rules.settings.clone() };
         let rules = Ruleset::load(self.rules.bundle.clone(), settings).ok()?;
         let answers = [self.past.1.as_slice(), &self.answers].concat();
-        let mut real = Machine::new(&rules, State::new(&rules, self.seed), GivenAnswers(answers.iter()));
+        let mut real =
+            Machine::new(&rules, opening::state(&rules, self.seed).ok()?, GivenAnswers(answers.iter()));
         real.ledger = Some(Box::new(Ledger { seat, ..Ledger::default() }));
         stack::with_room(|| {
             while !self.is_at_base(&real.state) {

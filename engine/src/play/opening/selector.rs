@@ -1,8 +1,12 @@
 //! How a scenario says which card it means: by its label, or as `{ label = "Imp", zone = "rival.board", nth = 2 }`.
 
 use crate::base::ids::CardId;
+use crate::base::value::Value;
 use crate::base::wording::plural;
+use crate::content::keys::scenario::SELECTOR;
 use crate::content::node::{Node, Reader};
+use crate::observe::view::Item;
+use crate::play::session::Session;
 use crate::rules::Ruleset;
 use crate::state::State;
 
@@ -15,7 +19,7 @@ pub struct Candidate {
 /// The position of the candidate that the table means.
 pub fn select(reader: &mut Reader, rules: &Ruleset, table: &Node, candidates: &[Candidate]) -> Option<usize> {
     let faults = reader.faults.len();
-    reader.allow_only(table, &["label", "zone", "nth"]);
+    reader.allow_keys(table, SELECTOR);
     let paths: Vec<String> = rules.zone_ids().map(|zone| rules.zone_path(zone)).collect();
     let zone = reader.one_of(table.get("zone"), "zone", &paths).map(|at| &paths[at]);
     let (label, nth) = (reader.text(table.get("label")), reader.count(table.get("nth"), 1..=usize::MAX >> 1));
@@ -46,8 +50,30 @@ pub fn select_card(reader: &mut Reader, rules: &Ruleset, node: &Node, state: &St
             .one_of(Some(node), "given card", &Vec::from_iter(state.card_ids().map(label)))
             .map(CardId::new);
     }
-    let cards: Vec<CardId> = rules.zone_ids().flat_map(|zone| state.zone(zone)).copied().collect();
-    let candidate =
-        |&card: &CardId| Candidate { label: label(card), zone: Some(rules.zone_path(state.zone_of(card))) };
-    select(reader, rules, node, &Vec::from_iter(cards.iter().map(candidate))).map(|at| cards[at])
+    let (cards, candidates) = cards_on_table(rules, state);
+    select(reader, rules, node, &candidates).map(|at| cards[at])
+}
+
+pub fn cards_on_table(rules: &Ruleset, state: &State) -> (Vec<CardId>, Vec<Candidate>) {
+    let candidate = |&card: &CardId| {
+        let zone = Some(rules.zone_path(state.zone_of(card)));
+        (card, Candidate { label: state.omniscient().plain_label(rules, card), zone })
+    };
+    rules.zone_ids().flat_map(|zone| state.zone(zone)).map(candidate).unzip()
+}
+
+/// The options of the open question, labelled as its seat sees them.
+pub fn candidates(session: &Session) -> Vec<Candidate> {
+    let Some(ask) = session.ask() else { return Vec::new() };
+    let candidate = |(item, option): (Item, &Value)| {
+        let card = match *option {
+            Value::Card(card) => Some(card),
+            Value::Ability(ability) => Some(ability.card()),
+            _ => None,
+        };
+        let zone = card.map(|card| session.rules.zone_path(session.now.zone_of(card)));
+        Candidate { label: item.to_string(), zone }
+    };
+    let seen = session.view(ask.seat).question.into_iter().flat_map(|question| question.options);
+    seen.zip(&ask.options).map(candidate).collect()
 }

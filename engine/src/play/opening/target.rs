@@ -4,13 +4,11 @@ use super::selector::select_card;
 use crate::base::ids::{Seat, TypeId, ZoneId};
 use crate::base::value::Value;
 use crate::content::definition::Field;
+use crate::content::keys::scenario::KEYS;
+use crate::content::keys::{self, Key};
 use crate::content::node::{Data, Entry, Node, Reader};
 use crate::rules::Ruleset;
 use crate::state::State;
-
-/// The keys at the top of a scenario.
-pub(super) const KEYS: &[&str] =
-    &["about", "next", "answers", "given", "expect", "turns", "seed", "options", "players", "types", "decks"];
 
 pub enum Target {
     Zone(ZoneId),
@@ -25,7 +23,7 @@ pub fn targets<'n>(
     reader: &mut Reader,
     rules: &Ruleset,
     table: &'n Node,
-    special: [&[&str]; 2],
+    special: [&[Key]; 2],
 ) -> Vec<(Target, &'n Entry)> {
     let mut entries = Vec::new();
     for entry in reader.entries(Some(table)) {
@@ -43,12 +41,12 @@ pub fn targets<'n>(
     }
     let definition = &rules.definition;
     let resolve = |(seat, entry): (Option<Seat>, &'n Entry)| {
-        let (key, special) = (entry.key.as_str(), special[usize::from(seat.is_some())]);
+        let (key, special) = (entry.key.as_str(), keys::names(special[usize::from(seat.is_some())]));
         let fields = if seat.is_some() { &definition.seat_values } else { &definition.game_values };
         let zones = || definition.zones.iter_enumerated().filter(|(_, zone)| zone.per_seat == seat.is_some());
         let names = definition.field_names(fields);
-        // A value or a zone may have had the name `current` first.
-        let is_taken = key == "current"
+        // A value or a zone may have had one of these names first.
+        let is_taken = ["current", "buffs"].contains(&key)
             && (names.iter().any(|name| name == key) || zones().any(|(_, zone)| zone.name == key));
         if special.contains(&key) && !is_taken {
             Some((Target::Special(seat), entry))
@@ -72,7 +70,9 @@ pub fn targets<'n>(
                 true if seat.is_none() => fault
                     .hint(format!("each seat has its own: write `{}.{key}`", rules.seat_name(Seat::new(0)))),
                 true => fault.hint(format!("this zone is shared: write `{key}` by itself")),
-                false if KEYS.contains(&key) => fault.hint("move this line to the top, above every [header]"),
+                false if keys::names(KEYS).contains(&key) => {
+                    fault.hint("move this line to the top, above every [header]")
+                }
                 false => fault,
             })
         }
@@ -82,7 +82,7 @@ pub fn targets<'n>(
 
 impl Field {
     /// Whether what is written for it may name cards, which must then be laid first.
-    pub(super) fn waits_for_cards(&self, rules: &Ruleset, node: &Node) -> bool {
+    pub fn waits_for_cards(&self, rules: &Ruleset, node: &Node) -> bool {
         match node.data {
             Data::List(_) => matches!(self.sample, Value::Kept(_)),
             _ => self.names_a_card(rules, node),
@@ -90,7 +90,7 @@ impl Field {
     }
 
     /// Whether this is a card's label or a table that picks one, for a value that holds cards.
-    pub(super) fn names_a_card(&self, rules: &Ruleset, node: &Node) -> bool {
+    pub fn names_a_card(&self, rules: &Ruleset, node: &Node) -> bool {
         let names_no_card =
             |text: &String| text == "none" || self.or_seat && rules.seat_names().contains(text);
         matches!(self.sample, Value::Card(_))
@@ -127,7 +127,7 @@ pub fn read_slots<'n, const N: usize>(
     rules: &Ruleset,
     card_type: TypeId,
     node: &'n Node,
-    extra: [&str; N],
+    extra: [Key; N],
 ) -> (Vec<(usize, &'n Entry)>, [Option<&'n Node>; N]) {
     let (card_type, texts) = (&rules.definition.types[card_type], &rules.definition.texts);
     let (mut slots, mut extras) = (Vec::new(), [None; N]);
@@ -136,7 +136,7 @@ pub fn read_slots<'n, const N: usize>(
     {
         if let Some(slot) = card_type.slot(texts.intern(&entry.key)) {
             slots.push((slot, entry));
-        } else if let Some(index) = extra.iter().position(|key| *key == entry.key) {
+        } else if let Some(index) = extra.iter().position(|key| key.name == entry.key) {
             extras[index] = Some(&entry.node);
         } else {
             reader.faults.push(card_type.no_such_slot(&entry.key, texts).at(entry.place.clone()));

@@ -4,14 +4,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::CardId;
 use crate::base::value::Value;
 use crate::content::definition::same_kind;
+use crate::content::keys::scenario::DURATIONS;
 use crate::observe::event::{BuffLine, Event};
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
 use crate::state::{Buff, Duration};
-
-const DURATIONS: [(&str, Duration); 3] =
-    [("turn", Duration::Turn), ("source", Duration::Source), ("forever", Duration::Forever)];
 
 impl Machine<'_> {
     #[inline(never)]
@@ -53,14 +51,13 @@ impl Machine<'_> {
 
     fn duration(&self, args: &Args, source: Option<CardId>) -> Outcome<Duration> {
         let word = self.rules.definition.texts.get(args.text(3)?);
-        let fault = match DURATIONS.iter().find(|(name, _)| **name == *word) {
-            Some((_, Duration::Source)) if source.is_none() => {
+        let fault = match DURATIONS.iter().position(|name| **name == *word).map(|at| Duration::ALL[at]) {
+            Some(Duration::Source) if source.is_none() => {
                 Diagnostic::error("this buff has no source to last as long as")
                     .hint("its source is the card whose hook is running, and this hook is the rules'")
             }
-            Some(&(_, duration)) => return Ok(duration),
-            None => Diagnostic::error(format!("there is no duration `{word}`"))
-                .suggest(&word, DURATIONS.map(|(name, _)| name)),
+            Some(duration) => return Ok(duration),
+            None => Diagnostic::error(format!("there is no duration `{word}`")).suggest(&word, DURATIONS),
         };
         Err(fault.into())
     }
@@ -71,15 +68,13 @@ impl Machine<'_> {
             Value::Seat(seat) => (None, Some(self.rules.seat_name(seat).to_owned())),
             _ => (None, None),
         };
-        let lasts =
-            DURATIONS.iter().find(|(_, duration)| *duration == buff.duration).map_or("", |(name, _)| name);
         Ok(BuffLine {
             card,
             seat,
             name: self.rules.definition.texts.string(buff.name),
             amount: self.item(buff.amount)?,
             source: buff.source.map(|source| self.shown(source)).transpose()?,
-            lasts: lasts.to_owned(),
+            lasts: DURATIONS[buff.duration as usize].to_owned(),
             hidden_from: self.kept_from(buff.target, buff.name),
         })
     }

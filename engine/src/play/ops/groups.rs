@@ -43,6 +43,9 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn groups(&mut self, args: &Args) -> Outcome {
         let (cards, found) = self.search_groups(args, false)?;
+        if found.iter().map(|group| group.len() + 1).sum::<usize>() > limits::LIVE_ITEMS {
+            return Err(too_many_groups(found.len()).into());
+        }
         let mut groups = Vec::with_capacity(found.len());
         for group in found.iter() {
             let group: SmallVec<[Value; 8]> =
@@ -146,6 +149,16 @@ impl Machine<'_> {
         }
         (has_faces, has_faces && usize::from(highest) < rules.memo.row_faces)
     }
+}
+
+#[cold]
+fn too_many_groups(count: usize) -> Diagnostic {
+    let (count, most) = (grouped(count as u64), grouped(limits::LIVE_ITEMS as u64));
+    Diagnostic::limit(format!("this predicate accepts {count} groups, which are too many to list"))
+        .hint("`has_group` and `choose_group` need no list")
+        .note(format!(
+            "the running hooks may be given {most} items, and each group and each card in it is one"
+        ))
 }
 
 /// Stops counting once the result is past every limit.

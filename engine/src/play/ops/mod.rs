@@ -29,9 +29,9 @@ use crate::script::operation::{Halt, Op, Outcome};
 
 macro_rules! dispatch {
     (
-        fixed { $($fixed:ident $_a:literal $(($($_b:ident),*))+ => $_c:ident;)* }
-        reading { $($reading:ident $_d:literal $(($($_e:ident),*))+ => $read:ident;)* }
-        changing { $($changing:ident $_f:literal $(($($_g:ident),*))+ => $change:ident;)* }
+        fixed { $(#[$_about0:meta] $fixed:ident $_a:literal $(($($_b:ident),*))+ -> $_type0:literal => $_c:ident;)* }
+        reading { $(#[$_about1:meta] $reading:ident $_d:literal $(($($_e:ident),*))+ -> $_type1:literal => $read:ident;)* }
+        changing { $(#[$_about2:meta] $changing:ident $_f:literal $(($($_g:ident),*))+ -> $_type2:literal => $change:ident;)* }
     ) => {
         #[inline(always)]
         fn perform(&mut self, op: Op, args: &Args) -> Outcome {

@@ -1,0 +1,41 @@
+//! `test --review`: a person accepts or rejects each changed log.
+
+use crate::failure::{Done, Failure};
+use crate::output::{self, BOLD, paint};
+use crate::terminal::read_line;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pinning {
+    None,
+    All,
+    Ask,
+}
+
+impl Pinning {
+    /// Whether to pin a log. `change` shows it, and an answer may settle the later ones too.
+    pub fn accepts(&mut self, change: impl FnOnce() -> String) -> Done<bool> {
+        if *self != Self::Ask {
+            return Ok(*self == Self::All);
+        }
+        output::write(&change())?;
+        loop {
+            output::write(&format!(
+                "{} (a)ccept, (r)eject, accept (all) or (q)uit: ",
+                paint(BOLD, "Pin this log?")
+            ))?;
+            let typed = match read_line() {
+                Err(Failure::InputEnded) => "quit".to_owned(),
+                line => String::from_utf8_lossy(&line?).trim().to_lowercase(),
+            };
+            output::say("")?;
+            match typed.as_str() {
+                "a" | "accept" | "y" | "yes" => return Ok(true),
+                "r" | "reject" | "n" | "no" | "s" | "skip" => return Ok(false),
+                "all" => *self = Self::All,
+                "q" | "quit" => *self = Self::None,
+                _ => continue,
+            }
+            return Ok(*self == Self::All);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! From a played game to a scenario's files, and from a scenario to a game that people play.
+
+use std::path::{Path, PathBuf};
+
+use cardwright_engine::internal::capture::capture;
+use cardwright_engine::internal::scenario::{self, Scenario};
+use cardwright_engine::internal::{Settings, options_of, session_of, suggestion};
+use cardwright_engine::{Game, Pack, Rules};
+
+use crate::args::{Bots, Setup, Sources};
+use crate::failure::{Done, Failure};
+use crate::output;
+use crate::players::{count_people, default_players};
+use crate::scaffold::{require_id, write_new};
+use crate::workspace::load;
+
+pub struct Saved {
+    pub files: Vec<PathBuf>,
+    /// What its author should know of it.
+    pub remarks: Vec<String>,
+}
+
+/// A game at a scenario's position.
+pub struct Opening {
+    pub rules: Rules,
+    pub seed: u64,
+    /// Where `--players` names none.
+    pub players: Vec<String>,
+    /// Each from 0.
+    pub answers: Vec<Vec<usize>>,
+}
+
+/// Writes the whole game so far, or one turn of it, with the log that was played.
+pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Done<Saved> {
+    require_id(name, "a scenario")?;
+    let id = &game.rules().info().id;
+    let (packs, captured) = (sources.packs()?, capture(&session_of(game), turn)?);
+    let today = load(&packs, id)?;
+    if scenario::find(&packs, id).iter().any(|found| found.name == name) {
+        return Err(Failure::Usage(format!("{id} already has a scenario `{name}`, so nothing was written")));
+    }
+    let path = format!("content/{id}/tests/{name}");
+    let mut files = vec![(format!("{path}.toml"), captured.toml.into_bytes())];
+    files.extend(captured.snapshot.as_ref().map(|pinned| (format!("{path}.snap"), pinned.to_file().into())));
+    let packs = [packs, vec![Pack::from_files("new", files.clone())]].concat();
+    let played = named(&packs, id, name)?.play(&today, &Bots::default().roster(None));
+    let mut remarks = Vec::new();
+    if captured.has_fallen_back {
+        remarks.push(
+            "a [given] cannot hold this position, so the scenario plays up to it from the deal".to_owned(),
+        );
+    }
+    let is_the_same =
+        |pinned: &str| played.faults.is_empty() && played.log.as_deref().map(str::trim_end) == Some(pinned);
+    match captured.snapshot {
+        None => remarks.push(format!(
+            "this game ends in a script's error, so no log is pinned; mend it, then: cardwright test {id} --review"
+        )),
+        Some(pinned) if !is_the_same(&pinned.log) => remarks.push(format!(
+            "today's content plays this differently from how it was played; to see how: cardwright test {id}"
+        )),
+        Some(_) => {}
+    }
+    Ok(Saved { files: write_new(&home(sources, id), &files)?, remarks })
+}
+
+/// Where a game's new scenarios go. A `--pack` that supplies the whole game hides the current folder's files for it.
+pub fn home(sources: &Sources, game: &str) -> PathBuf {
+    let supplies =
+        |folder: &&PathBuf| folder.join(Path::new("content").join(game).join("game.toml")).is_file();
+    sources.packs.iter().rfind(supplies).cloned().unwrap_or_default()
+}
+
+/// The flags of `setup` are laid over the scenario's own keys.
+pub fn open(setup: &Setup, name: &str, with_answers: bool) -> Done<Opening> {
+    let packs = setup.sources.packs()?;
+    let (usual, found) = (load(&packs, &setup.game)?, named(&packs, &setup.game, name)?);
+    let (start, flags) = (found.start(&usual)?, setup.tweaks.settings());
+    let own = start.settings;
+    let settings = Settings {
+        options: [own.options, flags.options].concat(),
+        without: [own.without, flags.without].concat(),
+        decks: if flags.decks.is_empty() { own.decks } else { flags.decks },
+        seats: flags.seats.or(own.seats),
+        ..own
+    };
+    let rules = Rules::load(&packs, &setup.game, &options_of(settings))?;
+    output::faults(rules.warnings());
+    // A person who opens a position wants to make its move.
+    let mut players = default_players(&rules);
+    let next = rules.seats().iter().position(|seat| Some(seat) == start.next.as_ref());
+    if let Some((next, person)) = next.zip(players.iter().position(|player| player == "human"))
+        && count_people(&players) == 1
+    {
+        players.swap(next, person);
+    }
+    let events =
+        if with_answers { found.play(&usual, &setup.tweaks.bots.roster(None)).events } else { Vec::new() };
+    let answers = events.iter().filter_map(|event| event.answer()).collect();
+    Ok(Opening { rules, seed: setup.seed.unwrap_or(start.seed), players, answers })
+}
+
+/// It may be typed as `test` prints it, or as its file.
+fn named(packs: &[Pack], game: &str, typed: &str) -> Done<Scenario> {
+    let name = typed.rsplit(['/', '\\']).next().unwrap_or(typed).trim_end_matches(".toml");
+    let mut all = scenario::find(packs, game);
+    match all.iter().position(|found| found.name == name) {
+        Some(at) => Ok(all.swap_remove(at)),
+        None if all.is_empty() => Err(Failure::Usage(format!("{game} has no scenarios"))),
+        None => {
+            let advice = suggestion(name, all.iter().map(|found| &found.name));
+            Err(Failure::Usage(format!("{game} has no scenario `{name}`; {advice}")))
+        }
+    }
+}
