@@ -162,6 +162,13 @@ fn test_names_the_types_and_hooks_that_no_scenario_runs() {
     );
     assert_eq!(not_run()["types"], serde_json::json!([]));
     project.run("test duel").says("runs 2 hooks").says("after_finish scripts/duel/cards/gem.rhai:2");
+    // One that is only heard has run too.
+    project.write(
+        "content/duel/tests/gem.toml",
+        "given.player.board = [{ type = \"gem\" }]\nexpect.over = true",
+    );
+    assert_eq!(not_run()["types"], serde_json::json!([]));
+    project.run("test duel").says("on_play scripts/duel/cards/gem.rhai:1");
 }
 
 #[test]

@@ -85,8 +85,15 @@ pub(super) fn idle_hooks(rules: &Ruleset) -> impl Iterator<Item = &Function> {
 
 pub fn gaps(rules: &Ruleset) -> Gaps {
     let (types, plays_cards) = (&rules.definition.types, rules.program.uses("play"));
-    let idle =
-        Vec::from_iter(types.keys().filter(|&id| is_idle(rules, id, plays_cards && !types[id].never_played)));
+    // A card that is laid out for its hook to be heard need not be played. `label` and `can_play` run for any in a hand.
+    let hooks = rules.program.hooks.all().into_iter().map(|id| &rules.program.functions[id]);
+    let effects =
+        hooks.filter(|hook| hook.has(Function::HAS_RUN) && !["label", "can_play"].contains(&&*hook.name));
+    let heard = Vec::from_iter(effects.map(|hook| rules.program.types_of(hook)));
+    let is_gap = |&id: &TypeId| {
+        is_idle(rules, id, plays_cards && !types[id].never_played) && !heard.contains(&&[id][..])
+    };
+    let idle = Vec::from_iter(types.keys().filter(is_gap));
     let hook = |function: &Function| {
         let owners = rules.program.types_of(function);
         IdleHook {
