@@ -1,4 +1,4 @@
-//! What the first release wrote and read, which every later one must too. Never edit tests/released/.
+//! What each release wrote and read, which every later one must too. Never edit tests/released/.
 
 #[path = "released/program.rs"]
 mod program;
@@ -7,11 +7,19 @@ use serde_json::Value as Json;
 
 use crate::support::{Project, entries, repository};
 
+const RELEASES: [&str; 2] = ["tests/released", "tests/released/0.2.0"];
+
+fn with_pack_of(release: &str) -> Project {
+    let project = Project::new();
+    project.copy(&repository().join(release).join("pack"));
+    project
+}
+
 #[test]
 fn released_records_replay_and_resume() {
-    let records = entries(&repository().join("tests/released/records"));
-    assert_eq!(records.len(), 12);
-    for path in records {
+    let records = RELEASES.map(|release| entries(&repository().join(release).join("records")));
+    assert_eq!(records.each_ref().map(Vec::len), [12, 22]);
+    for path in records.concat() {
         let (project, stored) = (Project::new(), std::fs::read_to_string(&path).unwrap());
         project
             .write("game.jsonl", &stored)
@@ -28,24 +36,25 @@ fn released_records_replay_and_resume() {
 }
 
 #[test]
-fn the_released_pack_and_its_snapshots_pass() {
-    let project = Project::frozen();
-    let tested = project.run("test --json").json();
-    let snapshots = crate::support::files_below(&project.path("content"))
-        .iter()
-        .filter(|(path, _)| path.ends_with(".snap"))
-        .count();
-    assert!(snapshots > 40 && tested["passed"].as_u64().unwrap() >= snapshots as u64);
+fn the_released_packs_and_their_snapshots_pass() {
+    for project in RELEASES.map(with_pack_of) {
+        let tested = project.run("test --json").json();
+        let files = crate::support::files_below(&project.path("content"));
+        let snapshots = files.iter().filter(|(path, _)| path.ends_with(".snap")).count();
+        assert!(snapshots > 40 && tested["passed"].as_u64().unwrap() >= snapshots as u64);
+    }
 }
 
 #[test]
 fn seeds_give_their_released_deals() {
-    let project = Project::frozen();
-    let deals = std::fs::read_to_string(repository().join("tests/released/deals.txt")).unwrap();
-    for pair in deals.lines().collect::<Vec<_>>().chunks(2) {
-        project.run(pair[0]).exits(0).says(pair[1]);
+    for (release, count) in RELEASES.into_iter().zip([12, 20]) {
+        let project = with_pack_of(release);
+        let deals = std::fs::read_to_string(repository().join(release).join("deals.txt")).unwrap();
+        for pair in deals.lines().collect::<Vec<_>>().chunks(2) {
+            project.run(pair[0]).exits(0).says(pair[1]);
+        }
+        assert_eq!(deals.lines().count(), 2 * count);
     }
-    assert_eq!(deals.lines().count(), 24);
 }
 
 #[test]

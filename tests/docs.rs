@@ -58,6 +58,7 @@ fn the_tutorials_and_references_run_as_written() {
         "docs/from-a-spreadsheet.md",
         "docs/content.md",
         "docs/scripting.md",
+        "docs/testing.md",
         "docs/bots.md",
     ] {
         assert!(follow(name).1 > 0, "{name}");
@@ -91,5 +92,27 @@ fn the_readme_lists_every_page() {
             "{}",
             path.display()
         );
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let docs = entries(&repository().join("docs"));
+    let readmes = ["README.md", "engine/README.md"].map(|name| repository().join(name));
+    for path in docs.iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain(&readmes) {
+        let text = std::fs::read_to_string(path).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let contents = std::fs::read(&target).unwrap_or_else(|_| panic!("{}: {link}", path.display()));
+            let as_anchor = |heading: &str| {
+                let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+            };
+            let contents = String::from_utf8_lossy(&contents);
+            let mut anchors = contents.lines().filter(|line| line.starts_with('#')).map(as_anchor);
+            assert!(anchor.is_empty() || anchors.any(|own| own == anchor), "{}: {link}", path.display());
+        }
     }
 }
