@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cardwright_engine::internal::capture::capture;
 use cardwright_engine::internal::scenario::{self, Scenario};
+use cardwright_engine::internal::snapshot::Snapshot;
 use cardwright_engine::internal::{Settings, options_of, session_of, suggestion};
 use cardwright_engine::{Game, Pack, Rules};
 
@@ -41,26 +42,34 @@ pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Do
     }
     let path = format!("content/{id}/tests/{name}");
     let mut files = vec![(format!("{path}.toml"), captured.toml.into_bytes())];
-    files.extend(captured.snapshot.as_ref().map(|pinned| (format!("{path}.snap"), pinned.to_file().into())));
-    let packs = [packs, vec![Pack::from_files("new", files.clone())]].concat();
+    // A snapshot with no header is compared with a line for each event.
+    let trial = files.iter().cloned().chain([(format!("{path}.snap"), captured.transcript.clone().into())]);
+    let packs = [packs, vec![Pack::from_files("new", trial)]].concat();
     let played = named(&packs, id, name)?.play(&today, &Bots::default().roster(None));
+    let is_the_same = played.faults.is_empty() && played.log_as_pinned == Some(captured.transcript);
     let mut remarks = Vec::new();
     if captured.has_fallen_back {
         remarks.push(
             "a [given] cannot hold this position, so the scenario plays up to it from the deal".to_owned(),
         );
     }
-    let is_the_same =
-        |pinned: &str| played.faults.is_empty() && played.log.as_deref().map(str::trim_end) == Some(pinned);
-    match captured.snapshot {
-        None => remarks.push(format!(
-            "this game ends in a script's error, so no log is pinned; mend it, then: cardwright test {id} --review"
-        )),
-        Some(pinned) if !is_the_same(&pinned.log) => remarks.push(format!(
-            "today's content plays this differently from how it was played; to see how: cardwright test {id}"
-        )),
-        Some(_) => {}
-    }
+    let snapshot = match (captured.snapshot, played.log) {
+        (None, _) => {
+            remarks.push(format!(
+                "this game ends in a script's error, so no log is pinned; mend it, then: cardwright test {id} --review"
+            ));
+            None
+        }
+        // In today's words, where only those have changed.
+        (_, Some(log)) if is_the_same => Some(Snapshot::of(&log)),
+        (as_played, _) => {
+            remarks.push(format!(
+                "today's content plays this differently from how it was played; to see how: cardwright test {id}"
+            ));
+            as_played
+        }
+    };
+    files.extend(snapshot.map(|snapshot| (format!("{path}.snap"), snapshot.to_file().into())));
     Ok(Saved { files: write_new(&home(sources, id), &files)?, remarks })
 }
 

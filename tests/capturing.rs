@@ -84,6 +84,14 @@ fn a_pinned_game_survives_a_new_card_and_shows_a_changed_rule() {
 }
 
 #[test]
+fn a_game_is_pinned_in_todays_words_where_only_those_have_changed() {
+    let project = recorded("");
+    project.write("scripts/card-g/ending.rhai", "fn why_over() { \"all is played\" }");
+    assert_eq!(project.run("new test --from Duel.jsonl").exits(0).err, "");
+    assert!(project.read("content/card-g/tests/duel.snap").contains("all is played"));
+}
+
+#[test]
 fn new_test_names_what_is_wrong_and_overwrites_nothing() {
     let project = recorded("");
     project.run("new test set mine --from Duel.jsonl").exits(2).says("a game of card-g");

@@ -99,7 +99,9 @@ fn the_readme_lists_every_page() {
 fn every_link_leads_to_a_file_and_a_heading() {
     let docs = entries(&repository().join("docs"));
     let readmes = ["README.md", "engine/README.md"].map(|name| repository().join(name));
-    for path in docs.iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain(&readmes) {
+    for path in
+        docs.iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain(&readmes)
+    {
         let text = std::fs::read_to_string(path).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.starts_with("https://")) {

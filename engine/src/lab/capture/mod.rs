@@ -35,6 +35,8 @@ pub struct Captured {
     pub toml: String,
     /// A scenario that ends in a script's error has none.
     pub snapshot: Option<Snapshot>,
+    /// Its log with a line for each event, which tells another game from another wording.
+    pub transcript: String,
     /// Whether it starts from the deal, though a position was asked for.
     pub has_fallen_back: bool,
 }
@@ -54,7 +56,7 @@ pub fn capture(game: &Session, turn: Option<u32>) -> Result<Captured, Error> {
     }
     let played = played.map_err(Error::Content)?;
     let snapshot = fault_of(&played).is_none().then(|| Snapshot::of(&played.log_in(LOG_FORMAT)));
-    Ok(Captured { toml, snapshot, has_fallen_back })
+    Ok(Captured { toml, snapshot, transcript: played.log_in(1), has_fallen_back })
 }
 
 /// The shortest scenario that is found to end in `fault`, which these players meet with this seed.
