@@ -1,6 +1,6 @@
 //! From a played game to a scenario's files, and from a scenario to a game that people play.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cardwright_engine::internal::capture::capture;
 use cardwright_engine::internal::scenario::{self, Scenario};
@@ -70,14 +70,7 @@ pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Do
         }
     };
     files.extend(snapshot.map(|snapshot| (format!("{path}.snap"), snapshot.to_file().into())));
-    Ok(Saved { files: write_new(&home(sources, id), &files)?, remarks })
-}
-
-/// Where a game's new scenarios go. A `--pack` that supplies the whole game hides the current folder's files for it.
-pub fn home(sources: &Sources, game: &str) -> PathBuf {
-    let supplies =
-        |folder: &&PathBuf| folder.join(Path::new("content").join(game).join("game.toml")).is_file();
-    sources.packs.iter().rfind(supplies).cloned().unwrap_or_default()
+    Ok(Saved { files: write_new(&sources.home(id), &files)?, remarks })
 }
 
 /// The flags of `setup` are laid over the scenario's own keys.
@@ -103,14 +96,15 @@ pub fn open(setup: &Setup, name: &str, with_answers: bool) -> Done<Opening> {
     {
         players.swap(next, person);
     }
-    let events =
-        if with_answers { found.play(&usual, &setup.tweaks.bots.roster(None)).events } else { Vec::new() };
-    let answers = events.iter().filter_map(|event| event.answer()).collect();
+    let played =
+        with_answers.then(|| found.play(&usual, &setup.tweaks.bots.roster(None))).unwrap_or_default();
+    output::faults(&played.faults);
+    let answers = played.events.iter().filter_map(|event| event.answer()).collect();
     Ok(Opening { rules, seed: setup.seed.unwrap_or(start.seed), players, answers })
 }
 
 /// It may be typed as `test` prints it, or as its file.
-fn named(packs: &[Pack], game: &str, typed: &str) -> Done<Scenario> {
+pub fn named(packs: &[Pack], game: &str, typed: &str) -> Done<Scenario> {
     let name = typed.rsplit(['/', '\\']).next().unwrap_or(typed).trim_end_matches(".toml");
     let mut all = scenario::find(packs, game);
     match all.iter().position(|found| found.name == name) {

@@ -1,7 +1,7 @@
 //! Notices when a file of some pack may have changed, so that nothing is read until one has.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
@@ -55,16 +55,22 @@ impl Watch {
             };
             has_changed.fetch_or(!event.is_ok_and(is_idle), SeqCst);
         })?;
+        // A folder may go while it is walked, as in a checkout. The one above it is told of that.
+        let mut watch = |path: &Path| match watcher.watch(path, RecursiveMode::NonRecursive) {
+            Err(_) if !path.exists() => Ok(()),
+            Err(error) if matches!(error.kind, notify::ErrorKind::PathNotFound) => Ok(()),
+            other => other,
+        };
         for pack in &self.packs {
-            watcher.watch(&std::path::absolute(pack)?, RecursiveMode::NonRecursive)?;
+            watch(&std::path::absolute(pack)?)?;
             let walks = ROOTS.map(|root| WalkDir::new(pack.join(root)).follow_links(true).max_depth(DEPTH));
             for entry in walks.into_iter().flatten().flatten() {
                 if entry.file_type().is_dir() {
-                    watcher.watch(entry.path(), RecursiveMode::NonRecursive)?;
+                    watch(entry.path())?;
                 } else if entry.path_is_symlink() {
                     // Editors save by replacing a file, which only its real folder is told of.
-                    let real = entry.path().canonicalize()?;
-                    watcher.watch(real.parent().unwrap_or(&real), RecursiveMode::NonRecursive)?;
+                    let Ok(real) = entry.path().canonicalize() else { continue };
+                    watch(real.parent().unwrap_or(&real))?;
                 }
             }
         }

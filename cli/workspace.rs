@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use cardwright_engine::internal::batch::Subject;
 use cardwright_engine::internal::{
-    Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, omission, ruleset_of,
+    Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, omission, options_of, ruleset_of,
 };
 use cardwright_engine::{Diagnostic, Error, Options, Pack, Record, Rules};
 use include_dir::{Dir, include_dir};
@@ -80,6 +80,21 @@ impl Sources {
         local.into_iter().chain(self.packs.iter().cloned()).collect()
     }
 
+    /// The flags that name the same packs again, for a command that is suggested.
+    pub fn flags(&self) -> String {
+        let packs =
+            self.packs.iter().map(|folder| format!(" --pack {}", quoted(&folder.display().to_string())));
+        packs.chain(self.no_local.then(|| " --no-local".to_owned())).collect()
+    }
+
+    /// Where a game's new files go: the current folder, unless that is left out, or a `--pack` hides it by supplying
+    /// the whole game.
+    pub fn home(&self, game: &str) -> PathBuf {
+        let supplies = |folder: &&PathBuf| folder.join("content").join(game).join("game.toml").is_file();
+        let home = self.packs.iter().rfind(supplies).or(self.packs.last().filter(|_| self.no_local));
+        home.cloned().unwrap_or_default()
+    }
+
     /// The same packs as they were at a git revision.
     pub fn at(&self, revision: &str) -> Done<Self> {
         let has_past_packs = self.packs.iter().any(|folder| git::has_history(folder));
@@ -124,7 +139,7 @@ pub fn warn_of_idle_omissions(rules: &Ruleset) {
 
 pub fn fresh_seed() -> u64 {
     // Short enough to read out and type again.
-    rand::random_range(0..SEED_LIMIT.min(1_000_000_000))
+    rand::random_range(0..1_000_000_000)
 }
 
 /// Between people it is long, so that none finds it by trying seeds against their own hand.
@@ -149,10 +164,7 @@ impl Setup {
     }
 
     pub fn load_quietly(&self) -> Done<Rules> {
-        let Tweaks { options, without, players, decks, .. } = &self.tweaks;
-        let options = game_options(options.iter().map(|(name, value)| (name, value)), players.len());
-        let options = without.iter().fold(options, |options, id| options.without(id)).decks(decks);
-        Ok(Rules::load(&self.sources.packs()?, &self.game, &options)?)
+        Ok(Rules::load(&self.sources.packs()?, &self.game, &options_of(self.tweaks.settings()))?)
     }
 
     /// A game that has got as far as its first question.
@@ -207,12 +219,6 @@ impl Setup {
     pub fn reproducible(&self, fault: Diagnostic, players: &[impl Display], seed: u64) -> Diagnostic {
         fault.with_note(format!("to see it happen: {} --seed {seed}", self.play_command(players)))
     }
-}
-
-/// With no players named, the game has its usual number of seats.
-pub fn game_options<'a>(set: impl IntoIterator<Item = (&'a String, &'a String)>, players: usize) -> Options {
-    let options = set.into_iter().fold(Options::default(), |options, (name, value)| options.set(name, value));
-    if players == 0 { options } else { options.seats(players) }
 }
 
 /// The game with no option set, for a command that looks inside it.

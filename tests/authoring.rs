@@ -36,6 +36,9 @@ fn a_new_card_works_at_once_in_every_game_and_overwrites_nothing() {
     project.write("content/card-g/tests/drain.toml", "mine").run("new card card-g drain").exits(2);
     assert!(!project.path("content/card-g/cards/drain.toml").exists());
     project.run("new card card-g ../Drain").exits(2).says("try `drain`");
+    for command in ["new card wildmarch strike", "new card card-g steal_chosen"] {
+        Project::new().run(command).exits(2).says("already has a script or a scenario");
+    }
     for command in ["new card card-g con", "new game com1", "new game lpt9 --from set"] {
         project.run(command).exits(2).says("Windows reserves");
     }
@@ -198,4 +201,37 @@ fn watching_runs_again_when_a_file_is_saved() {
         child.wait().unwrap();
         assert_eq!(seen, [true; 3], "{command}");
     }
+}
+
+#[test]
+fn a_second_type_leaves_the_scenarios_of_a_game_of_one_readable() {
+    for game in ["set", "set-junior", "ultraset", "crazy-eights"] {
+        let project = Project::new();
+        project.run(&format!("new card {game} zap")).exits(0);
+        assert!(!project.run(&format!("test {game}")).out.contains("has no `type`"), "{game}");
+    }
+}
+
+#[test]
+fn new_files_and_logs_go_where_the_same_flags_will_read_them() {
+    let project = Project::new();
+    project.write("mine/content/.keep", "");
+    let mut inside = project.command("new game duel");
+    assert!(inside.current_dir(project.path("mine")).output().unwrap().status.success());
+    project.run("new card duel gem --pack mine").exits(0).says("cardwright test duel --pack mine");
+    project.run("test duel gem --pack mine").exits(0).says("1 passed");
+    project.write("mine/scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 99; }");
+    project.run("test card-g --no-local --pack mine --update").exits(0).says("pinned");
+    project.run("test card-g/steal_chosen --no-local --pack mine").exits(0).says("1 passed");
+    assert!(!project.path("content").exists());
+    project.write("flat/scripts/card-g/flat.rhai", "fn score(seat) { 0 }");
+    project.run("new game copy --from card-g --pack flat").exits(1).says("defined twice");
+}
+
+#[test]
+fn an_error_in_an_inline_effect_points_into_its_file() {
+    let project = Project::frozen();
+    project
+        .write("content/card-g/cards/a.toml", "label = \"A\"\non_play = \"card.power = 6 / card.damage;\"");
+    project.run("check card-g").exits(1).says("a.toml:2:27").says("2 | on_play = ");
 }

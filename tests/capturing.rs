@@ -193,3 +193,49 @@ fn a_fault_in_setup_or_in_a_label_gets_a_scenario_too() {
         project.run("test card-g").exits(1).says("FAILED card-g/error_in_odd_line_1").says("odd.rhai:1");
     }
 }
+
+/// A game of one turn, with a card whose `count` is a param.
+fn small(zones: &str, rules: &str) -> Project {
+    let project = Project::new();
+    project
+        .write(
+            "content/g/game.toml",
+            format!("seats = [\"p\"]\ngoal = \"score\"\nvalues.seat.won = 0\n{zones}"),
+        )
+        .write("content/g/cards/c.toml", "label = \"C{count}\"\nparams.count = [1, 2, 3, 4]")
+        .write(
+            "scripts/g/rules.rhai",
+            format!("{rules} fn is_over() {{ game().turn == 1 }} fn score(seat) {{ seat.won }}"),
+        );
+    project
+}
+
+#[test]
+fn a_card_that_has_left_the_game_can_be_an_option() {
+    let turn = "fn turn(seat) { let all = cards(deck()); destroy(all[0]); face_down(all); choose(seat, all, \"Pick\"); }";
+    let project = small("zones.deck.visible = \"none\"", &format!("fn setup() {{ fill(deck()); }} {turn}"));
+    project.type_in("play g --record a.jsonl", "1\n").exits(0);
+    project.run("new test --from a.jsonl --turn 1").exits(0);
+    project.run("test g").exits(0);
+}
+
+#[test]
+fn a_name_that_is_also_a_key_is_not_written_over() {
+    let project = small("zones.shop.piles = true", "fn setup() { fill(shop(), \"c\", 9); } fn turn(seat) {}");
+    project.run("play g --record a.jsonl").exits(0);
+    project.run("new test --from a.jsonl --turn 1").exits(0).says("plays up to it from the deal");
+}
+
+#[test]
+fn a_given_secret_stays_one() {
+    let turn = "fn turn(seat) { let made = create(\"c\", #{ count: first(deck(seat)).count }, deck(seat)); \
+                if choose(seat, [1, 2, 3, 4], \"Guess\") == made.count { seat.won = 1; } }";
+    let project =
+        small("zones.deck = { per_seat = true, visible = \"none\" }", &format!("fn setup() {{}} {turn}"));
+    project.write("content/g/tests/s.toml", "given.p.deck = [{ count = 3, face_down = true }]");
+    assert!(!project.run("play g --scenario s").exits(3).out.contains("C3"));
+    let play =
+        |seed| project.run(&format!("play g --scenario s --players search:200 --seed {seed}")).exits(0).out;
+    let right = (0..16).filter(|seed| play(*seed).contains("p scores 1")).count();
+    assert!((1..=10).contains(&right), "{right} of 16");
+}

@@ -61,10 +61,7 @@ fn each_change_is_named_with_its_line() {
     let score = lines(&game.explain_score(1, 0).unwrap());
     assert_eq!(
         score[..2],
-        [
-            "north's score is 13, which is worked out from @ rules.rhai:4",
-            "  ape in north's board: power is 12"
-        ]
+        ["north's score is 13, from what follows @ rules.rhai:4", "  ape in north's board: power is 12"]
     );
     assert!(score.contains(&"  north's bonus is 1".to_owned()), "{score:#?}");
     assert_eq!(

@@ -410,3 +410,13 @@ fn an_export_has_each_card_in_its_place_on_sheets_within_the_limits() {
         "https://example.com/cards/words-back.png"
     );
 }
+
+#[test]
+fn cards_that_an_earlier_print_left_are_pointed_out() {
+    let project = saying("");
+    assert!(!project.run("print words --copies 3 --out n/c.png").exits(0).err.contains("earlier"));
+    project
+        .run("print words --copies 1 --out n/c.png")
+        .exits(0)
+        .says("2 cards of an earlier print, such as c-2-a.png");
+}

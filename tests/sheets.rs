@@ -269,3 +269,16 @@ fn a_game_for_a_later_version_says_only_that() {
         !project.run("check g").exits(1).says("needs Cardwright 9.1 or later").err.contains("unknown key")
     );
 }
+
+#[test]
+fn a_column_of_effects_or_of_rules_under_another_name_is_pointed_out() {
+    let sheet = "Name,Type,Cost,Rules Text,Effect,Notes\nPup,minion,1,Gain 2 gold now.,card.owner.gold += 2;,Ask the artist first.\n";
+    let project = game("cards.csv", sheet);
+    let checked = project.run("check g").says("\"Rules Text\" = \"about\"").says("\"Effect\" = \"on_play\"");
+    assert!(!checked.err.contains("`Notes`"));
+    project.write(
+        "content/g/game.toml",
+        format!("{GAME}columns = {{ \"Rules Text\" = \"about\", Effect = \"effect\" }}"),
+    );
+    assert!(!project.run("check g").err.contains("is read as a param"));
+}

@@ -44,9 +44,8 @@ impl Area {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
-    #[default]
     Legible,
     /// Whole, at this share of the least legible size.
     Small(f64),

@@ -12,7 +12,6 @@ use crate::args::{Check, Setup, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
 use crate::scaffold::write_new;
-use crate::scenarios;
 use crate::workspace::warn_of_idle_omissions;
 
 pub fn run(args: &Check) -> Done {
@@ -213,8 +212,5 @@ fn write_test(table: &Table, fault: &Diagnostic, seed: u64) -> Done<String> {
     }
     let text = format!("# Once this is mended, pin the log: cardwright test {game} --review\n{text}");
     let files = vec![(format!("content/{game}/tests/{name}.toml"), text.into())];
-    Ok(format!(
-        "wrote a scenario that shows it: {}",
-        write_new(&scenarios::home(sources, game), &files)?[0].display()
-    ))
+    Ok(format!("wrote a scenario that shows it: {}", write_new(&sources.home(game), &files)?[0].display()))
 }

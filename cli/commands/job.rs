@@ -120,7 +120,7 @@ impl<'a> Job<'a> {
         self.plan.games = self.args.games.unwrap_or_else(|| budget::games(wanted, self.work));
     }
 
-    /// The same for a run that has always had so many, however long they take.
+    /// Unless `--games` says, exactly so many, however long they take.
     pub fn plan_exactly(&mut self, games: u64) {
         self.plan.games = self.args.games.unwrap_or(games);
         if !self.versions[0].players.iter().all(Player::is_quick) {
@@ -171,7 +171,7 @@ impl<'a> Job<'a> {
 
     fn wait_for(&self, ending: &mpsc::Receiver<Result<(), BatchError>>) -> Done {
         let games = self.plan.own_games();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(self.plan.jobs);
+        let cores = crate::args::cores().min(self.plan.jobs);
         let seconds = games as f64 * self.work as f64 / (budget::WORK_A_SECOND as f64 * cores as f64);
         let mut meter = Meter::new(&format!("Playing {}", plural(games, "game")), seconds);
         let ended = loop {

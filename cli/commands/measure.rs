@@ -26,16 +26,17 @@ pub fn adding<T>(absorb: fn(&mut T, T)) -> impl FnMut(&mut T, T) -> Done {
 }
 
 pub fn simulate(args: &Simulate) -> Done {
-    if args.csv.is_some() && args.csv == args.run.format.html {
+    let [csv, html] = [&args.csv, &args.run.format.html].map(|path| std::path::absolute(path.as_ref()?).ok());
+    if csv.is_some() && csv == html {
         return Err(Failure::Usage("--csv and --html name the same file".to_owned()));
     }
     let mut job = Job::load(&args.run, vec![args.run.setup.clone()], PlayerName::Random, &[])?;
+    job.seat_players()?;
     let sheet = args
         .csv
         .as_ref()
         .map(|path| Sheet::create(path, &job.versions[0].rules, &job.players))
         .transpose()?;
-    job.seat_players()?;
     job.plan_exactly(10_000);
     let mut subjects = job.subjects();
     subjects[0].settings.is_profiled = args.profile;

@@ -7,7 +7,7 @@ use cardwright_engine::ModelStore;
 use crate::progress::Meter;
 use crate::{output, storage};
 
-pub const LEARNING: &str = "The bot is learning this game, which it does only once";
+pub const LEARNING: &str = "The bot is learning this game, as it does once for each version";
 
 #[derive(Default)]
 pub struct Models {

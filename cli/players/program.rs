@@ -136,7 +136,9 @@ impl Process {
     }
 
     fn exchange(&mut self, request: String, timeout: Duration) -> Result<Vec<u8>, String> {
-        self.requests.iter().for_each(|requests| _ = requests.send(request.clone()));
+        if let Some(requests) = &self.requests {
+            let _has_ended = requests.send(request);
+        }
         self.replies.recv_timeout(timeout).map_err(|failure| match failure {
             RecvTimeoutError::Timeout => format!(
                 "gave no answer in {} s; it must end its line and flush its output, or be given longer with --bot-timeout",

@@ -69,7 +69,7 @@ impl Artwork {
             .filter(|(id, _)| wanted(id))
             .map(|(id, original)| (Some(id), original));
         let tasks: Vec<(Option<String>, Original)> = faces.chain(back).collect();
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+        let threads = crate::args::cores().min(MAX_THREADS);
         let results = batch::each(&tasks, threads, |(_, original)| original.read(parser));
         let mut artwork = Self::default();
         for ((id, _), result) in tasks.into_iter().zip(results) {

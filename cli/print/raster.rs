@@ -1,5 +1,6 @@
 //! Cards as bitmaps.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cardwright_engine::internal::batch;
@@ -7,7 +8,8 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 
 use super::run::{Face, Run};
 use crate::failure::{Done, Failure};
-use crate::storage;
+use crate::text::plural;
+use crate::{output, storage};
 
 const DOTS_AN_INCH: f64 = 300.0;
 
@@ -51,9 +53,7 @@ pub fn encode(pixmap: &Pixmap) -> Done<Vec<u8>> {
 }
 
 pub fn on_all_cores<T: Sync, R: Send>(tasks: &[T], work: impl Fn(&T) -> Done<R> + Sync) -> Done<Vec<R>> {
-    batch::each(tasks, std::thread::available_parallelism().map_or(1, usize::from), work)
-        .into_iter()
-        .collect()
+    batch::each(tasks, crate::args::cores(), work).into_iter().collect()
 }
 
 /// For `cards.png`, it writes `cards-01-TYPE.png` and so on, and `cards-back.png`. Gives the first's name.
@@ -74,5 +74,28 @@ pub fn write_each(run: &Run, out: &Path, has_back: bool) -> Done<PathBuf> {
         let bytes = encode(&render(run, *face, pixels_at_300_dpi(run))?)?;
         paths.iter().try_for_each(|path| storage::save(path, &bytes))
     })?;
-    Ok(tasks.into_iter().flat_map(|(_, paths)| paths).next().unwrap_or_default())
+    let written = Vec::from_iter(tasks.into_iter().flat_map(|(_, paths)| paths));
+    warn_of_leftovers(out, &written);
+    Ok(written.into_iter().next().unwrap_or_default())
+}
+
+/// An earlier print's cards would go to the print shop with these.
+fn warn_of_leftovers(out: &Path, written: &[PathBuf]) {
+    let own = BTreeSet::from_iter(written.iter().filter_map(|path| path.file_name()));
+    let start = format!("{}-", out.file_stem().unwrap_or_default().display());
+    let is_a_card = |name: &str| {
+        name.ends_with(".png")
+            && name.strip_prefix(&start).is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let names =
+        out.with_file_name(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let others =
+        Vec::from_iter(names.filter(|name| !own.contains(&**name) && is_a_card(&name.to_string_lossy())));
+    if let Some(first) = others.iter().min() {
+        let count = plural(others.len(), "card");
+        output::warning(&format!(
+            "this folder also holds {count} of an earlier print, such as {}",
+            first.display()
+        ));
+    }
 }

@@ -76,6 +76,10 @@ impl Run<'_> {
         faults.extend(misfits(&rules, run.faces.iter().zip(&drawings)));
         faults.extend(missing_letters(&rules, run.faces.iter().zip(&drawings)));
         output::faults(&faults);
+        let unnamed = Vec::from_iter(run.draw(None, Art::At("")).missing.iter().map(char::to_string));
+        if !unnamed.is_empty() {
+            output::warning(&format!("no font has these letters of the game's name: {}", named(&unnamed)));
+        }
         if !selection.left_out.is_empty() {
             let count = plural(selection.left_out.len(), "card type");
             let source = if choice.deck.is_some() { "no deck list has" } else { "this setup does not make" };

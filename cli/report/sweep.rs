@@ -140,7 +140,12 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
         Some(Row { value, card: Some(card), .. }) => {
             let (impact, verdict) =
                 (points(card.worth.impact.unwrap_or(0.0)), verdict_name(card.worth.verdict));
-            format!("The fairest of these is {name} = {value}, with an impact of {impact}: {verdict}.")
+            let doubt = if ["strong", "weak"].contains(&&*verdict) {
+                "None is fair, so try another param too. "
+            } else {
+                ""
+            };
+            format!("{doubt}The fairest of these is {name} = {value}, with an impact of {impact}: {verdict}.")
         }
         Some(Row { value, summary, .. }) => {
             let first = &summary.seats[0];

@@ -1,7 +1,7 @@
 //! Keeps the open tables, each on a thread of its own, so that a bot that thinks holds up only its own.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -210,7 +210,7 @@ impl Host {
     }
 
     fn open(&self, id: &str, started: Option<Table>) -> Result<OpenTable, ApiError> {
-        let mut tables: MutexGuard<_> = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
         let table = match tables.shift_remove(id) {
             Some(table) => table,
             None => {

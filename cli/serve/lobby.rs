@@ -13,7 +13,7 @@ use super::table::Table;
 use crate::args::Bots;
 use crate::players::{count_people, default_players};
 use crate::storage::{self, Tokens};
-use crate::workspace::{game_options, seed_for};
+use crate::workspace::seed_for;
 
 /// Each leaves files, so a runaway page must not start them without end.
 const MAX_NEW_TABLES: usize = 1000;
@@ -51,8 +51,10 @@ impl TryFrom<Order> for Plan {
 
     fn try_from(Order { game, options, players, decks, seed }: Order) -> Result<Self, ApiError> {
         let seed = seed.filter(|seed| !seed.trim().is_empty()).map(|seed| crate::args::seed(&seed));
-        let (seed, options) =
-            (seed.transpose().map_err(ApiError::unfit)?, game_options(&options, players.len()).decks(decks));
+        let seed = seed.transpose().map_err(ApiError::unfit)?;
+        let options =
+            options.iter().fold(Options::default(), |all, (name, value)| all.set(name, value)).decks(decks);
+        let options = if players.is_empty() { options } else { options.seats(players.len()) };
         Ok(Self { game, options, players, seed, tokens: Tokens::default() })
     }
 }

@@ -46,10 +46,8 @@ fn cards_called<'a>(view: &'a View, menu: &Menu, subject: &str) -> Result<Vec<&'
         );
     }
     let mut known: Vec<&Card> = view.zones.iter().flat_map(|zone| zone.cards.iter().flatten()).collect();
-    let offered = view.question.iter().flat_map(|question| question.options.iter().enumerate());
-    if let Some((_, Item::Card(option))) =
-        offered.into_iter().find(|(position, _)| menu.key(*position) == subject)
-    {
+    let mut offered = view.question.iter().flat_map(|question| question.options.iter().enumerate());
+    if let Some((_, Item::Card(option))) = offered.find(|(position, _)| menu.key(*position) == subject) {
         return Ok(vec![option]);
     }
     let labels: Vec<String> = known.iter().map(|card| folded(&card.label)).collect();

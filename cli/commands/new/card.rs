@@ -18,6 +18,14 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
     if rules.definition.type_named(id).is_some() {
         return Err(Failure::Usage(format!("{game} already has a card type `{id}`, so nothing was written")));
     }
+    // A file at the same path would replace that of an earlier pack.
+    if rules.bundle.parts(Role::CardScript).iter().any(|part| part.name == id)
+        || scenario::find(&packs, game).iter().any(|found| found.name == id)
+    {
+        return Err(Failure::Usage(format!(
+            "{game} already has a script or a scenario `{id}`, so nothing was written"
+        )));
+    }
     let (toml, script, given_params) = if needs_common_params(&rules.definition) {
         like_the_others(&rules, id)
     } else {
@@ -37,7 +45,7 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
         &format!("[{{ type = \"{id}\"{given_params} }}]"),
     );
     files.extend(scenario.map(|text| (path, text.into())));
-    write_all(&files, game, &packs)?;
+    write_all(&files, game, &sources.home(game), sources)?;
     if rules.decks.is_empty() || rules.program.uses("fill") {
         return Ok(());
     }

@@ -1,5 +1,7 @@
 //! `new game`.
 
+use std::path::Path;
+
 use cardwright_engine::Pack;
 use cardwright_engine::internal::{self, Role, scenario};
 use toml_edit::DocumentMut;
@@ -31,7 +33,7 @@ pub fn game(name: &str, from: Option<&str>, sources: &Sources) -> Done {
             .map(|(path, text)| (path.replace("GAME", name), text.replace("TITLE", &title(name)).into()))
             .into(),
     };
-    write_all(&files, name, &[packs, vec![Pack::from_files("new", files.clone())]].concat())
+    write_all(&files, name, Path::new(""), sources)
 }
 
 fn copy_of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {

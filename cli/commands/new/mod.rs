@@ -10,7 +10,7 @@ use cardwright_engine::Pack;
 use cardwright_engine::internal::as_id;
 pub use game::game;
 
-use crate::args::NewTest;
+use crate::args::{NewTest, Sources};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, GOOD, paint};
 use crate::scaffold::{Files, write_new};
@@ -41,7 +41,7 @@ pub fn test(args: &NewTest) -> Done {
         (format!("cardwright test {game}"), "shows whether its log has changed"),
         (format!("cardwright play {game} --scenario {name}"), "plays from its position"),
     ];
-    advise("From now on:", &next)
+    advise("From now on:", &next, &args.sources.flags())
 }
 
 /// "night_watch" becomes "Night Watch".
@@ -55,20 +55,22 @@ fn title(id: &str) -> String {
         .unwrap_or_else(|| id.to_owned())
 }
 
-/// Into the current folder. `packs` have the game with these files.
-fn write_all(files: &Files, game: &str, packs: &[Pack]) -> Done {
-    let here = Path::new("");
-    announce(&write_new(here, files)?)?;
-    if let Ok(rules) = load(packs, game) {
-        editor::define(here, &rules)?;
-    }
+fn write_all(files: &Files, game: &str, home: &Path, sources: &Sources) -> Done {
+    announce(&write_new(home, files)?)?;
+    // A copy of several packs' files can have faults that they did not have apart.
+    let packs = [sources.packs()?, vec![Pack::folder(Path::new(".").join(home))]].concat();
+    editor::define(home, &*load(&packs, game)?)?;
     let next = [
         (format!("cardwright check {game}"), "finds mistakes"),
         (format!("cardwright test {game}"), "runs the scenarios; --update pins their logs"),
         (format!("cardwright play {game}"), "plays it"),
         (format!("cardwright balance {game}"), "says how strong each card is"),
     ];
-    advise("Edit them, then:", &next)
+    advise(
+        "Edit them, then:",
+        &next,
+        &if home.as_os_str().is_empty() { String::new() } else { sources.flags() },
+    )
 }
 
 fn announce(paths: &[PathBuf]) -> Done {
@@ -77,10 +79,10 @@ fn announce(paths: &[PathBuf]) -> Done {
     paths.iter().map(line).try_for_each(output::say)
 }
 
-fn advise(lead: &str, commands: &[(String, &str)]) -> Done {
+fn advise(lead: &str, commands: &[(String, &str)], flags: &str) -> Done {
     output::say(format!("\n{lead}"))?;
-    let width = commands.iter().map(|(command, _)| command.len()).max().unwrap_or(0);
+    let width = commands.iter().map(|(command, _)| command.len() + flags.len()).max().unwrap_or(0);
     commands.iter().try_for_each(|(command, why)| {
-        output::say(format!("  {}  {why}", paint(BOLD, &format!("{command:width$}"))))
+        output::say(format!("  {}  {why}", paint(BOLD, &format!("{:width$}", command.clone() + flags))))
     })
 }

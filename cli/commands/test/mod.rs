@@ -2,7 +2,7 @@
 
 mod review;
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::rc::Rc;
 
 use cardwright_engine::internal::coverage::{self, Gaps};
@@ -17,8 +17,8 @@ use similar::{ChangeTag, TextDiff};
 use crate::args::{Bots, Test};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
-use crate::storage;
 use crate::workspace::load;
+use crate::{scenarios, storage};
 
 /// Of a changed log, outside a review.
 const SHOWN_LINES: usize = 40;
@@ -49,7 +49,11 @@ pub fn run(args: &Test) -> Done {
         (_, true) => Pinning::Ask,
         _ => Pinning::None,
     };
-    for game in args.game.clone().map_or_else(|| internal::games(&packs), |game| vec![game]) {
+    let (only_game, only_name) = match args.game.as_deref().and_then(|typed| typed.split_once('/')) {
+        Some((game, name)) => (Some(game), Some(name)),
+        None => (args.game.as_deref(), args.name.as_deref()),
+    };
+    for game in only_game.map_or_else(|| internal::games(&packs), |game| vec![game.to_owned()]) {
         let rules = match load(&packs, &game) {
             Err(Error::Content(faults)) => {
                 let new: Vec<_> = faults.into_iter().filter(|fault| !load_faults.contains(fault)).collect();
@@ -60,12 +64,20 @@ pub fn run(args: &Test) -> Done {
         };
         output::faults(&rules.warnings);
         let roster = Bots::default().roster(None);
-        for scenario in scenario::find(&packs, &game) {
-            let tested = test(&rules, &roster, &scenario, &mut pinning)?;
+        let scenarios = match only_name {
+            Some(name) => vec![scenarios::named(&packs, &game, name)?],
+            None => scenario::find(&packs, &game),
+        };
+        let home = args.listing.sources.home(&game);
+        for scenario in scenarios {
+            let tested = test(&rules, &roster, &scenario, &mut pinning, &home)?;
             if !args.listing.json {
                 output::write(&tested.text(SHOWN_LINES))?;
             }
             results.push(tested);
+        }
+        if only_name.is_some() {
+            continue;
         }
         let found = coverage::gaps(&rules);
         if !args.listing.json {
@@ -83,10 +95,16 @@ pub fn run(args: &Test) -> Done {
         output::say(format!("\n{passed} passed, {failed} failed"))?;
         if results.iter().any(|tested| !tested.passed && !tested.is_rejected && tested.diagnostics.is_empty())
         {
-            let game = args.game.as_ref().map(|game| format!(" {game}")).unwrap_or_default();
-            output::aside(format!(
-                "If these logs are right, pin them: cardwright test{game} --update, or one by one with --review"
-            ));
+            output::aside(
+                "If these logs are right, run this again with --update, or with --review to pin them one by one.",
+            );
+        }
+        let is_misfit =
+            |fault: &Diagnostic| fault.message().contains("option") || fault.message().contains("answer");
+        if results.iter().any(|tested| tested.pinned.is_some() && tested.diagnostics.iter().any(is_misfit)) {
+            output::aside(
+                "Where answers no longer fit, edit them, or delete the scenario and pin a new game with `new test`.",
+            );
         }
     }
     match (load_faults.is_empty(), failed) {
@@ -96,7 +114,13 @@ pub fn run(args: &Test) -> Done {
     }
 }
 
-fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, pinning: &mut Pinning) -> Done<Tested> {
+fn test(
+    rules: &Rc<Ruleset>,
+    roster: &Roster,
+    scenario: &Scenario,
+    pinning: &mut Pinning,
+    home: &Path,
+) -> Done<Tested> {
     let (played, game) = (scenario.play(rules, roster), &rules.definition.id);
     played.prints.iter().for_each(output::aside);
     let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
@@ -122,11 +146,11 @@ fn test(rules: &Rc<Ruleset>, roster: &Roster, scenario: &Scenario, pinning: &mut
     let is_reviewed = *pinning == Pinning::Ask;
     if tested.passed && (is_reviewed || !is_outdated) {
         return Ok(tested);
-    } else if !pinning.accepts(|| tested.text(usize::MAX))? {
+    } else if !pinning.accepts(&format!("{game}/{}", scenario.name), |lines| tested.text(lines))? {
         return Ok(Tested { is_rejected: is_reviewed, ..tested });
     }
-    // A built-in scenario gets its new log in the current folder.
-    let local = || PathBuf::from(format!("content/{game}/tests/{}.snap", scenario.name));
+    // A built-in scenario gets its new log in a pack that is on disk.
+    let local = || home.join(format!("content/{game}/tests/{}.snap", scenario.name));
     storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), new.to_file())?;
     Ok(Tested {
         passed: true,

@@ -4,6 +4,9 @@ use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, paint};
 use crate::terminal::read_line;
 
+/// The first difference is the cause of most others, so it must stay on the screen.
+const FIRST_LINES: usize = 18;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pinning {
     None,
@@ -12,16 +15,16 @@ pub enum Pinning {
 }
 
 impl Pinning {
-    /// Whether to pin a log. `change` shows it, and an answer may settle the later ones too.
-    pub fn accepts(&mut self, change: impl FnOnce() -> String) -> Done<bool> {
+    /// Whether to pin a log. `change` shows so many lines of it, and an answer may settle the later ones too.
+    pub fn accepts(&mut self, name: &str, change: impl Fn(usize) -> String) -> Done<bool> {
         if *self != Self::Ask {
             return Ok(*self == Self::All);
         }
-        output::write(&change())?;
+        output::write(&change(FIRST_LINES))?;
         loop {
             output::write(&format!(
-                "{} (a)ccept, (r)eject, accept (all) or (q)uit: ",
-                paint(BOLD, "Pin this log?")
+                "{} (a)ccept, (r)eject, see the whole (d)iff, accept (all) or (q)uit: ",
+                paint(BOLD, &format!("Pin {name}?"))
             ))?;
             let typed = match read_line() {
                 Err(Failure::InputEnded) => "quit".to_owned(),
@@ -33,6 +36,10 @@ impl Pinning {
                 "r" | "reject" | "n" | "no" | "s" | "skip" => return Ok(false),
                 "all" => *self = Self::All,
                 "q" | "quit" => *self = Self::None,
+                "d" | "diff" => {
+                    output::write(&change(usize::MAX))?;
+                    continue;
+                }
                 _ => continue,
             }
             return Ok(*self == Self::All);

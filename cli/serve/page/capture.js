@@ -34,7 +34,8 @@ export function showCapture(connection, { game, turn }) {
       outcome.replaceChildren(...errorBoxes(error));
     }
   };
-  const about = "A scenario gives these answers again, and fails when a change of rule changes the log.";
+  const about =
+    "A scenario gives these answers again, and fails when a change of rule changes the log. Its files hold the seed and every hidden card.";
   const fields = make(
     "form",
     { id: "test-fields", onsubmit: save },

@@ -18,11 +18,13 @@ pub struct Source {
     pub first_line: usize,
     /// For a script that is written in a sheet, its row and column.
     pub cell: Option<String>,
+    /// For such a script, or one in a TOML: a stretch of it, and where that stands letter for letter in the file.
+    pub quoted: Option<(Range<usize>, Place)>,
 }
 
 impl Source {
     pub fn new(name: &str, text: String) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), text, first_line: 1, cell: None })
+        Arc::new(Self { name: name.to_owned(), text, first_line: 1, cell: None, quoted: None })
     }
 }
 
@@ -47,9 +49,21 @@ impl Place {
     /// One line of a file that is too large to keep.
     pub fn excerpt(name: &str, line: usize, text: &str) -> Self {
         Self::new(
-            &Arc::new(Source { name: name.to_owned(), text: text.to_owned(), first_line: line, cell: None }),
+            &Arc::new(Source {
+                name: name.to_owned(),
+                text: text.to_owned(),
+                first_line: line,
+                cell: None,
+                quoted: None,
+            }),
             0..text.len(),
         )
+    }
+
+    fn in_its_file(&self) -> Option<Self> {
+        let (stretch, original) = self.source.quoted.as_ref()?;
+        let moved = |at: usize| original.span.start + at.clamp(stretch.start, stretch.end) - stretch.start;
+        Some(Self::new(&original.source, moved(self.span.start)..moved(self.span.end)))
     }
 
     pub fn line_and_column(&self) -> (usize, usize) {
@@ -179,7 +193,7 @@ impl Diagnostic {
     pub(crate) fn at(mut self, place: Place) -> Self {
         if self.0.place.is_none() {
             self.0.notes.extend(place.source.cell.clone());
-            self.0.place = Some(place);
+            self.0.place = Some(place.in_its_file().unwrap_or(place));
         }
         self
     }

@@ -8,7 +8,7 @@ use crate::play::machine::{Ending, Machine};
 use crate::play::question::{Ask, Driver, Picks};
 use crate::rules::Ruleset;
 use crate::script::operation::Outcome;
-use crate::state::{Phase, Redraw, State};
+use crate::state::{Redraw, State};
 
 const GAMES: u64 = 32;
 /// No new game is started after this much work.
@@ -61,7 +61,7 @@ impl Survey {
             let ending = machine.erased().play_out();
             let progress = machine.state.progress();
             survey.work += progress.cost() + ending.as_ref().err().map_or(0, |halt| halt.wasted_work());
-            if let Some(ending) = ending.ok().filter(|_| progress.phase == Phase::Over) {
+            if let Ok(ending) = ending {
                 survey.most_turns = survey.most_turns.max(progress.turn);
                 survey.endings.push(ending);
             }

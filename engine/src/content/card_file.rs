@@ -133,9 +133,15 @@ fn as_script(source: &CardSource, place: &Place, body: &str) -> Arc<Source> {
     let written = &place.source.text[place.span.clone()];
     // TOML drops a line break that follows the opening quotes.
     let starts_below = written.starts_with("\"\"\"\n") || written.starts_with("'''\n");
+    let head = "fn on_play(card, target) { ";
+    // One with escapes in it is shown as Rhai reads it.
+    let start = written.find(body).map(|start| place.span.start + start);
     Arc::new(Source {
+        quoted: start.map(|start| {
+            (head.len()..head.len() + body.len(), Place::new(&place.source, start..start + body.len()))
+        }),
         name: place.source.name.clone(),
-        text: format!("fn on_play(card, target) {{ {body}\n}}"),
+        text: format!("{head}{body}\n}}"),
         first_line: place.line_and_column().0 + usize::from(starts_below),
         cell: source.cell_at(place).map(str::to_owned),
     })

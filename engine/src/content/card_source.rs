@@ -138,6 +138,7 @@ fn rows(
     let mut sources = Ranked::new();
     for (part, sheet) in &sheets {
         definition.lints.extend(sheet.lone_texts().into_iter().chain(sheet.bare_rows()));
+        definition.lints.extend(sheet.missed_keys(renames, defaults));
         faults.extend(sheet.odd_rows());
         for source in sheet.card_sources(part.path, definition, defaults, &fields) {
             match sources.get(&source.id).filter(|(rank, _)| *rank == part.rank) {

@@ -22,7 +22,8 @@ const ENGINE_FUNCTIONS: &str = "cards first last seats game option types current
 const LIBRARY_FUNCTIONS: &str = "abs all contains filter find index_of insert is_empty keys len map max min pop push \
     range reduce remove reverse some sort to_string values";
 
-fn lists(list: &str, name: &str) -> bool {
+/// Whether `name` is among words with spaces between them.
+pub fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }
 

@@ -78,17 +78,19 @@ pub(super) fn is_idle(rules: &Ruleset, id: TypeId, plays_cards: bool) -> bool {
     !rules.coverage.played[id].get() && (wants_playing || !rules.coverage.appeared[id].get())
 }
 
+fn hooks(rules: &Ruleset) -> impl Iterator<Item = &Function> {
+    rules.program.hooks.all().into_iter().map(|id| &rules.program.functions[id])
+}
+
 pub(super) fn idle_hooks(rules: &Ruleset) -> impl Iterator<Item = &Function> {
-    let hooks = rules.program.hooks.all().into_iter().map(|id| &rules.program.functions[id]);
-    hooks.filter(|function| !function.has(Function::HAS_RUN))
+    hooks(rules).filter(|function| !function.has(Function::HAS_RUN))
 }
 
 pub fn gaps(rules: &Ruleset) -> Gaps {
     let (types, plays_cards) = (&rules.definition.types, rules.program.uses("play"));
     // A card that is laid out for its hook to be heard need not be played. `label` and `can_play` run for any in a hand.
-    let hooks = rules.program.hooks.all().into_iter().map(|id| &rules.program.functions[id]);
-    let effects =
-        hooks.filter(|hook| hook.has(Function::HAS_RUN) && !["label", "can_play"].contains(&&*hook.name));
+    let effects = hooks(rules)
+        .filter(|hook| hook.has(Function::HAS_RUN) && !["label", "can_play"].contains(&&*hook.name));
     let heard = Vec::from_iter(effects.map(|hook| rules.program.types_of(hook)));
     let is_gap = |&id: &TypeId| {
         is_idle(rules, id, plays_cards && !types[id].never_played) && !heard.contains(&&[id][..])

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::base::value::{Text, Value};
 use crate::content::definition::Field;
-use crate::content::names::is_keyword;
 use crate::rules::Ruleset;
 use crate::script::Function;
 use crate::script::operation::FUNCTIONS;
@@ -100,7 +99,7 @@ fn fields(rules: &Ruleset) -> BTreeMap<(&'static str, String), (&'static str, bo
     }
     // A name such as `max-hp` cannot follow a dot.
     fields.retain(|(_, name), _| {
-        !name.contains('-') && !name.starts_with(|first: char| first.is_ascii_digit()) && !is_keyword(name)
+        !name.contains('-') && !name.starts_with(|first: char| first.is_ascii_digit())
     });
     fields
 }

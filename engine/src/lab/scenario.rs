@@ -128,7 +128,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) 
     let (rules, players) = load(root, usual, roster, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
     let mut session = run(reader, root, &rules, &players)?;
-    reader.faults.extend(session.log_fault().or(session.fault()).cloned());
+    reader.faults.extend(session.first_fault().cloned());
     if let Some(expect) = root.get("expect").filter(|_| reader.faults.is_empty()) {
         Position { session: &session, reader }.check(expect);
     }
@@ -157,7 +157,7 @@ pub(super) fn run(
     let last_turn = turns.map_or(u32::MAX, |turns| state.progress().turn + turns as u32);
     let mut session = Session::from_state(rules.clone(), seed, state, true, last_turn);
     let is_answered = answer_all(&mut session, players, &mut answers, reader);
-    let is_sound = is_answered && session.log_fault().or(session.fault()).is_none();
+    let is_sound = is_answered && session.first_fault().is_none();
     if let Some(unused) = answers.next().filter(|_| is_sound) {
         let is_over = matches!(session.status, Status::Over(_));
         let reason = if is_over { "the game was over" } else { "the last of `turns` had ended" };

@@ -85,7 +85,7 @@ impl Part {
                 }
                 work += 64 * state.card_count() as u64 * u64::from(state.progress().turn);
                 let session = table.logged(seed);
-                session.log_fault().or(session.fault()).cloned()
+                session.first_fault().cloned()
             });
             played.games += 1;
             let Some(fault) = fault else { continue };

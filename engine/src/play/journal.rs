@@ -287,6 +287,9 @@ impl Machine<'_> {
     pub(super) fn hidden_option(&self, seat: Seat, option: Value) -> Option<Item> {
         let Value::Card(card) = option else { return None };
         let zone = (!self.state.knows(seat, card)).then(|| self.state.zone_of(card))?;
+        if zone == self.rules.limbo {
+            return Some(Item::Text("a hidden card".to_owned()));
+        }
         let place = self.state.zone(zone).iter().position(|&held| held == card)?;
         Some(Item::Text(format!("face-down card {} of {}", place + 1, self.rules.zone_in_words(zone))))
     }

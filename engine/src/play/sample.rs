@@ -5,20 +5,9 @@ use crate::base::value::{Stored, Value};
 use crate::content::definition::Domain;
 use crate::observe::view::{Card, Item};
 use crate::play::machine::Machine;
-use crate::play::question::{Ask, Driver, Picks};
+use crate::play::session::GivenAnswers;
 use crate::rules::Ruleset;
-use crate::script::operation::{Halt, Outcome};
-use crate::state::{Redraw, State};
-
-struct Nobody;
-
-impl Redraw for Nobody {}
-
-impl Driver for Nobody {
-    fn answer(&mut self, _: &mut State, _: &Ask) -> Outcome<Picks> {
-        Err(Halt::Wait)
-    }
-}
+use crate::state::State;
 
 impl Ruleset {
     /// A fresh card of each type, with params from the middle of their ranges.
@@ -79,7 +68,7 @@ impl Ruleset {
     }
 
     fn sample(&self, card_type: TypeId, params: Vec<Value>) -> Option<Card> {
-        let mut machine = Machine::new(self, State::new(self, 0), Nobody);
+        let mut machine = Machine::new(self, State::new(self, 0), GivenAnswers([].iter()));
         let zone = self.zone_ids().find(|&zone| !self.is_active(card_type, zone)).unwrap_or_default();
         let params: Vec<Stored> = params.into_iter().map(Stored::new).collect::<Option<_>>()?;
         let card = machine.state.create(self, card_type, &params, zone);

@@ -216,7 +216,12 @@ impl Session {
         self.journal.fault.as_ref()
     }
 
-    /// The same for those who play, once.
+    /// That, or else the one that stopped the game. Both are errors to an author.
+    pub fn first_fault(&self) -> Option<&Diagnostic> {
+        self.log_fault().or(self.fault())
+    }
+
+    /// The log's fault for those who play, once.
     pub fn take_warning(&mut self) -> Option<Diagnostic> {
         let note =
             "only the log asked for this, so it shows a score of 0 or the plain label, and the game goes on";

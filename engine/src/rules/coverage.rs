@@ -1,4 +1,4 @@
-//! What has been seen of a game's content while it was played, for `check` and `simulate --profile`.
+//! What has been seen of a game's content while it was played, for `check`, `test` and `simulate --profile`.
 //! No game reads it, so it cannot change one.
 
 use std::cell::{Cell, RefCell};
@@ -11,7 +11,7 @@ use crate::script::compile::code::GiveUp;
 pub struct Coverage {
     /// Whether a card of the type has been played or resolved.
     pub played: IdVec<TypeId, Cell<bool>>,
-    /// Whether a card of the type was in a game that `check` played.
+    /// Whether a card of the type was in a game that `check` or `test` played.
     pub appeared: IdVec<TypeId, Cell<bool>>,
     /// Why the function's code last left a call to the interpreter that then went well.
     pub gave_up: IdVec<FunctionId, Cell<Option<GiveUp>>>,

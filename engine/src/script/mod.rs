@@ -45,7 +45,7 @@ pub struct Function {
     pub place: Place,
     /// Whether the engine reads what it returns.
     pub has_result: bool,
-    /// What has been seen of it, for `check`.
+    /// What has been seen of it, for `check` and `test`.
     seen: Cell<u8>,
     /// Whether a later pack's function of this name is in force in its place.
     pub is_overridden: bool,

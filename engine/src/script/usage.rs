@@ -3,6 +3,8 @@
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 use rustc_hash::FxHashSet;
 
+use crate::content::names::lists;
+
 pub struct Mention {
     pub name: String,
     pub position: Position,
@@ -57,10 +59,6 @@ const IN_PLACE: &str = "append chop clear crop dedup fill_with for_each insert m
     replace reverse set sort sort_by sort_desc splice trim truncate";
 /// Those that change it and give what they took out.
 const TAKING: &str = "drain pop remove retain shift";
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 /// The first method in a chain, which is the only one that is called on a part of its root.
 fn first_method(links: &Expr) -> Option<&FnCallExpr> {

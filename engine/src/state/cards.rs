@@ -231,6 +231,7 @@ impl State {
     /// Adds a card with rolled params which, to a seat that cannot see it, could be any of the stock.
     #[inline(always)]
     pub fn add_unforeseen(&mut self, rules: &Ruleset, card_type: TypeId, zone: ZoneId) -> CardId {
+        self.secrecy.has_shuffled = true;
         self.add(rules, card_type, zone, Origin::Generated, |slots, chance| {
             rules.definition.types[card_type].roll_params(slots, chance)
         })

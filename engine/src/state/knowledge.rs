@@ -112,9 +112,10 @@ impl State {
         self.show(rules, card, rules.zones[self.cards[card].zone].viewers);
     }
 
-    /// As if it had come face down: only its owner has seen it.
+    /// As if it had come face down: only its owner has seen it, and only where it can look.
     pub fn lay_face_down(&mut self, rules: &Ruleset, card: CardId) {
-        let owner = rules.zones[self.cards[card].zone].owner.map_or(SeatSet::NONE, SeatSet::only);
+        let zone = &rules.zones[self.cards[card].zone];
+        let owner = zone.owner.map_or(SeatSet::NONE, SeatSet::only) & zone.viewers;
         (self.cards[card].known_by, self.cards[card].seen_by) = (owner, owner);
         self.turn_face_down(rules, card, owner);
     }

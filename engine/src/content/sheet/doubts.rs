@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::grid::Row;
+use super::grid::{Row, column_letters};
+use super::header::{Column, Renames};
 use super::{Sheet, header, row};
 use crate::base::diagnostic::{Diagnostic, Place};
+use crate::content::card_source::Defaults;
+use crate::content::names::lists;
 use crate::content::node::Data;
 
 /// More of one kind would bury the rest.
@@ -57,6 +60,40 @@ impl Sheet {
         bare.iter().filter(|_| 2 * bare.len() <= self.rows.len()).filter_map(warn).take(MAX_DOUBTS).collect()
     }
 
+    /// A warning for each param that is likely the rules text or the effect, where the sheet has no other.
+    pub fn missed_keys(&self, renames: &Renames, defaults: &Defaults) -> Vec<Diagnostic> {
+        let lacks = |key: &str| !self.columns.iter().any(|column| column.name.as_deref() == Some(key));
+        let warn = |(index, column): (usize, &Column)| {
+            let name = column.name.as_deref().filter(|name| !header::is_key(name) && !renames.has(column))?;
+            let cells = self.rows.iter().filter_map(|row| Some(row.cells.get(index)?.text.as_str()));
+            let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
+            let mostly =
+                |fits: fn(&str) -> bool| 2 * cells.iter().filter(|cell| fits(cell)).count() > cells.len();
+            let has_word = |words: &str| name.split('_').any(|word| lists(words, word));
+            let (key, outcome) = if mostly(is_code) {
+                ("on_play", "is never run")
+            } else if has_word("text rules rule effect effects ability abilities description")
+                && !has_word("flavor flavour")
+                && !defaults.has("about")
+                && mostly(|cell| cell.split_whitespace().count() > 2)
+            {
+                ("about", "is on no card")
+            } else {
+                return None;
+            };
+            let (text, letters) = (&column.header.text, column_letters(index));
+            let fault = column
+                .header
+                .place
+                .warning(format!("column {letters}, `{text}`, is read as a param, and {outcome}"));
+            let mend = format!(
+                "under [columns] in game.toml, say which it is: {text:?} = \"{key}\" or {text:?} = \"{name}\""
+            );
+            lacks(key).then(|| fault.hint(mend))
+        };
+        self.columns.iter().enumerate().filter_map(warn).collect()
+    }
+
     /// A warning for each column of numbers with a few texts among them, such as a cost of `X`.
     pub fn lone_texts(&self) -> Vec<Diagnostic> {
         let mut texts = BTreeMap::<usize, Tally>::new();
@@ -88,4 +125,11 @@ impl Sheet {
         };
         lone.filter_map(warn).collect()
     }
+}
+
+/// It has a call or an assignment, and a name with a dot in it, as `card.owner` has.
+fn is_code(cell: &str) -> bool {
+    let has_property =
+        cell.as_bytes().windows(3).any(|three| matches!(three, [b'a'..=b'z' | b')', b'.', b'a'..=b'z']));
+    has_property && cell.contains(['(', '=']) && !cell.contains("://") && !cell.ends_with('.')
 }

@@ -61,6 +61,10 @@ impl Renames {
         Self(renames)
     }
 
+    pub fn has(&self, column: &Column) -> bool {
+        self.0.iter().any(|(old, ..)| *old == folded(&column.header.text))
+    }
+
     fn meaning(&self, header: &str) -> Option<String> {
         let header = folded(header);
         let name =
@@ -132,12 +136,11 @@ impl Renames {
     fn missed_quantity(&self, columns: &[Column]) -> Option<Diagnostic> {
         let is_quantity = |word: &str| ["copies", "qty", "quantity", "count"].contains(&word);
         let may_be = |name: &str| {
-            QUANTITIES.split(' ').any(|word| word == name)
+            names::lists(QUANTITIES, name)
                 || name.split('_').any(is_quantity)
                 || name.ends_with("of_cards")
                 || name.ends_with("in_deck")
         };
-        let is_renamed = |column: &Column| self.0.iter().any(|(old, ..)| *old == folded(&column.header.text));
         if columns.iter().any(|column| self.meaning(&column.header.text).is_some_and(|name| name == "copies"))
         {
             return None;
@@ -145,7 +148,7 @@ impl Renames {
         let (index, column) = columns
             .iter()
             .enumerate()
-            .find(|(_, column)| column.name.as_deref().is_some_and(may_be) && !is_renamed(column))?;
+            .find(|(_, column)| column.name.as_deref().is_some_and(may_be) && !self.has(column))?;
         let (Cell { text, place }, name) = (&column.header, column.name.as_ref()?);
         let fault = place.warning(format!(
             "column {}, `{text}`, is read as a param, and each card has one copy",

@@ -10,8 +10,6 @@ mod shrink;
 
 use std::rc::Rc;
 
-use toml::Value as Toml;
-
 use super::playout::{Playout, are_random};
 use super::snapshot::Snapshot;
 use crate::base::chance::SEED_LIMIT;
@@ -55,7 +53,7 @@ pub fn capture(game: &Session, turn: Option<u32>) -> Result<Captured, Error> {
         )));
     }
     let played = played.map_err(Error::Content)?;
-    let snapshot = fault_of(&played).is_none().then(|| Snapshot::of(&played.log_in(LOG_FORMAT)));
+    let snapshot = played.first_fault().is_none().then(|| Snapshot::of(&played.log_in(LOG_FORMAT)));
     Ok(Captured { toml, snapshot, transcript: played.log_in(1), has_fallen_back })
 }
 
@@ -76,14 +74,10 @@ pub fn shortest(rules: &Rc<Ruleset>, players: &[Player], seed: u64, fault: &Diag
         let (turn, met) = Rerun::of(&game).ok()?.first_fault().filter(|(_, met)| is_the_fault(met))?;
         let draft = if turn == 0 { whole(&game, Some(0)).ok()? } else { at_turn(&game, turn).ok()?.0 };
         let mut draft = shrink::shrink(draft, rules, &met)?;
-        draft.keys["about"] = format!("No error in {}: {}", met.file()?, met.message()).into();
+        draft.keys["about"] = format!("Guards against an error in {}: {}", met.file()?, met.message()).into();
         Some(draft.text())
     };
     seeds.into_iter().filter_map(shrunk).min_by_key(String::len)
-}
-
-fn fault_of(game: &Session) -> Option<&Diagnostic> {
-    game.log_fault().or(game.fault())
 }
 
 /// From where the game started, to its last answer or to the end of `last_turn`.
@@ -129,14 +123,14 @@ fn at_turn(game: &Session, turn: u32) -> Result<(Draft, bool), Error> {
     draft.set("seed", game.seed as i64);
     draft.set("rolls", state.rolls_since(game.seed, limits::GAME_WORK as usize).unwrap_or(0) as i64);
     draft.set_answers(rerun.answers_to(turn));
-    draft.set("given", Toml::Table(position::given(rules, &state)));
+    let Some(given) = position::given(rules, &state) else { return Ok((whole(game, Some(turn))?, true)) };
+    draft.set("given", given);
     let wanted = outcome(&rerun.game, events_before);
     // The laying out is one event.
     let is_faithful = |draft: &Draft| draft.play(rules).is_ok_and(|played| outcome(&played, 1) == wanted);
     let mut plain = draft.clone();
     plain.keys.retain(|key, _| !["seed", "rolls"].contains(&key));
-    let uses_chance = rerun.game.now.rolls_since(game.seed, limits::GAME_WORK as usize)
-        != state.rolls_since(game.seed, limits::GAME_WORK as usize);
+    let uses_chance = rerun.game.now.has_rolled_since(&state);
     match [(!uses_chance).then_some(plain), Some(draft)].into_iter().flatten().find(is_faithful) {
         Some(draft) => Ok((draft, false)),
         None => Ok((whole(game, Some(turn))?, true)),

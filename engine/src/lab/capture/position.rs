@@ -21,7 +21,8 @@ struct Writer<'a> {
     arrivals: Vec<CardId>,
 }
 
-pub fn given(rules: &Ruleset, state: &State) -> Table {
+/// `None` where the game has taken the name of a key that is needed.
+pub fn given(rules: &Ruleset, state: &State) -> Option<Table> {
     let (cards, candidates) = cards_on_table(rules, state);
     let is_active =
         |card: &CardId| rules.is_active(state.omniscient().card_type(*card), state.zone_of(*card));
@@ -32,31 +33,33 @@ pub fn given(rules: &Ruleset, state: &State) -> Table {
     }
     arrivals.sort_by_key(|&card| state.arrival(card));
     let writer = Writer { rules, state: state.omniscient(), cards, candidates, arrivals };
-    let mut given = writer.holdings(None, &rules.definition.game_values, 0);
+    let mut given = writer.holdings(None, &rules.definition.game_values, 0)?;
     for seat in rules.seat_ids() {
         let mut own =
-            writer.holdings(Some(seat), &rules.definition.seat_values, State::values_start(rules, seat));
+            writer.holdings(Some(seat), &rules.definition.seat_values, State::values_start(rules, seat))?;
         own.extend(writer.buffs(Value::Seat(seat)));
-        given.extend((!own.is_empty()).then(|| (rules.seat_name(seat).to_owned(), own.into())));
+        if !own.is_empty() && given.insert(rules.seat_name(seat).to_owned(), own.into()).is_some() {
+            return None;
+        }
     }
-    given
+    Some(given)
 }
 
 impl Writer<'_> {
     /// The values and zones of a seat, or of the game.
-    fn holdings(&self, owner: Option<Seat>, fields: &[Field], start: usize) -> Table {
+    fn holdings(&self, owner: Option<Seat>, fields: &[Field], start: usize) -> Option<Table> {
         let values = fields.iter().zip(start..);
         let values = values.filter_map(|(field, index)| self.changed(field, self.state.shared_value(index)));
         let is_wanted =
             |&zone: &ZoneId| self.rules.zones[zone].owner == owner && !self.state.zone(zone).is_empty();
         let zones = self.rules.zone_ids().filter(is_wanted).map(|zone| {
             let cards = self.state.zone(zone).iter().map(|&card| self.card(card));
-            (self.rules.zone_kind(zone).name.clone(), Toml::Array(cards.collect()))
+            Some((self.rules.zone_kind(zone).name.clone(), Toml::Array(cards.collect::<Option<_>>()?)))
         });
-        values.chain(zones).collect()
+        values.map(Some).chain(zones).collect()
     }
 
-    fn card(&self, card: CardId) -> Toml {
+    fn card(&self, card: CardId) -> Option<Toml> {
         let (state, texts) = (self.state, &self.rules.definition.texts);
         let card_type = &self.rules.definition.types[state.card_type(card)];
         let (params, values) = state.slots(card).split_at(card_type.params.len());
@@ -78,9 +81,14 @@ impl Writer<'_> {
                 self.arrivals.iter().position(|&other| other == card).map(|at| (at as i64 + 1).into()),
             ),
         ];
-        table.extend(marks.into_iter().filter_map(|(key, mark)| Some((key.to_owned(), mark?))));
-        table.extend(self.buffs(Value::Card(card)));
-        table.into()
+        let marks = marks.into_iter().filter_map(|(key, mark)| Some((key.to_owned(), mark?)));
+        for (key, mark) in marks.chain(self.buffs(Value::Card(card))) {
+            if card_type.slot(texts.intern(&key)).is_some() {
+                return None;
+            }
+            table.insert(key, mark);
+        }
+        Some(table.into())
     }
 
     fn changed(&self, field: &Field, value: Value) -> Option<(String, Toml)> {

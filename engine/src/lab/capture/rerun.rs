@@ -2,7 +2,6 @@
 
 use toml::{Table, Value as Toml};
 
-use super::fault_of;
 use crate::base::diagnostic::Diagnostic;
 use crate::observe::event::Event;
 use crate::play::opening;
@@ -56,7 +55,7 @@ impl Rerun {
         let mut turn = self.game.past.0.progress().turn;
         loop {
             self.skip_to(turn);
-            match fault_of(&self.game) {
+            match self.game.first_fault() {
                 Some(fault) => return Some((turn, fault.clone())),
                 None if matches!(self.game.status, Status::Paused) => turn += 1,
                 None => return None,

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use toml::Value as Toml;
 
 use super::draft::Draft;
-use super::fault_of;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::rules::Ruleset;
@@ -56,7 +55,7 @@ impl Shrinker<'_> {
         change(&mut smaller);
         self.work += smaller.text().len() as u64;
         let Ok(played) = smaller.play(self.rules) else { return false };
-        let met = fault_of(&played);
+        let met = played.first_fault();
         self.work += played.work() + met.map_or(0, wasted_work);
         let is_same = met
             .is_some_and(|met| (&met.0.place, met.message()) == (&self.fault.0.place, self.fault.message()));

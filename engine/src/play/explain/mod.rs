@@ -123,7 +123,7 @@ impl Explainer<'_, '_> {
             }
         }
         let place = rules.entries.score.map(|score| &rules.program.functions[score].place);
-        let made_of = if details.is_empty() { "" } else { ", which is worked out from" };
+        let made_of = if details.is_empty() { "" } else { ", from what follows" };
         reason(format!("{}'s score is {score}{made_of}", rules.seat_name(of)), place, details)
     }
 

@@ -44,11 +44,10 @@ pub fn select(reader: &mut Reader, rules: &Ruleset, table: &Node, candidates: &[
 
 /// The card on the table that a label or a table means.
 pub fn select_card(reader: &mut Reader, rules: &Ruleset, node: &Node, state: &State) -> Option<CardId> {
-    let label = |card| state.omniscient().plain_label(rules, card);
     if !node.is_table() {
-        return reader
-            .one_of(Some(node), "given card", &Vec::from_iter(state.card_ids().map(label)))
-            .map(CardId::new);
+        let cards = Vec::from_iter(state.card_ids().filter(|&card| state.zone_of(card) != rules.limbo));
+        let labels = Vec::from_iter(cards.iter().map(|&card| state.omniscient().plain_label(rules, card)));
+        return reader.one_of(Some(node), "given card", &labels).map(|at| cards[at]);
     }
     let (cards, candidates) = cards_on_table(rules, state);
     select(reader, rules, node, &candidates).map(|at| cards[at])
@@ -71,8 +70,8 @@ pub fn candidates(session: &Session) -> Vec<Candidate> {
             Value::Ability(ability) => Some(ability.card()),
             _ => None,
         };
-        let zone = card.map(|card| session.rules.zone_path(session.now.zone_of(card)));
-        Candidate { label: item.to_string(), zone }
+        let zone = card.map(|card| session.now.zone_of(card)).filter(|&zone| zone != session.rules.limbo);
+        Candidate { label: item.to_string(), zone: zone.map(|zone| session.rules.zone_path(zone)) }
     };
     let seen = session.view(ask.seat).question.into_iter().flat_map(|question| question.options);
     seen.zip(&ask.options).map(candidate).collect()

@@ -114,7 +114,7 @@ pub fn read_value(reader: &mut Reader, rules: &Ruleset, node: &Node, sample: Val
 /// In a list a text is a text, so a seat is written `{ seat = "north" }`, and a card as a table that picks it.
 pub fn read_list(reader: &mut Reader, rules: &Ruleset, items: &[Node], state: &State) -> Option<Vec<Value>> {
     let read = |item: &Node| match item.get("seat") {
-        Some(seat) => read_value(reader, rules, seat, Value::Seat(Seat::default())),
+        Some(seat) => reader.one_of(Some(seat), "seat", rules.seat_names()).map(Seat::new).map(Value::Seat),
         None if item.is_table() => select_card(reader, rules, item, state).map(Value::Card),
         None => reader.scalar(item),
     };

@@ -236,9 +236,7 @@ impl Machine<'_> {
         if low > high {
             return fail(format!("`random` has no number from {low} up to {high}"));
         }
-        Ok(Value::Int(
-            low.wrapping_add_unsigned(self.roll(high.abs_diff(low).saturating_add(1), Run::new(0, 0))),
-        ))
+        Ok(Value::Int(low.wrapping_add_unsigned(self.roll(high.abs_diff(low).saturating_add(1), Run::EMPTY))))
     }
 
     fn roll(&mut self, count: u64, options: Run) -> u64 {

@@ -71,6 +71,7 @@ impl Machine<'_> {
             Some(seat) => self.state.deck_of(rules, seat).ok_or_else(|| {
                 Diagnostic::error(format!("{} has no deck", rules.seat_name(seat)))
                     .hint("give each seat one with `decks = [...]` in game.toml, or choose with --decks")
+                    .note("`fill(zone)` needs no deck list, and adds every card as often as its `copies`")
             })?,
             None => {
                 let fault = Diagnostic::error("this zone is shared, so no seat's deck belongs in it");

@@ -170,8 +170,7 @@ impl Lint<'_> {
     }
 
     fn is_property(&self, name: &str) -> bool {
-        self.fields.contains(name)
-            || self.properties().any(|known| known == name)
+        self.properties().any(|known| known == name)
             || self.names.library.contains(&(format!("get${name}"), 1))
     }
 }

@@ -1,0 +1,96 @@
+//! Reads the values of flags.
+
+use cardwright_engine::internal::batch::Shard;
+use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
+
+use crate::art::svg::POKER;
+
+/// Of a sweep, each of which has bots to train.
+const MAX_VALUES: usize = 32;
+
+/// Lengths with an `x` between them, in millimetres.
+fn lengths(typed: &str) -> Option<Vec<f64>> {
+    let typed = typed.to_lowercase().replace(',', ".");
+    let units = [("mm", 1.0), ("cm", 10.0), ("in", 25.4)];
+    let (unit, scale) = units.into_iter().find(|(unit, _)| typed.trim().ends_with(unit)).unwrap_or(units[0]);
+    let length = |part: &str| part.trim().trim_end_matches(unit).trim().parse::<f64>().ok();
+    typed.split(['x', '×']).map(|part| Some((length(part)? * scale * 1000.0).round() / 1000.0)).collect()
+}
+
+pub fn card_size(typed: &str) -> Result<[f64; 2], String> {
+    let named =
+        [("poker", POKER), ("bridge", [57.0, 89.0]), ("mini", [44.0, 63.0]), ("tarot", [70.0, 120.0])];
+    if let Some((_, size)) = named.into_iter().find(|(name, _)| typed.eq_ignore_ascii_case(name)) {
+        return Ok(size);
+    }
+    let size = lengths(typed).and_then(|sides| <[f64; 2]>::try_from(sides).ok());
+    let size =
+        size.ok_or("write poker, bridge, mini or tarot, or a width and a height, as in 57x89 or 2.5x3.5in")?;
+    let is_sound = size.iter().all(|side| (20.0..=300.0).contains(side));
+    is_sound
+        .then_some(size)
+        .ok_or_else(|| "each side is from 20 to 300 mm; for inches, write as in 2.5x3.5in".to_owned())
+}
+
+pub fn bleed(typed: &str) -> Result<f64, String> {
+    match lengths(typed).as_deref() {
+        Some(&[length]) if (0.0..=20.0).contains(&length) => Ok(length),
+        _ => Err("a bleed is from 0 to 20 mm, written as in 3 or 0.125in".to_owned()),
+    }
+}
+
+pub fn assignment(typed: &str) -> Result<(String, String), String> {
+    let (name, value) = typed.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+pub fn variation(typed: &str) -> Result<(String, Vec<String>), String> {
+    let (name, list) = typed.split_once('=').ok_or("write it as NAME=3..7 or NAME=a,b,c")?;
+    let mut values = indexmap::IndexSet::new();
+    for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        let end = |end: &str| end.trim_start_matches('=').trim().parse::<i64>().ok();
+        match item.split_once("..").and_then(|(low, high)| end(low).zip(end(high))) {
+            Some((low, high)) if low > high => {
+                return Err(format!("`{item}` runs backwards; write {high}..{low}"));
+            }
+            Some((low, high)) => {
+                values.extend((low..=high).take(MAX_VALUES + 1).map(|value| value.to_string()))
+            }
+            None => _ = values.insert(item.to_owned()),
+        }
+    }
+    match values.len() {
+        0 => Err("it names no value".to_owned()),
+        1..=MAX_VALUES => Ok((name.trim().to_owned(), values.into_iter().collect())),
+        _ => Err(format!("a sweep takes at most {MAX_VALUES} values; list some, as in 10,20,30")),
+    }
+}
+
+pub fn program(typed: &str) -> Result<(String, Vec<String>), String> {
+    let (name, command) =
+        typed.split_once('=').ok_or("write it as NAME=COMMAND, as in --bot \"mine=python3 bot.py\"")?;
+    let name = name.trim();
+    if !is_id(name) {
+        return Err("a bot's name is lower case, with digits, `-` and `_`".to_owned());
+    } else if !matches!(name.parse(), Ok(PlayerName::Other(_))) {
+        return Err(format!("`{name}` is built in; choose another name"));
+    }
+    match shlex::split(command) {
+        Some(words) if words.is_empty() => Err("the command is empty".to_owned()),
+        Some(words) => Ok((name.to_owned(), words)),
+        None => Err("a quote in the command is not closed".to_owned()),
+    }
+}
+
+pub fn seed(typed: &str) -> Result<u64, String> {
+    let seed = typed.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
+    seed.ok_or_else(|| "a seed is a whole number from 0 to below 2^53".to_owned())
+}
+
+pub fn shard(typed: &str) -> Result<Shard, String> {
+    let parsed = typed
+        .split_once('/')
+        .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }));
+    let is_valid = |shard: &Shard| (1..=shard.count).contains(&shard.index) && shard.count <= 1_000_000;
+    parsed.filter(is_valid).ok_or_else(|| "write it as I/N, with I from 1 to N, as in 2/8".to_owned())
+}
