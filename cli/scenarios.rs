@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cardwright_engine::internal::capture::capture;
-use cardwright_engine::internal::scenario::{self, Scenario};
+use cardwright_engine::internal::scenario::{self, Played, Scenario};
 use cardwright_engine::internal::snapshot::Snapshot;
 use cardwright_engine::internal::{Settings, options_of, session_of, suggestion};
 use cardwright_engine::{Game, Pack, Rules};
@@ -97,7 +97,7 @@ pub fn open(setup: &Setup, name: &str, with_answers: bool) -> Done<Opening> {
         players.swap(next, person);
     }
     let played =
-        with_answers.then(|| found.play(&usual, &setup.tweaks.bots.roster(None))).unwrap_or_default();
+        if with_answers { found.play(&usual, &setup.tweaks.bots.roster(None)) } else { Played::default() };
     output::faults(&played.faults);
     let answers = played.events.iter().filter_map(|event| event.answer()).collect();
     Ok(Opening { rules, seed: setup.seed.unwrap_or(start.seed), players, answers })

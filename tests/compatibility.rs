@@ -3,6 +3,7 @@
 #[path = "released/program.rs"]
 mod program;
 
+use cardwright_engine::internal::grouped;
 use serde_json::Value as Json;
 
 use crate::support::{Project, entries, repository};
@@ -25,7 +26,7 @@ fn released_records_replay_and_resume() {
             .write("game.jsonl", &stored)
             .run("replay game.jsonl")
             .exits(0)
-            .says(&format!("verified {} events", stored.lines().count() - 1));
+            .says(&format!("verified {} events", grouped(stored.lines().count() as u64 - 1)));
         let is_finished = path.to_str().unwrap().ends_with("-finished.jsonl");
         project.run("resume game.jsonl").exits(if is_finished { 0 } else { 3 });
         let events = |record: &str| {

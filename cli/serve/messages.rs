@@ -1,5 +1,8 @@
 //! What the routes give. The page's `types.d.ts` is written from these, by the test below.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use cardwright_engine::{Diagnostic, GameInfo, Item, LineKind, Rules, Visibility};
 use serde::Serialize;
 
@@ -186,10 +189,8 @@ impl Card {
         let details = details.map(String::as_str).collect::<Vec<_>>().join(". ");
         let own = gallery.address(&card.card_type).map(str::to_owned);
         let art = own.or_else(|| look.art.as_deref().map(picture::svg_address));
-        let drawing =
-            svg::face(&look, &card.label, art.as_deref().map(Art::At), Format::default(), &fonts::BUILT_IN);
-        let (svg, marks, is_picture) =
-            (drawing.svg.into_string(), svg::marks(&look), svg::is_picture(&look, art.is_some()));
+        let svg = drawing(&look, &card.label, art.as_deref());
+        let (marks, is_picture) = (svg::marks(&look), svg::is_picture(&look, art.is_some()));
         let corner = |corner: cardwright_engine::Corner| Corner {
             name: corner.name,
             text: corner.text,
@@ -215,6 +216,26 @@ impl Card {
             },
         }
     }
+}
+
+/// Setting a card's text is most of a screen's work, and each screen has nearly the cards of the last.
+fn drawing(look: &cardwright_engine::Appearance, label: &str, art: Option<&str>) -> String {
+    const MAX_KEPT_BYTES: usize = 8 << 20;
+    thread_local!(static KEPT: RefCell<(HashMap<blake3::Hash, String>, usize)> = RefCell::default());
+    KEPT.with_borrow_mut(|(drawings, bytes)| {
+        if *bytes > MAX_KEPT_BYTES {
+            (*drawings, *bytes) = Default::default();
+        }
+        let key = blake3::hash(format!("{:?}", (look, label, art)).as_bytes());
+        let draw = || {
+            let svg = svg::face(look, label, art.map(Art::At), Format::default(), &fonts::BUILT_IN)
+                .svg
+                .into_string();
+            *bytes += svg.len();
+            svg
+        };
+        drawings.entry(key).or_insert_with(draw).clone()
+    })
 }
 
 impl From<cardwright_engine::Span> for Span {

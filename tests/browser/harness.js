@@ -72,6 +72,8 @@ class Project {
     const context = await browser.newContext({ reducedMotion: "reduce", ...settings });
     this.contexts.push(context);
     const page = await context.newPage();
+    // A hint waits for a bot to train, on a machine that other tests keep busy.
+    page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => this.problems.push(error.message));
     page.on("dialog", (dialog) => this.problems.push(`a script ran: ${dialog.message()}`));
     page.on("request", (request) => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { findSet, inBrowser, labels, settled } from "./harness.js";
 
 inBrowser("a whole game of Card-G, with a hint, an undo and a reload", {}, async (page, project) => {
@@ -129,7 +130,10 @@ inBrowser(
   {},
   async (page, project) => {
     project.write("content/card-g/cards/zap.toml", 'label = "Zap"\nabout = "**Pay** {bolt}\\nor not."');
-    project.write("content/card-g/cards/zap.png", await page.screenshot());
+    project.write(
+      "content/card-g/cards/zap.png",
+      readFileSync(new URL("../../docs/terminal.png", import.meta.url)),
+    );
     const fetched = page.waitForResponse(/\/art\//);
     await project.start("card-g", 1, ["random"]);
     assert.equal((await fetched).status(), 200);

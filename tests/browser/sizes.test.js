@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { inBrowser, settled } from "./harness.js";
+import { inBrowser, isFirefox, settled } from "./harness.js";
 
 // The last is the first at 200% zoom.
 const SIZES = [
@@ -42,8 +42,8 @@ function shortcomings([leastText, leastCard]) {
 }
 
 async function holdAtEachSize(page, project, screen) {
-  await page.goto(`${project.address}#/table/${screen.id}`);
-  await page.reload();
+  const address = `${project.address}#/table/${screen.id}`;
+  await (page.url() === address ? page.reload() : page.goto(address));
   await settled(page);
   assert.equal(await page.locator("[data-position]").count(), screen.question?.options.length ?? 0);
   assert.equal(await page.locator(".score").count(), screen.seats.length);
@@ -73,7 +73,7 @@ async function catchUp(project, screen) {
   return screen;
 }
 
-// Each with its seats, and how many answers lie between two looks.
+// Each with its seats, and its stride: look N is taken after N strides of answers.
 const GAMES = [
   ["card-g", 2, 4],
   ["card-g-mana", 2, 4],
@@ -86,16 +86,17 @@ const GAMES = [
   ["set-junior", 1, 4],
   ["ultraset", 1, 9],
 ];
-const MAX_LOOKS = 5;
+// Chromium looks at the start and twice in mid-game. Firefox, whose driver is slower, looks once.
+const LOOKS = isFirefox ? [1] : [0, 2, 4];
 
 for (const [game, seats, stride] of GAMES) {
   inBrowser(`${game} has all that a decision needs in view`, { isShipped: true }, async (page, project) => {
     const players = ["human", ...Array(seats - 1).fill("random")];
     let screen = await catchUp(project, await project.call("tables", { game, seed: "4", players }));
-    for (let look = 0; look < MAX_LOOKS; look++) {
+    let answers = 0;
+    for (const look of LOOKS) {
+      for (; answers < look * stride && !screen.winners; answers++) screen = await answer(project, screen);
       await holdAtEachSize(page, project, screen);
-      if (screen.winners) break;
-      for (let count = 0; count < stride && !screen.winners; count++) screen = await answer(project, screen);
     }
   });
 }

@@ -182,9 +182,9 @@ impl Ruleset {
             |name: &str| entry(name).ok_or_else(|| Diagnostic::error(format!("the rules have no `{name}`")));
         let hears = |event: Text| program.hooks.events.contains_key(&event);
         let predicates = program.hooks.rules.iter().filter(|&(_, &id)| program.functions[id].arity == 1);
-        // Words for an ending that a later file has replaced would be wrong.
-        let file_of = |hook: Option<FunctionId>| hook.map(|id| program.functions[id].file);
-        let why_over = entry("why_over").filter(|&own| file_of(Some(own)) >= file_of(entry("is_over")));
+        // Words for an ending that a later pack has replaced would be wrong.
+        let rank_of = |hook: Option<FunctionId>| program.rank_of(hook?);
+        let why_over = entry("why_over").filter(|&own| rank_of(Some(own)) >= rank_of(entry("is_over")));
         let mut rules = Self {
             options: option_values(&definition, &settings)?,
             decks: seats_decks(&definition, &settings, seats)?,

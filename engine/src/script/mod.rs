@@ -148,6 +148,14 @@ impl Program {
         &self.links.scripts[function.file].types
     }
 
+    /// For a function of the rules, the rank of its file. A higher one overrides a lower.
+    pub fn rank_of(&self, function: FunctionId) -> Option<(usize, usize)> {
+        match self.links.scripts[self.functions[function].file].kind {
+            parse::Kind::Rules(rank) => Some(rank),
+            _ => None,
+        }
+    }
+
     /// Whether a script in `file` can call a function of one parameter by this name.
     pub fn has_test(&self, file: usize, name: &str) -> bool {
         self.links.names.of_script(file, name, 1).is_some()
