@@ -72,11 +72,12 @@ fn taplo_and_the_loader_refuse_the_same_slips() {
         let sound = project.read(&path);
         assert!(sound.contains(old) && sound.starts_with("#:schema "));
         project.write(&path, sound.replacen(old, new, 1)).run("test duel").exits(1).says(file);
-        // By the file's first line, and by `.taplo.toml` for one that is typed by hand.
+        // Taplo marks a place only for a slip. It finds the schema by the first line,
+        // and by `.taplo.toml` for one that is typed by hand.
         let Some(ran) = taplo(&project, &["--no-auto-config", &path]) else { return };
-        ran.exits(1).says("schema validation failed");
+        ran.exits(1).says("┌─");
         project.write(&path, sound.split_once('\n').unwrap().1.replacen(old, new, 1));
-        taplo(&project, &[&path]).unwrap().exits(1).says("schema validation failed");
+        taplo(&project, &[&path]).unwrap().exits(1).says("┌─");
         project.write(&path, sound);
     }
 }
