@@ -37,7 +37,7 @@ pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Do
     let id = &game.rules().info().id;
     let (packs, captured) = (sources.packs()?, capture(&session_of(game), turn)?);
     let today = load(&packs, id)?;
-    if scenario::find(&packs, id).iter().any(|found| found.name == name) {
+    if named(&packs, id, name).is_ok() {
         return Err(Failure::Usage(format!("{id} already has a scenario `{name}`, so nothing was written")));
     }
     let path = format!("content/{id}/tests/{name}");

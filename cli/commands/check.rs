@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cardwright_engine::internal::batch::{self, Subject};
 use cardwright_engine::internal::trial::{self, Played};
-use cardwright_engine::internal::{self, Player, PlayerName, capture, check, plural, scenario};
+use cardwright_engine::internal::{self, Player, PlayerName, capture, check, plural};
 use cardwright_engine::{Diagnostic, Error, Rules};
 use serde_json::json;
 
@@ -12,6 +12,7 @@ use crate::args::{Check, Setup, Tweaks};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, BOLD, GOOD, NOTICE, paint};
 use crate::scaffold::write_new;
+use crate::scenarios;
 use crate::workspace::warn_of_idle_omissions;
 
 pub fn run(args: &Check) -> Done {
@@ -207,7 +208,7 @@ fn write_test(table: &Table, fault: &Diagnostic, seed: u64) -> Done<String> {
     let script =
         Path::new(fault.file().unwrap_or_default()).file_stem().unwrap_or_default().to_string_lossy();
     let name = format!("error_in_{}_line_{}", internal::as_id(&script), fault.line().unwrap_or(0));
-    if let Some(earlier) = scenario::find(&sources.packs()?, game).iter().find(|found| found.name == name) {
+    if let Ok(earlier) = scenarios::named(&sources.packs()?, game, &name) {
         return Ok(format!("there is already a scenario for this line: {}", earlier.file));
     }
     let text = format!("# Once this is mended, pin the log: cardwright test {game} --review\n{text}");

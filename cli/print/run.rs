@@ -1,4 +1,4 @@
-//! One print run: its cards, each face drawn once, and what is wrong with them.
+//! One print run: its cards, their distinct faces, and what is wrong with them.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -7,7 +7,6 @@ use serde_json::{Map, Value as Json, json};
 
 use super::raster::{blank, encode, on_all_cores, pixels_at_300_dpi, render};
 use super::run::{Face, Run};
-use crate::art::svg::marks;
 use crate::failure::{Done, Failure};
 use crate::storage;
 use crate::text::inert;
@@ -110,8 +109,8 @@ fn deck(run: &Run, sheets: &Map<String, Json>) -> Json {
 }
 
 fn description(Face { look, .. }: &Face) -> String {
-    let in_corners = look.figures.iter().take(look.corners.iter().flatten().count()).cloned();
-    let figures = as_text(&Vec::from_iter(in_corners.chain(marks(look))).join(", "));
+    let figures = Vec::from_iter(look.figures.iter().chain(&look.keywords).chain(&look.stats).cloned());
+    let figures = as_text(&figures.join(", "));
     let tagged =
         |text: String, tag: &str, is_on: bool| if is_on { format!("[{tag}]{text}[/{tag}]") } else { text };
     let spans = look

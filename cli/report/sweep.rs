@@ -1,7 +1,7 @@
 //! The report of `sweep`.
 
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{CardReport, Findings};
+use cardwright_engine::internal::balance::{CardReport, Findings, Verdict};
 use cardwright_engine::internal::simulate::Summary;
 use cardwright_engine::internal::statistics::ratio;
 use serde_json::{Value as Json, json};
@@ -140,7 +140,7 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
         Some(Row { value, card: Some(card), .. }) => {
             let (impact, verdict) =
                 (points(card.worth.impact.unwrap_or(0.0)), verdict_name(card.worth.verdict));
-            let doubt = if ["strong", "weak"].contains(&&*verdict) {
+            let doubt = if matches!(card.worth.verdict, Verdict::Strong | Verdict::Weak) {
                 "None is fair, so try another param too. "
             } else {
                 ""

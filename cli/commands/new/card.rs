@@ -7,9 +7,9 @@ use toml_edit::DocumentMut;
 use super::{title, write_all};
 use crate::args::{Bots, Sources};
 use crate::failure::{Done, Failure};
-use crate::output;
 use crate::scaffold::require_id;
 use crate::workspace::load;
+use crate::{output, scenarios};
 
 pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
     require_id(id, "a card type")?;
@@ -20,7 +20,7 @@ pub fn card(game: &str, id: &str, sources: &Sources) -> Done {
     }
     // A file at the same path would replace that of an earlier pack.
     if rules.bundle.parts(Role::CardScript).iter().any(|part| part.name == id)
-        || scenario::find(&packs, game).iter().any(|found| found.name == id)
+        || scenarios::named(&packs, game, id).is_ok()
     {
         return Err(Failure::Usage(format!(
             "{game} already has a script or a scenario `{id}`, so nothing was written"
