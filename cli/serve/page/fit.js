@@ -49,5 +49,8 @@ function hasRaggedHand(stage, size) {
 
 /** Gives the width of the greater cards. If no size fits, it leaves the smallest and gives 0. @param {HTMLElement} stage */
 export function fit(stage) {
-  return SIZES.find((_, size) => fitsAt(stage, size) && !hasRaggedHand(stage, size))?.[0] ?? 0;
+  stage.classList.add("is-fitting");
+  const found = SIZES.find((_, size) => fitsAt(stage, size) && !hasRaggedHand(stage, size));
+  stage.classList.remove("is-fitting");
+  return found?.[0] ?? 0;
 }
