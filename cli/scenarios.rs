@@ -21,11 +21,10 @@ pub struct Saved {
     pub remarks: Vec<String>,
 }
 
-/// A game at a scenario's position.
+/// How a game that people play starts.
 pub struct Opening {
     pub rules: Rules,
     pub seed: u64,
-    /// Where `--players` names none.
     pub players: Vec<String>,
     /// Each from 0.
     pub answers: Vec<Vec<usize>>,
@@ -88,19 +87,25 @@ pub fn open(setup: &Setup, name: &str, with_answers: bool) -> Done<Opening> {
     };
     let rules = Rules::load(&packs, &setup.game, &options_of(settings))?;
     output::faults(rules.warnings());
-    // A person who opens a position wants to make its move.
-    let mut players = default_players(&rules);
-    let next = rules.seats().iter().position(|seat| Some(seat) == start.next.as_ref());
-    if let Some((next, person)) = next.zip(players.iter().position(|player| player == "human"))
-        && count_people(&players) == 1
-    {
-        players.swap(next, person);
-    }
+    let players =
+        setup.tweaks.named_players().unwrap_or_else(|| players_with_a_person_at(start.next, &rules));
     let played =
         if with_answers { found.play(&usual, &setup.tweaks.bots.roster(None)) } else { Played::default() };
     output::faults(&played.faults);
     let answers = played.events.iter().filter_map(|event| event.answer()).collect();
     Ok(Opening { rules, seed: setup.seed.unwrap_or(start.seed), players, answers })
+}
+
+/// A person who opens a position wants to make its move.
+fn players_with_a_person_at(seat: Option<String>, rules: &Rules) -> Vec<String> {
+    let mut players = default_players(rules);
+    let next = rules.seats().iter().position(|name| Some(name) == seat.as_ref());
+    if let Some((next, person)) = next.zip(players.iter().position(|player| player == "human"))
+        && count_people(&players) == 1
+    {
+        players.swap(next, person);
+    }
+    players
 }
 
 /// It may be typed as `test` prints it, or as its file.

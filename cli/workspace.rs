@@ -116,6 +116,10 @@ impl Sources {
 }
 
 impl Tweaks {
+    pub fn named_players(&self) -> Option<Vec<String>> {
+        (!self.players.is_empty()).then(|| self.players.iter().map(ToString::to_string).collect())
+    }
+
     pub fn settings(&self) -> Settings {
         let seats = Some(self.players.len()).filter(|&seats| seats > 0);
         Settings {

@@ -179,6 +179,24 @@ fn check_writes_the_least_that_shows_a_fault() {
 }
 
 #[test]
+fn answers_are_blamed_only_where_they_no_longer_fit() {
+    let project = Project::frozen();
+    project.run("play card-g --players random,random --seed 3 --record duel.jsonl").exits(0);
+    project.run("new test card-g duel --from duel.jsonl").exits(0);
+    let blames_answers = |file: &str, text: &str| {
+        let before = project.read(file);
+        let ran = project.write(file, text).run("test card-g duel").exits(1);
+        project.write(file, before);
+        ran.err.contains("Where answers no longer fit")
+    };
+    assert!(blames_answers("content/card-g/cards/power_plus.toml", "label = \"Boon\"\nparams.amount = [1]"));
+    assert!(!blames_answers(
+        "scripts/card-g/cards/power_plus.rhai",
+        "fn on_play(card) { throw \"no option\"; }"
+    ));
+}
+
+#[test]
 fn a_fault_in_setup_or_in_a_label_gets_a_scenario_too() {
     for script in [
         "fn after_move(card, event) {} fn label(card) { if card.power > 0 { throw \"no\"; } \"X\" } fn on_play(card) { card.power = 1; }",

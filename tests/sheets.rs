@@ -141,6 +141,22 @@ fn a_fault_in_a_sheet_names_its_row_and_column() {
 }
 
 #[test]
+fn a_faulty_header_is_the_only_fault_of_what_depends_on_it() {
+    for (header, wrong, cause) in [
+        ("Name", "Nmae", "this sheet gives no cards"),
+        ("Cost", "Owner", "`owner` cannot name a param"),
+        ("Cost", "Type", "both mean `kind`"),
+    ] {
+        let project = game("cards.csv", CLEAN.replace(header, wrong));
+        project.write("content/g/decks/pups.txt", "3 Mud Pup");
+        project
+            .write("scripts/g/cards/mud_pup.rhai", "fn on_play(card) { create(\"mud_pup\", #{}, done()); }");
+        let ran = project.run("check g").exits(1).says(cause).says("1 error");
+        assert!(!ran.out.contains("warning"), "{}", ran.out);
+    }
+}
+
+#[test]
 fn check_warns_of_a_text_among_numbers() {
     let project = game("cards.csv", format!("{CLEAN}Big One,1,spell,5*\n"));
     project.run("check g").exits(0).says("`5*` is read as a text").says("row 4, column D (Cost)");

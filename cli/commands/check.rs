@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cardwright_engine::internal::batch::{self, Subject};
 use cardwright_engine::internal::trial::{self, Played};
-use cardwright_engine::internal::{self, Player, PlayerName, capture, check, plural};
+use cardwright_engine::internal::{self, Player, PlayerName, capture, check, plural, ruleset_of};
 use cardwright_engine::{Diagnostic, Error, Rules};
 use serde_json::json;
 
@@ -67,7 +67,7 @@ pub fn run(args: &Check) -> Done {
 
 /// For when a file is saved.
 pub fn quick_pass(rules: &Rules) -> Vec<Diagnostic> {
-    check::quick_pass(&internal::ruleset_of(rules))
+    check::quick_pass(&ruleset_of(rules))
 }
 
 struct Findings {
@@ -112,13 +112,13 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
         seed: None,
         sources: args.listing.sources.clone(),
     };
-    let load = |setup: &Setup| setup.subject().and_then(|subject| Ok(subject.load()?));
-    let rules = match load(&setup) {
+    let loaded = match setup.load_quietly() {
         Err(Failure::Content(faults)) => {
             return Ok(Findings { played: 0, faults, interpreted: Vec::new(), has_met_errors: false });
         }
         loaded => loaded?,
     };
+    let rules = ruleset_of(&loaded);
     let at_table = |seats: usize, decks: &[String]| {
         let mut setup = setup.clone();
         let bot = |seat: usize| {
@@ -142,7 +142,7 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     let usual = at_table(rules.seats, decks);
     let (mut tables, roster) = (Vec::new(), args.tweaks.bots.roster(Some(args.threads.count())));
     for (number, setup) in [usual.clone()].into_iter().chain(sizes).chain(spare_decks).enumerate() {
-        let own = if number == 0 { rules.clone() } else { load(&setup)? };
+        let own = if number == 0 { rules.clone() } else { setup.subject()?.load()? };
         let (players, games) = (
             roster.players(&own, &setup.tweaks.players)?,
             if number == 0 { args.games } else { args.games.div_ceil(5) },
@@ -174,7 +174,7 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     let mut failures = failures.into_iter();
     let mut faults = failures.next().unwrap_or_default();
     faults.extend(check::warnings(&rules, &results[0], args.seed));
-    faults.extend(crate::print::check(&setup.load_quietly()?));
+    faults.extend(crate::print::check(&loaded));
     // The other tables give only errors.
     let mut errors: Vec<Diagnostic> = failures.flatten().collect();
     for name in rules.program.player_names() {

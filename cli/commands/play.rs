@@ -4,35 +4,28 @@ use std::path::{Path, PathBuf};
 
 use cardwright_engine::{Error, Match, Record, Replay, Rules};
 
-use crate::args::{Bots, Play, Resume};
+use crate::args::{Bots, Play, Resume, Setup};
 use crate::failure::{Done, Failure};
 use crate::output;
 use crate::players::default_players;
-use crate::scenarios;
+use crate::scenarios::{self, Opening};
 use crate::storage::{self, GameFiles, Lock};
 use crate::terminal::Dialogue;
 use crate::workspace::{current_rules, seed_for};
 
 pub fn play(args: Play) -> Done {
     let setup = &args.setup;
-    let opening =
-        args.scenario.as_ref().map(|name| scenarios::open(setup, name, args.after_answers)).transpose()?;
-    let rules = opening.as_ref().map_or_else(|| setup.load(), |opening| Ok(opening.rules.clone()))?;
-    let mut players: Vec<String> = setup.tweaks.players.iter().map(ToString::to_string).collect();
-    if players.is_empty() {
-        players = opening.as_ref().map_or_else(|| default_players(&rules), |opening| opening.players.clone());
-    }
-    let seed =
-        opening.as_ref().map(|opening| opening.seed).or(setup.seed).unwrap_or_else(|| seed_for(&players));
+    let Opening { rules, seed, players, answers } = match &args.scenario {
+        Some(name) => scenarios::open(setup, name, args.after_answers)?,
+        None => from_the_deal(setup)?,
+    };
+    // A fault's note has the command that deals this game again, which would not lay out a scenario.
+    let is_dealt = args.scenario.is_none();
     let mut table = Match::start(&rules, seed, setup.tweaks.bots.agents(&rules, &players)?)?;
     if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
-        return Err(if opening.is_some() {
-            fault.into()
-        } else {
-            setup.failed_to_start(fault, &players, seed)
-        });
+        return Err(if is_dealt { setup.failed_to_start(fault, &players, seed) } else { fault.into() });
     }
-    for picks in opening.iter().flat_map(|opening| &opening.answers) {
+    for picks in &answers {
         // A group that the scenario has refused is refused here too, and a script's error is shown below.
         let _unfit = table.answer(table.game().seat_to_answer().unwrap_or(0), picks);
     }
@@ -40,11 +33,18 @@ pub fn play(args: Play) -> Done {
     let (record, log) = save_to(files, &mut table)?;
     Dialogue::new(&mut table, args.plain).run(&log, &record, &setup.tweaks.bots)?;
     match table.game().fault() {
-        Some(fault) if table.people().is_empty() && opening.is_none() => {
+        Some(fault) if table.people().is_empty() && is_dealt => {
             Err(setup.reproducible(fault, &players, seed).into())
         }
         _ => advise_on_fault(&table, &record, &setup.tweaks.bots),
     }
+}
+
+fn from_the_deal(setup: &Setup) -> Done<Opening> {
+    let rules = setup.load()?;
+    let players = setup.tweaks.named_players().unwrap_or_else(|| default_players(&rules));
+    let seed = setup.seed.unwrap_or_else(|| seed_for(&players));
+    Ok(Opening { rules, seed, players, answers: Vec::new() })
 }
 
 pub fn resume(args: Resume) -> Done {

@@ -39,6 +39,8 @@ struct Tested {
     /// Whether its log was shown, and turned down.
     #[serde(skip)]
     is_rejected: bool,
+    #[serde(skip)]
+    has_unfit_answer: bool,
 }
 
 pub fn run(args: &Test) -> Done {
@@ -99,9 +101,7 @@ pub fn run(args: &Test) -> Done {
                 "If these logs are right, run this again with --update, or with --review to pin them one by one.",
             );
         }
-        let is_misfit =
-            |fault: &Diagnostic| fault.message().contains("option") || fault.message().contains("answer");
-        if results.iter().any(|tested| tested.pinned.is_some() && tested.diagnostics.iter().any(is_misfit)) {
+        if results.iter().any(|tested| tested.pinned.is_some() && tested.has_unfit_answer) {
             output::aside(
                 "Where answers no longer fit, edit them, or delete the scenario and pin a new game with `new test`.",
             );
@@ -139,6 +139,7 @@ fn test(
         log,
         pinned,
         is_rejected: false,
+        has_unfit_answer: played.has_unfit_answer,
     };
     let Some(new) = new.filter(|_| tested.diagnostics.is_empty()) else { return Ok(tested) };
     // `--update` also pins what passes by its `[expect]` alone, and moves a snapshot on disk on to today's format.

@@ -119,13 +119,14 @@ fn rows(
 ) -> Ranked {
     let mut parts = bundle.parts(Role::Sheet);
     parts.sort_by_key(|part| part.rank);
-    let mut sheets = Vec::new();
+    let (mut sheets, earlier_faults) = (Vec::new(), faults.len());
     for part in &parts {
         match Sheet::read(&part.file.source, renames, defaults, faults) {
             Some(sheet) => sheets.push((part, sheet)),
             None => faults.push(no_header(bundle, &Place::new(&part.file.source, 0..0))),
         }
     }
+    definition.has_unreadable_sheet = faults[earlier_faults..].iter().any(|fault| !fault.is_warning());
     for (header, _, place) in &renames.0 {
         if sheets.len() == parts.len() && !sheets.iter().any(|(_, sheet)| sheet.has_header(header)) {
             faults.push(place.warning(format!("no sheet has a column `{header}`")));

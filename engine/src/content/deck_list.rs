@@ -50,7 +50,7 @@ pub fn read_all(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagn
                 .or_else(|_| read_line(uncommented, &names, definition))
             {
                 Ok(entry) => entries.push(entry),
-                Err(fault) if definition.unreadable_types.is_empty() => faults.push(fault.at(place)),
+                Err(fault) if definition.has_all_cards() => faults.push(fault.at(place)),
                 Err(_) => {}
             }
             if faults.len() > 50 {
@@ -63,7 +63,7 @@ pub fn read_all(bundle: &Bundle, definition: &Definition, faults: &mut Vec<Diagn
                     .error(format!("a deck may have at most {} cards", grouped(limits::CARDS as u64))),
             );
         }
-        if entries.is_empty() && faults.is_empty() {
+        if entries.is_empty() && faults.is_empty() && definition.has_all_cards() {
             faults.push(
                 Place::file(&source.name)
                     .warning("this deck has no cards")

@@ -55,6 +55,8 @@ pub struct Definition {
     pub symbols: Vec<Symbol>,
     /// Ids of the types whose TOML could not be read.
     pub unreadable_types: Vec<String>,
+    /// Whether a sheet, or one of its columns, could not be read.
+    pub has_unreadable_sheet: bool,
     pub texts: Texts,
 }
 
@@ -345,6 +347,11 @@ impl GameOption {
 }
 
 impl Definition {
+    /// Otherwise a name that seems unknown may be in what could not be read, and loading fails for that already.
+    pub fn has_all_cards(&self) -> bool {
+        self.unreadable_types.is_empty() && !self.has_unreadable_sheet
+    }
+
     pub fn type_named(&self, id: &str) -> Option<TypeId> {
         self.types.binary_search_by(|card_type| card_type.id.as_str().cmp(id)).ok()
     }

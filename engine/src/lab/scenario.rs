@@ -44,6 +44,8 @@ pub struct Played {
     /// The same in the format of its snapshot, if it has one.
     pub log_as_pinned: Option<String>,
     pub faults: Vec<Diagnostic>,
+    /// Whether an answer was not among the options, or was left over.
+    pub has_unfit_answer: bool,
     pub has_expectations: bool,
     pub events: Vec<crate::observe::event::Event>,
     pub prints: Vec<String>,
@@ -128,6 +130,7 @@ fn play(root: &Node, usual: &Rc<Ruleset>, roster: &Roster, played: &mut Played) 
     let (rules, players) = load(root, usual, roster, &mut played.faults)?;
     let reader = &mut Reader { faults: &mut played.faults, texts: &rules.definition.texts };
     let mut session = run(reader, root, &rules, &players)?;
+    played.has_unfit_answer = !reader.faults.is_empty() && session.first_fault().is_none();
     reader.faults.extend(session.first_fault().cloned());
     if let Some(expect) = root.get("expect").filter(|_| reader.faults.is_empty()) {
         Position { session: &session, reader }.check(expect);

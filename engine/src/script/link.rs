@@ -156,7 +156,7 @@ impl Linker<'_> {
                     .entry(definition.texts.intern(value))
                     .or_default()
                     .add(id, script, definition);
-                if !self.modifiable.contains(value) && definition.unreadable_types.is_empty() {
+                if !self.modifiable.contains(value) && definition.has_all_cards() {
                     let fault = declared
                         .place
                         .error(format!("`{name}` would never run: no card or seat has a value `{value}`"));

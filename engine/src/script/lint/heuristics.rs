@@ -20,9 +20,7 @@ pub fn find(scripts: &[Script], definition: &Definition, properties: &BTreeSet<S
     for script in scripts {
         let (usage, warn) =
             (&script.usage, |position, message: &str| script.place_of(position).warning(message));
-        for Mention { name, position } in
-            usage.properties.iter().filter(|_| definition.unreadable_types.is_empty())
-        {
+        for Mention { name, position } in usage.properties.iter().filter(|_| definition.has_all_cards()) {
             // Assigning to a map makes the key, so such a name only gets a warning if it looks like a typo.
             if !words.contains(name)
                 && !properties.contains(name)

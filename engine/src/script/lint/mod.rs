@@ -124,7 +124,7 @@ impl Lint<'_> {
     fn literal_fault(&self, script: &Script, op: Op, call: &CallSite) -> Option<Diagnostic> {
         let function = Signature::of(op, call.literals.len())?;
         let definition = self.definition;
-        let knows_types = definition.unreadable_types.is_empty();
+        let knows_types = definition.has_all_cards();
         function.params.iter().zip(&call.literals).find_map(|(&param, literal)| {
             let Mention { name, position } = literal.as_ref()?;
             let fault = match param {
