@@ -10,7 +10,7 @@ fn sources(folders: &[&str]) -> Vec<(String, String)> {
             let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
             let lines = text.split("\n#[cfg(test)]\nmod tests {").next().unwrap().lines();
             let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
-            if path.ends_with(".rs") && !path.ends_with("tests.rs") {
+            if path.ends_with(".rs") {
                 sources.push((format!("{folder}/{path}"), code.join("\n")));
             }
         }

@@ -38,6 +38,7 @@ mod scripting;
 mod secrets;
 mod serving;
 mod sheets;
+mod state;
 mod stories;
 mod support;
 mod teams;

@@ -124,7 +124,7 @@ fn since_takes_each_pack_back_and_says_how_to_play_that() {
         write_boon(&project, "extra", 9);
         assert_eq!(since(&project, flags), only_the_script());
         project
-            .run(&format!("diff card-g --since HEAD --games 20 {flags}"))
+            .run(&format!("diff card-g --since HEAD --games 20 --players random,random {flags}"))
             .exits(0)
             .says("--pack extra --pack-rev HEAD");
         assert_eq!(project.run(&format!("{play} --pack-rev HEAD")).exits(0).out, before);
@@ -151,7 +151,7 @@ fn a_pack_with_no_history_is_said_to_have_none() {
     project.run("diff card-g --since HEAD --pack extra").exits(2).says("git cannot read that revision");
     commit(project.write(".gitignore", "extra"), ".");
     project
-        .run("diff card-g --since HEAD --pack extra --games 5")
+        .run("diff card-g --since HEAD --pack extra --games 5 --players random,random")
         .exits(0)
         .says("git has no history of extra");
     project.write("extra/.git", "not what git expects");

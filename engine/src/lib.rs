@@ -75,4 +75,12 @@ pub mod internal {
     pub use crate::play::session::{Session, Status, plain_item};
     pub use crate::rules::{Ruleset, Settings};
     pub use crate::script::operation::FUNCTIONS;
+
+    /// For the test suite. A unit test that loads a game would have the whole engine optimised a second time.
+    pub mod state {
+        pub use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
+        pub use crate::base::value::{Stored, Value};
+        pub use crate::state::State;
+        pub use crate::state::determinize::{Determinizer, Redraw};
+    }
 }

@@ -79,7 +79,7 @@ inBrowser(
 
     await west.click("#again");
     await south.click("#next");
-    await settled(south);
+    await south.locator("#prompt").waitFor();
     assert.equal(new URL(south.url()).hash.split("/")[2], new URL(west.url()).hash.split("/")[2]);
     assert.equal((await hand(south)).length, 7);
   },

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import assert from "node:assert/strict";
@@ -48,6 +48,8 @@ class Project {
 
   constructor(flags) {
     this.flags = flags;
+    mkdirSync(join(this.folder, ".data"));
+    if (process.env.LEARNED) symlinkSync(process.env.LEARNED, join(this.folder, ".data/learned"), "junction");
   }
 
   // After a stop, on the same port.

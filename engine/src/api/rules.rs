@@ -229,23 +229,3 @@ impl Drop for Shared {
         forget_dropped();
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_threads_copy_goes_with_the_last_clone() {
-        let script = "fn setup() {} fn turn(seat) {} fn is_over() { true } fn score(seat) { 0 }";
-        let pack = Pack::from_files(
-            "test",
-            [("content/g/game.toml", "seats = [\"me\"]"), ("scripts/g/rules.rhai", script)],
-        );
-        let rules = Rules::load(&[pack], "g", &Options::default()).unwrap();
-        let (copy, game) = (Rc::downgrade(&ruleset_of(&rules)), rules.start(0).unwrap());
-        drop(rules);
-        assert_eq!(copy.strong_count(), 1);
-        drop(game);
-        assert_eq!(copy.strong_count(), 0);
-    }
-}

@@ -12,8 +12,6 @@ mod knowledge;
 mod likeness;
 mod lists;
 mod piles;
-#[cfg(test)]
-mod tests;
 mod vanished;
 mod zones;
 

@@ -1,11 +1,10 @@
-//! The worked examples of this folder's modules.
+//! The worked examples of the engine's `state/`.
 
-use super::determinize::Determinizer;
-use super::*;
-use crate::base::ids::TypeId;
-use crate::content::bundle::Bundle;
-use crate::content::pack::Pack;
-use crate::rules::Settings;
+use cardwright_engine::Pack;
+use cardwright_engine::internal::state::{
+    CardId, Determinizer, Redraw, Seat, State, Stored, TypeId, Value, ZoneId,
+};
+use cardwright_engine::internal::{Bundle, Chance, Ruleset, Settings};
 
 const GAME: &str = r#"
 seats = ["north", "south"]
