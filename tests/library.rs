@@ -1,10 +1,8 @@
 //! The library's public interface, and nothing from `internal`.
 
 use std::io;
-use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use cardwright_engine::internal::ruleset_of;
 use cardwright_engine::{
     Agent, Bot, Error, Game, Item, LineKind, Match, Observation, Options, Pack, Question, Record, Rules,
     Store, View, Visibility,
@@ -286,14 +284,4 @@ fn a_fingerprint_changes_with_the_order_of_packs_only_where_that_matters() {
     };
     assert_eq!(fingerprint([&one, &other, &unrelated]), fingerprint([&unrelated, &one, &other]));
     assert_ne!(fingerprint([&one, &other, &unrelated]), fingerprint([&other, &one, &unrelated]));
-}
-
-#[test]
-fn a_threads_copy_of_the_rules_goes_with_the_last_clone() {
-    let rules = lab_rules("");
-    let (copy, game) = (Rc::downgrade(&ruleset_of(&rules)), rules.start(0).unwrap());
-    drop(rules);
-    assert_eq!(copy.strong_count(), 1);
-    drop(game);
-    assert_eq!(copy.strong_count(), 0);
 }

@@ -1,8 +1,10 @@
 //! What a game may use, and what is said when it uses more.
 
 use std::process::Command;
+use std::rc::Rc;
 
-use cardwright_engine::internal::{Player, Session};
+use cardwright_engine::internal::{Player, Session, ruleset_of};
+use cardwright_engine::{Options, Rules};
 
 use crate::support::{Project, expect_notes, lab, load, played};
 
@@ -107,4 +109,14 @@ fn too_many_accepted_groups_are_refused_as_that() {
              fn turn(seat) {} fn is_over() { true } fn score(seat) { 0 }",
         );
     project.run("play g --players random").exits(1).says("accepts 376,992 groups").says("2,000,000 items");
+}
+
+#[test]
+fn a_threads_copy_of_the_rules_goes_with_the_last_clone() {
+    let rules = Rules::load(&lab("", &[]), "lab", &Options::default()).unwrap();
+    let (copy, game) = (Rc::downgrade(&ruleset_of(&rules)), rules.start(0).unwrap());
+    drop(rules);
+    assert_eq!(copy.strong_count(), 1);
+    drop(game);
+    assert_eq!(copy.strong_count(), 0);
 }

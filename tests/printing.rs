@@ -71,8 +71,9 @@ fn is_near(pixel: &Rgb<u8>, colour: Rgb<u8>) -> bool {
 
 /// The width and height of the box around the pixels of a colour.
 fn extent(picture: &RgbImage, colour: Rgb<u8>) -> [u32; 2] {
-    let found =
-        || picture.enumerate_pixels().filter(|(.., pixel)| is_near(pixel, colour)).map(|(x, y, _)| [x, y]);
+    let pixels = picture.enumerate_pixels().filter(|(.., pixel)| is_near(pixel, colour));
+    let places: Vec<[u32; 2]> = pixels.map(|(x, y, _)| [x, y]).collect();
+    let found = || places.iter();
     [0, 1]
         .map(|axis| found().map(|at| at[axis] + 1).max().unwrap() - found().map(|at| at[axis]).min().unwrap())
 }

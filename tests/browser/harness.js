@@ -31,7 +31,7 @@ export function inBrowser(name, { isShipped, flags = [], ...settings }, body) {
     if (!isShipped) cpSync(new URL("../released/pack", import.meta.url), project.folder, { recursive: true });
     try {
       await project.serve();
-      project.page = await project.visit(project.address, settings);
+      project.page = await project.open(settings);
       await body(project.page, project);
       assert.deepEqual(project.problems, []);
     } finally {
@@ -69,8 +69,8 @@ class Project {
     if (this.server.kill("SIGKILL")) await once(this.server, "exit");
   }
 
-  // In a browser of its own, which shares nothing with the others.
-  async visit(address, settings = {}) {
+  // A blank page in a browser of its own, which shares nothing with the others.
+  async open(settings = {}) {
     const context = await browser.newContext({ reducedMotion: "reduce", ...settings });
     this.contexts.push(context);
     const page = await context.newPage();
@@ -81,6 +81,11 @@ class Project {
     page.on("request", (request) => {
       if (!/^(data:|http:\/\/127\.0\.0\.\d:)/.test(request.url())) this.problems.push(request.url());
     });
+    return page;
+  }
+
+  async visit(address) {
+    const page = await this.open();
     await page.goto(address);
     return page;
   }

@@ -112,7 +112,7 @@ inBrowser("a new card appears without a restart, and its markup stays text", {},
 
 inBrowser("a chosen deck is dealt, and a saved sheet is noticed", {}, async (page, project) => {
   project.write("content/wildmarch/decks/mine.txt", "30 Fen Drake");
-  await page.reload();
+  await page.goto(project.address);
   await page.click('[data-game="wildmarch"]');
   await page.locator("[name=deck]").first().selectOption("mine");
   await page.locator("[name=player]").nth(1).selectOption("random");
