@@ -13,11 +13,11 @@ use signal_hook::flag;
 
 use crate::args::{Run, Setup};
 use crate::failure::{Done, Failure};
-use crate::output;
 use crate::players::LEARNING;
 use crate::progress::Meter;
 use crate::report::{Conditions, Measured, Tally};
 use crate::workspace::{fresh_seed, warn_of_idle_omissions};
+use crate::{output, storage};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long Ctrl-C waits for the games that are under way.
@@ -73,7 +73,8 @@ impl<'a> Job<'a> {
         versions.last().inspect(|version| warn_of_idle_omissions(&version.rules));
         if let Some(page) = &args.format.html {
             // A long run should not end in finding that its page cannot be written.
-            crate::storage::require_writable(page)?;
+            storage::make_folder_for(page)?;
+            storage::require_writable(page)?;
         }
         let progress = Arc::new(Progress::default());
         // Without these Ctrl-C just ends the run, as a second one does. They need no thread, and each of those

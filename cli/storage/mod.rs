@@ -17,7 +17,7 @@ use cardwright_engine::Record;
 pub use folder::{data_folder, discard, standing, unfinished};
 pub use game_files::{GameFiles, Lock};
 pub use models::{load_model, save_model};
-pub use overwrite::{Stream, require_writable, save};
+pub use overwrite::{Stream, make_folder_for, require_writable, save};
 pub use sitting::{Sitting, Tokens, UndoRequest};
 
 use crate::failure::{Done, Failure};

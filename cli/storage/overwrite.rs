@@ -25,9 +25,7 @@ pub struct Stream {
 
 impl Stream {
     pub fn create(path: &Path) -> Done<Self> {
-        path.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .map_err(|error| Failure::file("write", path, &error))?;
+        make_folder_for(path)?;
         Ok(Self { path: path.to_owned(), file: emptied(path, Contents::Other)? })
     }
 
@@ -39,6 +37,10 @@ impl Stream {
 /// Writes a file that is no record.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Done {
     Stream::create(path)?.add(contents)
+}
+
+pub fn make_folder_for(path: &Path) -> Done {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| Failure::file("write", path, &error))
 }
 
 /// Fails now if writing the file would fail later. Opening a pipe only to try it would end its reader's input.

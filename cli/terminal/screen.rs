@@ -234,8 +234,11 @@ impl Screen {
             .filter(|text| !text.is_empty())
             .map(|text| format!("\n{}\n", output::wrapped(text)))
             .collect();
+        if !examples.is_empty() {
+            text += "\n";
+        }
         for Example { cards, verdict } in examples {
-            text += &format!("\n{}", self.line("", PLAIN, &format!("For example, {verdict}:")));
+            text += &self.line("", PLAIN, &format!("For example, {verdict}:"));
             text += &self.cards(cards.iter().map(|card| (String::new(), card)).collect(), true, true);
         }
         text += "\n";
