@@ -208,7 +208,10 @@ fn a_second_type_leaves_the_scenarios_of_a_game_of_one_readable() {
     for game in ["set", "set-junior", "ultraset", "crazy-eights"] {
         let project = Project::new();
         project.run(&format!("new card {game} zap")).exits(0);
-        assert!(!project.run(&format!("test {game}")).out.contains("has no `type`"), "{game}");
+        assert!(
+            !project.run(&format!("test {game}")).says(" passed").out.contains("has no `type`"),
+            "{game}"
+        );
     }
 }
 

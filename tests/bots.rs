@@ -3,7 +3,7 @@
 use cardwright_engine::Pack;
 use cardwright_engine::internal::{Event, Player, Session, Status};
 
-use crate::support::{Project, answer_of, frozen, lab, load, pack, played, player, repository};
+use crate::support::{Project, answer_of, frozen, lab, load, load_over, pack, played, player, repository};
 
 const BOT: Player = Player::Search(60);
 
@@ -24,10 +24,7 @@ fn it_honours_the_goal() {
     let score = |goal: &str| {
         let variant =
             pack(&[("content/variant/game.toml", &format!("extends = \"lab\"\ngoal = \"{goal}\""))]);
-        played(&load(&[lab(rules, &[]).to_vec(), vec![variant]].concat(), "variant"), &[BOT, BOT], 0)
-            .view(0)
-            .seats[0]
-            .score
+        played(&load_over(lab(rules, &[]), variant, "variant"), &[BOT, BOT], 0).view(0).seats[0].score
     };
     assert_eq!((score("win"), score("score")), (1, 5));
 }
@@ -192,6 +189,9 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
     let rules = load(&[frozen(), open], "open");
     let (strong, mut positions, mut won) = (player(&rules, "strong"), 0, 0);
     for seed in 0.. {
+        if positions == 60 {
+            break;
+        }
         let mut session = Session::start(rules.clone(), seed);
         let [mine, theirs] = hands(&session);
         let mut winning: Vec<Card> = (0..4)
@@ -199,9 +199,7 @@ fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
             .map(|first| mine[first])
             .collect();
         winning.dedup();
-        if positions == 60 {
-            break;
-        } else if winning.len() != 1 {
+        if winning.len() != 1 {
             continue;
         }
         while let Some(seat) = session.ask().map(|ask| ask.seat) {

@@ -5,7 +5,7 @@ use cardwright_engine::internal::capture::capture;
 use cardwright_engine::internal::{Event, Ruleset, Session, scenario};
 use serde_json::Value as Json;
 
-use crate::support::{Project, load, pack, played_at_random, real_games, shipped, shipped_games};
+use crate::support::{Project, every_game, load, pack, played_at_random};
 
 /// The events from `turn` on, less what a position is not meant to keep: the ids of its cards.
 fn events_from(events: &[Event], turn: u32, turns: usize) -> Vec<Json> {
@@ -47,8 +47,7 @@ fn plays_again(base: &Pack, rules: &std::rc::Rc<Ruleset>, game: &Session, turn: 
 
 #[test]
 fn every_game_and_its_turns_play_again_as_they_were_played() {
-    let own = shipped_games().into_iter().map(|game| (game.clone(), shipped(), game));
-    for (name, base, id) in own.chain(real_games()) {
+    for (name, base, id) in every_game() {
         let rules = load(std::slice::from_ref(&base), &id);
         let game = played_at_random(&rules, 5);
         assert!(!plays_again(&base, &rules, &game, None));

@@ -1,4 +1,4 @@
-//! The command line itself, and `print`.
+//! The command line itself.
 
 use crate::support::Project;
 
@@ -39,75 +39,11 @@ fn a_wrong_name_gets_a_suggestion() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_panic() {
-    for args in [
-        "games",
-        "play card-g --players random,random",
-        "completions zsh",
-        "simulate card-g --json --games 10",
-        "test card-g",
-    ] {
-        let project = Project::new();
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = project.command(args).stdout(writer).output().unwrap();
-        assert_eq!(output.status.code(), Some(0), "{args}: {}", String::from_utf8_lossy(&output.stderr));
-    }
-}
-
-#[test]
 fn completions_and_listings() {
     let project = Project::frozen();
     project.run("completions bash").exits(0).says("--change-pack");
     project.run("games").exits(0).says("--set draft=sequential").says("2 to 4 seats");
     assert_eq!(project.run("games --json").json()["games"][0]["options"][0]["max"], 1000);
-}
-
-#[test]
-fn print_writes_the_whole_deck_at_poker_size() {
-    let project = Project::frozen();
-    project.run("print set --out set.html").exits(0).says("81 cards on 9 sheets");
-    let page = project.read("set.html");
-    // Less its label, which alone would tell any two apart.
-    let faces = page.split("class=\"face").skip(1).map(|face| {
-        let (ink, rest) = face.split_once("aria-label").unwrap();
-        (ink, rest.split_once("<rect").unwrap().1.split("</div>").next().unwrap())
-    });
-    assert_eq!(faces.collect::<std::collections::BTreeSet<_>>().len(), 81);
-    assert_eq!(page.matches("class=\"face").count(), 81);
-    assert!(
-        page.contains("width: 63mm; height: 88mm") && page.contains("size: A4") && !page.contains("src=")
-    );
-}
-
-#[test]
-fn print_gives_the_deck_of_a_seed_and_keeps_markup_as_text() {
-    let project = Project::frozen();
-    project.card("sly", "label = \"<script>alert(1)</script>\"\nabout = \"\\\"><img src=x>\"", "");
-    project.write("content/card-g/cards/sly.svg", "<svg viewBox='0 0 1 1'><script>alert(2)</script></svg>");
-    project.run("print card-g --seed 4 --paper letter --out deck.html").exits(0).says("seed 4: 20 cards");
-    let page = project.read("deck.html");
-    assert!(
-        page.contains("&lt;script&gt;")
-            && page.contains("data:image/svg+xml")
-            && !page.contains("<script")
-            && !page.contains("<img")
-    );
-    let log = project.run("play card-g --seed 4 --players random,random").out;
-    let dealt = log
-        .lines()
-        .find_map(|line| line.strip_prefix("  deck gets "))
-        .unwrap()
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
-    assert_eq!(
-        page.split("aria-label=\"")
-            .skip(1)
-            .map(|rest| rest.split('"').next().unwrap())
-            .collect::<Vec<_>>()
-            .join(", "),
-        dealt
-    );
 }
 
 #[test]
@@ -127,6 +63,13 @@ fn a_closed_pipe_changes_no_exit_status() {
         "replay game.jsonl --current",
     ];
     assert_eq!(commands.map(status), [0; 5]);
+    let others = [
+        "games",
+        "play card-g --players random,random",
+        "completions zsh",
+        "simulate card-g --json --games 10",
+    ];
+    assert_eq!(others.map(status), [0; 4]);
     project.write("scripts/card-g/cards/power_plus.rhai", "fn on_play(card) { card.power = 1 / 0; }");
     assert_eq!(commands.map(status), [1; 5]);
     assert_eq!(status("play card-g --seed 1 --players easy,easy"), 1);

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::support::Project;
 
 /// Each seat draws one card, and adds its `size` to a roll.
-pub fn sizes() -> Project {
+fn sizes() -> Project {
     let project = Project::new();
     let zones = "zones.deck = { per_seat = true, visible = \"none\" }\nzones.hand = { per_seat = true, visible = \"owner\" }";
     let top = "seats = [\"a\", \"b\"]\ndecks = [\"high\", \"low\"]\noptions.edge = { default = 0 }\nvalues.seat.roll = 0";
@@ -102,9 +102,9 @@ fn each_version_has_players_that_learnt_it() {
         r#"fn setup() {} fn is_over() { game().turn == 1 } fn turn(seat) { seat.n = choose(seat, 1..=3, "Pick"); }
         fn score(seat) { if seat.index == 1 { 1 } else if seat.n == option("best") { 2 } else { 0 } }"#,
     );
-    let sweep = project.run("sweep g --vary best=1..3 --games 50 --json").json();
+    let sweep = project.run("sweep g --vary best=1..3 --games 50 --seed 1 --json").json();
     assert!(column(&sweep["rows"], "seats").iter().all(|seats| seats[0]["wins"] == 50), "{sweep}");
-    let diff = project.run("diff g --change-set best=3 --games 50 --json").json();
+    let diff = project.run("diff g --change-set best=3 --games 50 --seed 1 --json").json();
     assert_eq!([&diff["seats"][0]["before"], &diff["seats"][0]["after"]], [1.0, 1.0]);
 }
 
@@ -115,7 +115,9 @@ fn a_card_is_set_for_one_run_and_its_record_keeps_that() {
     let scores =
         |more: &str| project.run(&format!("{play} {more}")).exits(0).out.lines().last().unwrap().to_owned();
     let set = scores("--set large.size=100 --set middle.size=100 --record set.jsonl");
-    assert!(set.contains("a 1") && set != scores(""), "{set}");
+    let score_of_a =
+        |line: &str| -> i64 { line.split_once("(a ").unwrap().1.split(',').next().unwrap().parse().unwrap() };
+    assert!(score_of_a(&set) >= 100 && score_of_a(&scores("")) < 100, "{set}");
     project.run("replay set.jsonl").exits(0).says("large.size=100").says(&set);
     project
         .run("diff g --change-set large.size=9 --players random,random --games 50")

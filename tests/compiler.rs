@@ -7,8 +7,8 @@ use cardwright_engine::internal::{Bundle, Event, Player, Ruleset, Settings, chec
 
 use crate::generated;
 use crate::support::{
-    entries, frozen, lab, lines_of, load, load_with, pack, played, played_at_random, real_games, repository,
-    shipped, shipped_games,
+    entries, every_game, frozen, lab, lines_of, load, load_with, pack, played, played_at_random, repository,
+    shipped,
 };
 
 fn both_ways() -> [Settings; 2] {
@@ -45,16 +45,9 @@ fn assert_alike(packs: &[Pack], game: &str, player: Player, seeds: u64) -> u64 {
     compare(&rules, player, seeds).unwrap_or_else(|difference| panic!("{game} differs {difference}"))
 }
 
-fn every_game() -> impl Iterator<Item = (Pack, String)> {
-    shipped_games()
-        .into_iter()
-        .map(|game| (shipped(), game))
-        .chain(real_games().map(|(_, pack, game)| (pack, game)))
-}
-
 #[test]
 fn every_game_is_the_same() {
-    for (pack, game) in every_game() {
+    for (_, pack, game) in every_game() {
         assert_eq!(assert_alike(&[pack], &game, Player::Random, 2), 0);
     }
 }
@@ -70,7 +63,7 @@ fn bots_make_the_same_moves() {
 
 #[test]
 fn every_scenario_is_the_same() {
-    for (pack, game) in every_game() {
+    for (_, pack, game) in every_game() {
         let packs = [pack];
         let [compiled, interpreted] = both_ways().map(|settings| {
             let rules = load_with(&packs, &game, settings);
@@ -86,7 +79,7 @@ fn every_scenario_is_the_same() {
 
 #[test]
 fn every_game_runs_compiled() {
-    for (pack, game) in every_game() {
+    for (_, pack, game) in every_game() {
         let rules = load(&[pack], &game);
         (0..3).for_each(|seed| drop(played_at_random(&rules, seed)));
         assert_eq!(check::interpreted(&rules), [], "{game}");

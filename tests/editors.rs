@@ -1,10 +1,11 @@
 //! Schemas, as Taplo applies them, and Rhai definitions.
 
+use std::path::Path;
+
 use crate::support::{Project, Ran, feed, files_below, repository, tool};
 
-fn taplo(project: &Project, files: &[&str]) -> Option<Ran> {
-    let mut command = project.program(tool("TAPLO", &["taplo"])?.to_str().unwrap());
-    Some(feed(command.arg("check").args(files).spawn().unwrap(), Vec::new()))
+fn check_with(taplo: &Path, project: &Project, files: &[&str]) -> Ran {
+    feed(project.program(taplo.to_str().unwrap()).arg("check").args(files).spawn().unwrap(), Vec::new())
 }
 
 #[test]
@@ -43,14 +44,14 @@ fn taplo_accepts_every_shipped_and_released_file_and_what_new_writes() {
             count += 1;
         }
     }
-    let Some(ran) = taplo(&project, &[]) else { return };
     assert!(count > 200, "{count}");
-    ran.exits(0);
+    let Some(taplo) = tool("TAPLO", &["taplo"]) else { return };
+    check_with(&taplo, &project, &[]).exits(0);
 }
 
 #[test]
 fn taplo_and_the_loader_refuse_the_same_slips() {
-    let project = Project::new();
+    let (project, taplo) = (Project::new(), tool("TAPLO", &["taplo"]));
     project.run("new game duel").exits(0);
     let (game, card, test) = ("game.toml", "cards/coin.toml", "tests/a_coin_scores.toml");
     for (file, old, new) in [
@@ -74,10 +75,11 @@ fn taplo_and_the_loader_refuse_the_same_slips() {
         project.write(&path, sound.replacen(old, new, 1)).run("test duel").exits(1).says(file);
         // Taplo marks a place only for a slip. It finds the schema by the first line,
         // and by `.taplo.toml` for one that is typed by hand.
-        let Some(ran) = taplo(&project, &["--no-auto-config", &path]) else { return };
-        ran.exits(1).says("┌─");
-        project.write(&path, sound.split_once('\n').unwrap().1.replacen(old, new, 1));
-        taplo(&project, &[&path]).unwrap().exits(1).says("┌─");
+        if let Some(taplo) = &taplo {
+            check_with(taplo, &project, &["--no-auto-config", &path]).exits(1).says("┌─");
+            project.write(&path, sound.split_once('\n').unwrap().1.replacen(old, new, 1));
+            check_with(taplo, &project, &[&path]).exits(1).says("┌─");
+        }
         project.write(&path, sound);
     }
 }

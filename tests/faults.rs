@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::support::{Project, entries, repository};
+use crate::support::{Project, entries, feed, repository};
 
 #[test]
 fn broken_packs_get_their_pinned_messages() {
@@ -117,21 +117,16 @@ fn text_from_a_pack_stays_text_in_a_terminal() {
         toml,
         "fn on_play(card) { note(`${card}`); print(card); if game().turn > 2 { throw card.label; } }",
     );
-    for command in [
-        "cards card-g",
-        "cards card-g --json",
-        "check card-g",
-        "play card-g --seed 1 --players human,random --log game.log --record game.jsonl",
-        "replay game.jsonl",
+    for (command, status) in [
+        ("cards card-g", 0),
+        ("cards card-g --json", 0),
+        ("check card-g", 1),
+        ("play card-g --seed 1 --players human,random --log game.log --record game.jsonl", 1),
+        ("replay game.jsonl", 1),
     ] {
-        let mut forced = project.command(command);
-        let mut child = forced.env("CLICOLOR_FORCE", "1").spawn().unwrap();
-        let _game_may_end = std::io::Write::write_all(
-            &mut child.stdin.take().unwrap(),
-            "help\nhint\n1\n".repeat(8).as_bytes(),
-        );
-        let output = child.wait_with_output().unwrap();
-        let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let child = project.command(command).env("CLICOLOR_FORCE", "1").spawn().unwrap();
+        let ran = feed(child, "help\nhint\n1\n".repeat(8).into()).exits(status).says("[2J");
+        let shown = [ran.out, ran.err].concat();
         assert!(!shown.contains("\u{1b}[2J") && !shown.contains(['\u{9b}', '\u{7}']), "{command}: {shown:?}");
     }
     assert!(!project.read("game.log").contains('\u{1b}'));

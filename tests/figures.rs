@@ -4,7 +4,7 @@
 use cardwright_engine::internal::Session;
 use serde_json::Value as Json;
 
-use crate::support::{Project, frozen, load, notes, pack, real_games, repository};
+use crate::support::{Project, frozen, load, notes, pack, real_games};
 
 /// Within four standard errors of the published rate.
 #[track_caller]
@@ -35,8 +35,7 @@ fn card_g_with_random_players() {
 #[test]
 fn real_games_go_as_in_the_first_release() {
     for (folder, _, game) in real_games() {
-        let project = Project::new();
-        project.copy(&repository().join("tests/games").join(&folder));
+        let project = Project::game(&folder);
         let released: Json = serde_json::from_str(&project.read("first-release.json")).unwrap();
         let result =
             project.run(&format!("simulate {game} --games {} --seed 1 --json", released["games"])).json();
@@ -52,8 +51,7 @@ fn real_games_go_as_in_the_first_release() {
 /// From 200,000 games of OpenSpiel's Hearts, in which a score has a standard deviation of 6.95.
 #[test]
 fn hearts_with_random_players() {
-    let (project, games) = (Project::new(), 20_000.0_f64);
-    project.copy(&repository().join("tests/games/hearts"));
+    let (project, games) = (Project::game("hearts"), 20_000.0_f64);
     let result = project.run("simulate hearts --games 20000 --seed 1 --json").json();
     assert_near(
         "score",

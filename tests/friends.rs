@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value as Json, json};
 
 use crate::serving::Server;
-use crate::support::Project;
+use crate::support::{Project, wait_for};
 
 /// A table of two people, on a server that takes whoever comes by 127.0.0.2 for a visitor.
 struct Table {
@@ -123,22 +123,24 @@ fn a_visitor_has_a_share_of_the_connections_and_cannot_shut_the_owner_out() {
 #[test]
 fn a_thinking_bot_holds_up_no_other_table() {
     let project = Project::frozen();
-    let thinker =
-        "while read -r line; do touch asked; until [ -e go ]; do sleep 0.05; done; echo '[0]'; done";
+    let thinker = "echo >> starts; while read -r line; do touch asked
+        until [ -e go ] || [ ! -e slow.sh ]; do sleep 0.05; done; echo '[0]'; done";
     project.write("slow.sh", thinker);
-    let mut command = project.command("serve --port 0 --bot-timeout 600 --bot");
+    let mut command = project.command("serve --port 0 --bot-timeout 60 --bot");
     command.arg("slow=sh slow.sh");
     let server = Server::from(command);
-    std::thread::scope(|scope| {
-        let order = json!({ "game": "card-g", "players": ["slow", "human"] });
-        let slow = scope.spawn(|| server.call("tables", Some(order)));
-        while !project.path("asked").exists() {
-            std::thread::yield_now();
-        }
-        assert_eq!(server.act(&server.table("card-g", 1), "answer").0, 200);
-        project.write("go", "");
-        assert_eq!(slow.join().unwrap().0, 200);
-    });
+    let mut slow = server.call("tables", Some(json!({ "game": "card-g", "players": ["slow", "human"] }))).1;
+    wait_for("the bot's question", || project.path("asked").exists());
+    assert_eq!(server.act(&server.table("card-g", 1), "answer").0, 200);
+    project.write("go", "");
+    // Had the other table waited, the bot's time would have run out, and it would fail or be started again.
+    while slow["is_waiting"] == true {
+        let status;
+        (status, slow) = server.act(&slow, "advance");
+        assert_eq!(status, 200, "{slow}");
+    }
+    assert!(slow["question"].is_object(), "{slow}");
+    assert_eq!(project.read("starts"), "\n");
 }
 
 #[cfg(target_os = "linux")]

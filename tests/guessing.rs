@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cardwright_engine::internal::{self, Player, Ruleset, Session};
 use cardwright_engine::{Agent, Error, Observation};
 
-use crate::support::{answer_of, frozen, lab, load, notes, pack, played, player};
+use crate::support::{answer_of, frozen, lab, load, load_over, notes, pack, played, player};
 
 /// A setup, the start of north's turn, and the number from 1 to 5 that north must then guess.
 type Riddle = (&'static str, &'static str, &'static str);
@@ -50,7 +50,7 @@ fn guessing_game((setup, turn, truth): Riddle) -> Rc<Ruleset> {
     let best = if truth.contains("secret") { "random(1, 5)" } else { truth };
     let script =
         format!("fn answer(seat, prompt, options) {{ let best = {best}; if best in options {{ best }} }}");
-    load(&[&lab(&rules, &[])[..], &[pack(&[("scripts/lab/players/peek.rhai", &script)])]].concat(), "lab")
+    load_over(lab(&rules, &[]), pack(&[("scripts/lab/players/peek.rhai", &script)]), "lab")
 }
 
 /// An outside program whose answer depends on every letter that it is sent.
@@ -168,7 +168,7 @@ fn wins_by_reading(name: &str, first_turn: &str) -> usize {
         }}"#
     );
     let variant = pack(&[("content/solo/game.toml", "extends = \"lab\"\ngoal = \"score\"")]);
-    let rules = load(&[&lab(&rules, &[])[..], &[variant]].concat(), "solo");
+    let rules = load_over(lab(&rules, &[]), variant, "solo");
     let players = [player(&rules, name), player(&rules, "learned")];
     (0..40).filter(|&seed| played(&rules, &players, seed).view(0).seats[0].score == 1).count()
 }
@@ -208,7 +208,7 @@ fn strong_remembers_who_could_not_follow_suit() {
         ("content/lab/cards/pip.toml", card),
         ("content/solo/game.toml", "extends = \"lab\"\ngoal = \"score\""),
     ]);
-    let rules = load(&[&lab(rules, &[])[..], &[more]].concat(), "solo");
+    let rules = load_over(lab(rules, &[]), more, "solo");
     let players = [player(&rules, "strong"), Player::Random];
     let games = (0..80).map(|seed| played(&rules, &players, seed));
     let when_void: Vec<i64> =

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{Player, Settings, Status};
+use cardwright_engine::internal::{Player, Session, Status};
 
 use crate::support::{
-    Project, entries, lab, load, load_with, pack, played, player, repository, shipped, shipped_games,
+    Project, entries, lab, load, load_over, pack, played, player, repository, shipped, shipped_games,
 };
 
 const LEARNING: &str = "The bot is learning this game";
@@ -73,14 +73,12 @@ fn the_table_appears_before_the_training_is_done() {
 fn they_play_every_shipped_game_to_its_end() {
     for game in shipped_games() {
         let rules = load(&[shipped()], &game);
-        let mut players = vec![player(&rules, "learned:200"); rules.seats];
-        let mut session = played(&rules, &players, 1);
+        let session = played(&rules, &vec![player(&rules, "learned:200"); rules.seats], 1);
         assert!(matches!(session.status, Status::Over(_)), "{game}: {:?}", session.status);
         // A whole game of `strong` takes too long here, so it makes the first few moves.
-        (players[0], session) =
-            (player(&rules, "strong:200"), played(&rules, &vec![Player::Human; rules.seats], 1));
+        let (strong, mut session) = (player(&rules, "strong:200"), Session::start(rules.clone(), 1));
         for _ in 0..4 {
-            session.answer(&players[0].choose(&session, 1).unwrap().unwrap()).unwrap();
+            session.answer(&strong.choose(&session, 1).unwrap().unwrap()).unwrap();
         }
     }
 }
@@ -100,7 +98,7 @@ fn it_learns_at_any_table_and_with_any_kind_of_question() {
             "content/table/game.toml",
             &format!("extends = \"lab\"\nseats = {names:?}\ngoal = \"score\""),
         )]);
-        let rules = load_with(&[&lab(&rules, &[])[..], &[table]].concat(), "table", Settings::default());
+        let rules = load_over(lab(&rules, &[]), table, "table");
         for name in ["learned", "strong"] {
             let view = played(&rules, &vec![player(&rules, name); seats], 0).view(0);
             assert!(view.seats.iter().all(|seat| seat.score == 9), "{name} at {turn}: {:?}", view.seats);
@@ -116,7 +114,7 @@ fn it_helps_its_team() {
         "extends = \"lab\"\nseats = [\"a\", \"b\", \"c\", \"d\"]\nteams = [[\"a\", \"c\"], [\"b\", \"d\"]]";
     let scoring = "fn score(seat) { seat.bonus + teammates(seat)[0].bonus }";
     let table = pack(&[("content/table/game.toml", game), ("scripts/table/score.rhai", scoring)]);
-    let rules = load(&[&lab(rules, &[])[..], &[table]].concat(), "table");
+    let rules = load_over(lab(rules, &[]), table, "table");
     let bot = player(&rules, "learned");
     for seed in 0..10 {
         let view = played(&rules, &[bot.clone(), Player::Random, bot.clone(), Player::Random], seed).view(0);

@@ -1,12 +1,11 @@
 //! What a game may use, and what is said when it uses more.
 
-use std::process::Command;
 use std::rc::Rc;
 
-use cardwright_engine::internal::{Player, Session, ruleset_of};
+use cardwright_engine::internal::{Player, Session, Status, ruleset_of};
 use cardwright_engine::{Options, Rules};
 
-use crate::support::{Project, expect_notes, lab, load, played};
+use crate::support::{Project, expect_notes, feed, lab, load, played};
 
 #[test]
 fn a_card_that_never_lets_the_game_end_is_named() {
@@ -47,9 +46,10 @@ fn texts_that_scripts_build_are_freed_unless_the_game_holds_them() {
         fn is_over() { game().turn == 12 }";
     let rules = load(&lab(rules, &[]), "lab");
     let waiting = Session::start(rules.clone(), 0);
-    played(&rules, &[const { Player::Search(2) }; 2], 1);
     let is_held =
         |turn: u32| rules.definition.texts.find(&format!("{:x<4000}", format!("{turn} 0"))).is_some();
+    assert!(is_held(1), "too little is built yet to be worth freeing");
+    assert!(matches!(played(&rules, &[const { Player::Search(2) }; 2], 1).status, Status::Over(_)));
     assert!((1..=12).filter(|&turn| is_held(turn)).count() <= 4);
     let (view, question) = (waiting.view(0), waiting.view(0).question.unwrap());
     let shown =
@@ -64,10 +64,8 @@ fn eight_jobs_fit_in_a_gibibyte() {
     // Interpreted, and at times with so much memory that it needs the largest stack.
     let heavy = "fn on_play(card) { let half = 0.5; if random(1, 20) == 1 { let row = []; row.pad(1000, 0); let a = []; a.pad(50, row); } }";
     project.card("heavy", "label = \"Heavy\"", heavy);
-    let mut shell = Command::new("sh");
-    shell.args(["-c", "ulimit -v 1048576 && exec \"$0\" simulate card-g --jobs 8 --games 400 --seed 1"]);
-    let output = shell.arg(env!("CARGO_BIN_EXE_cardwright")).current_dir(project.path("")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let mut run = project.limited(1024, "simulate card-g --jobs 8 --games 400 --seed 1");
+    feed(run.spawn().unwrap(), Vec::new()).exits(0);
 }
 
 #[test]

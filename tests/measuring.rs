@@ -77,24 +77,7 @@ fn diff_reports_nothing_for_a_change_that_does_nothing() {
 #[test]
 fn diff_finds_a_change_and_gives_commands_that_replay_both_sides() {
     let project = Project::frozen();
-    let git = |args: &str| {
-        assert!(
-            Command::new("git")
-                .args(args.split(' '))
-                .current_dir(project.path(""))
-                .output()
-                .unwrap()
-                .status
-                .success()
-        )
-    };
-    [
-        "init",
-        "add .",
-        "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit -m start",
-    ]
-    .into_iter()
-    .for_each(git);
+    project.commit(".");
     project.write(
         "scripts/card-g/rules.rhai",
         project.read("scripts/card-g/rules.rhai").replace("seat.bonus", "seat.bonus + 5 * seat.index"),
@@ -188,6 +171,18 @@ fn the_rows_of_a_run_add_up_to_its_report() {
         .exits(0)
         .says(&format!("({scores})"));
     project.run("simulate card-g --csv out").exits(2).says("cannot write out");
+}
+
+#[test]
+fn a_page_gets_its_folder_as_a_sheet_does() {
+    let project = Project::frozen();
+    project.run("simulate card-g --games 5 --html pages/new/run.html --csv sheets/run.csv").exits(0);
+    assert!(project.read("pages/new/run.html").contains("Simulation: card-g"));
+    assert_eq!(project.read("sheets/run.csv").lines().count(), 6);
+    project
+        .run("simulate card-g --html sheets/run.csv/run.html")
+        .exits(2)
+        .says("cannot write sheets/run.csv/run.html");
 }
 
 #[test]

@@ -133,8 +133,10 @@ fn a_program_that_crashes_hangs_or_talks_nonsense_is_named_and_the_game_is_saved
         ("while True: print('7' * 9999, end='')", "which is no position"),
     ] {
         let project = Project::frozen();
-        let ran =
-            run_with(&project, program, "play card-g --players human,mine --bot-timeout 1", &"1\n".repeat(5));
+        // The time includes Python's start.
+        let seconds = if program.contains("sleep") { 1 } else { 60 };
+        let play = format!("play card-g --players human,mine --bot-timeout {seconds}");
+        let ran = run_with(&project, program, &play, &"1\n".repeat(5));
         let ran = ran.exits(1).says("bot `mine`").says(complaint).says("The game is saved");
         assert!(!ran.err.contains('\x1b'));
         // Neither a record nor anything else starts it again.

@@ -6,7 +6,6 @@ use std::io::Cursor;
 use image::{ImageEncoder, Rgb, RgbImage};
 use serde_json::Value as Json;
 
-use crate::revisions::commit;
 use crate::serving::Server;
 use crate::support::{Project, entries, shipped_games, tool};
 
@@ -251,7 +250,7 @@ fn only_what_changed_since_a_revision_is_printed() {
     let project = saying("Same.");
     let sheet = |cost| format!("Name,Cost,Text\nB,1,Costs {{cost}}.\nC,{cost},Costs {{cost}}.\nD,1,");
     project.write("content/words/cards/more.csv", sheet(1));
-    commit(&project, ".");
+    project.commit(".");
     project.run("print words --since HEAD --out a.html").exits(0).says("no card has changed");
     project.write("content/words/cards/more.csv", sheet(2) + "\nE,1,");
     project.write("content/words/cards/D.png", encoded(&RgbImage::new(4, 4), image::ImageFormat::Png));
@@ -420,4 +419,51 @@ fn cards_that_an_earlier_print_left_are_pointed_out() {
         .run("print words --copies 1 --out n/c.png")
         .exits(0)
         .says("2 cards of an earlier print, such as c-2-a.png");
+}
+
+#[test]
+fn print_writes_the_whole_deck_at_poker_size() {
+    let project = Project::frozen();
+    project.run("print set --out set.html").exits(0).says("81 cards on 9 sheets");
+    let page = project.read("set.html");
+    // Less its label, which alone would tell any two apart.
+    let faces = page.split("class=\"face").skip(1).map(|face| {
+        let (ink, rest) = face.split_once("aria-label").unwrap();
+        (ink, rest.split_once("<rect").unwrap().1.split("</div>").next().unwrap())
+    });
+    assert_eq!(faces.collect::<std::collections::BTreeSet<_>>().len(), 81);
+    assert_eq!(page.matches("class=\"face").count(), 81);
+    assert!(
+        page.contains("width: 63mm; height: 88mm") && page.contains("size: A4") && !page.contains("src=")
+    );
+}
+
+#[test]
+fn print_gives_the_deck_of_a_seed_and_keeps_markup_as_text() {
+    let project = Project::frozen();
+    project.card("sly", "label = \"<script>alert(1)</script>\"\nabout = \"\\\"><img src=x>\"", "");
+    project.write("content/card-g/cards/sly.svg", "<svg viewBox='0 0 1 1'><script>alert(2)</script></svg>");
+    project.run("print card-g --seed 4 --paper letter --out deck.html").exits(0).says("seed 4: 20 cards");
+    let page = project.read("deck.html");
+    assert!(
+        page.contains("&lt;script&gt;")
+            && page.contains("data:image/svg+xml")
+            && !page.contains("<script")
+            && !page.contains("<img")
+    );
+    let log = project.run("play card-g --seed 4 --players random,random").out;
+    let dealt = log
+        .lines()
+        .find_map(|line| line.strip_prefix("  deck gets "))
+        .unwrap()
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    assert_eq!(
+        page.split("aria-label=\"")
+            .skip(1)
+            .map(|rest| rest.split('"').next().unwrap())
+            .collect::<Vec<_>>()
+            .join(", "),
+        dealt
+    );
 }

@@ -10,23 +10,12 @@ fn script(power: u32) -> String {
     format!("fn on_play(card) {{ card.power = {power}; }}")
 }
 
-fn git(project: &Project, folder: &str, args: &str) {
-    let settings = "-c user.name=test -c user.email=test@example.com -c protocol.file.allow=always -c commit.gpgsign=false";
-    let ran =
-        project.program("git").args(format!("-C {folder} {settings} {args}").split(' ')).output().unwrap();
-    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
-}
-
-pub fn commit(project: &Project, folder: &str) {
-    ["init -q", "add -A", "commit -q -m saved"].into_iter().for_each(|args| git(project, folder, args));
-}
-
 fn write_boon(project: &Project, pack: &str, power: u32) {
     project.write(&format!("{pack}/content/card-g/cards/boon.toml"), CARD);
     project.write(&format!("{pack}/scripts/card-g/cards/boon.rhai"), script(power));
 }
 
-/// How many games differ since `HEAD`, and in which files.
+/// Whether any game differs since `HEAD`, and in which files.
 #[track_caller]
 fn since(project: &Project, flags: &str) -> (bool, Json) {
     let result = project
@@ -47,7 +36,7 @@ fn only_the_script() -> (bool, Json) {
 fn test_runs_the_revisions_scenarios_against_its_snapshots() {
     let project = Project::frozen();
     project.write("scripts/card-g/cards/power_plus.rhai", script(99));
-    commit(&project, ".");
+    project.commit(".");
     project.run("test card-g --update").exits(0);
     let [now, then] = ["", "--rev HEAD"].map(|flag| project.run(&format!("test card-g {flag}")));
     now.exits(0);
@@ -74,7 +63,7 @@ fn a_link_leads_to_what_was_at_its_target_then() {
             std::fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
             std::os::unix::fs::symlink::<std::path::PathBuf, _>(target, project.path(link)).unwrap();
         }
-        commit(&project, ".");
+        project.commit(".");
         assert_eq!(since(&project, ""), nothing(), "{link}");
         write_boon(&project, "kept", 9);
         assert_eq!(since(&project, ""), only_the_script(), "{link}");
@@ -87,7 +76,7 @@ fn a_link_that_led_nowhere_is_named() {
     let project = Project::new();
     write_boon(&project, ".", 1);
     std::os::unix::fs::symlink("round.toml", project.path("content/card-g/cards/round.toml")).unwrap();
-    commit(&project, ".");
+    project.commit(".");
     project.run("cards card-g --rev HEAD").exits(2).says("content/card-g/cards/round.toml is a link");
 }
 
@@ -99,11 +88,11 @@ fn a_submodule_is_at_the_commit_that_the_revision_recorded() {
     ] {
         let project = Project::new();
         project.write("content/card-g/cards/boon.toml", CARD).write(&format!("{path}/{inner}"), script(1));
-        commit(&project, path);
-        commit(&project, ".");
+        project.commit(path);
+        project.commit(".");
         assert_eq!(since(&project, flags), nothing(), "{path}");
         project.write(&format!("{path}/{inner}"), script(9));
-        commit(&project, path);
+        project.commit(path);
         assert_eq!(since(&project, flags), only_the_script(), "{path}");
         std::fs::remove_dir_all(project.path(&format!("{path}/.git"))).unwrap();
         project.run(&format!("diff card-g --since HEAD {flags}")).exits(2).says("git submodule update");
@@ -117,7 +106,7 @@ fn since_takes_each_pack_back_and_says_how_to_play_that() {
     {
         let project = Project::new();
         write_boon(&project, "extra", 1);
-        commit(&project, repository);
+        project.commit(repository);
         let play = "play card-g --players random,random --seed 1 --pack extra";
         let before = project.run(play).exits(0).out;
         assert_eq!(since(&project, flags), nothing());
@@ -138,7 +127,7 @@ fn a_pack_that_is_a_link_is_the_one_that_it_led_to_then() {
     write_boon(&project, "one", 1);
     write_boon(&project, "two", 9);
     std::os::unix::fs::symlink("one", project.path("extra")).unwrap();
-    commit(&project, ".");
+    project.commit(".");
     std::fs::remove_file(project.path("extra")).unwrap();
     std::os::unix::fs::symlink("two", project.path("extra")).unwrap();
     assert_eq!(since(&project, "--pack extra"), only_the_script());
@@ -149,7 +138,7 @@ fn a_pack_with_no_history_is_said_to_have_none() {
     let project = Project::new();
     write_boon(&project, "extra", 1);
     project.run("diff card-g --since HEAD --pack extra").exits(2).says("git cannot read that revision");
-    commit(project.write(".gitignore", "extra"), ".");
+    project.write(".gitignore", "extra").commit(".");
     project
         .run("diff card-g --since HEAD --pack extra --games 5 --players random,random")
         .exits(0)

@@ -247,32 +247,36 @@ fn two_terminals_and_two_servers_race_for_one_record() {
         let table = servers[0].call("tables", Some(order)).1;
         let resume = format!("resume {}", record_of(&table));
         project.type_in(&resume, "1\n".repeat(40)).exits(3);
-        let change = |input: &Input| if input.is_some() { 1 } else { -1 };
-        let in_terminal = |seed| -> i64 {
+        // Each writer gives the inputs that it was told were taken.
+        let in_terminal = |seed| -> Vec<Input> {
             let turn = |inputs: &[Input]| {
                 let ran = project.type_in(&resume, typed(inputs));
                 assert!(ran.status == Some(3) || ran.err.contains("another window"), "{}", ran.err);
-                inputs[..acknowledged(&ran)].iter().map(change).sum::<i64>()
+                inputs[..acknowledged(&ran)].to_vec()
             };
-            inputs(seed, 12).chunks(3).map(turn).sum()
+            inputs(seed, 12).chunks(3).flat_map(turn).collect()
         };
-        let in_browser = |server: &Server, seed| -> i64 {
-            let turn = |input: &Input| {
+        let in_browser = |server: &Server, seed| -> Vec<Input> {
+            let is_taken = |input: &Input| {
                 let screen = look(server, &table);
                 assert!(screen["step"].is_string(), "{screen}");
-                if send(server, &screen, *input).0 == 200 { change(input) } else { 0 }
+                let (status, answer) = send(server, &screen, *input);
+                assert!(status < 500, "{answer}");
+                status == 200
             };
-            inputs(seed, 24).iter().map(turn).sum()
+            inputs(seed, 24).into_iter().filter(is_taken).collect()
         };
-        let gained: i64 = std::thread::scope(|scope| {
+        let taken = std::thread::scope(|scope| {
             let writers = [
                 scope.spawn(|| in_terminal(seed)),
                 scope.spawn(|| in_terminal(seed + 10)),
                 scope.spawn(|| in_browser(&servers[0], seed + 20)),
                 scope.spawn(|| in_browser(&servers[1], seed + 30)),
             ];
-            writers.map(|writer| writer.join().unwrap()).iter().sum()
+            writers.map(|writer| writer.join().unwrap()).concat()
         });
+        assert!(!taken.is_empty());
+        let gained: i64 = taken.iter().map(|input| if input.is_some() { 1 } else { -1 }).sum();
         assert_eq!(stored(&project, &record_of(&table)).len() as i64, 40 + gained);
     }
 }
@@ -429,15 +433,7 @@ fn a_large_record_opens_in_little_memory() {
         ".data/large.jsonl",
         &whole[..whole.rfind("{\"event\":\"turn\"").unwrap()][..whole.len() * 99 / 100],
     );
-    let limited = |args: &str| {
-        let mut shell = project.program("sh");
-        shell.args([
-            "-c",
-            &format!("ulimit -v 524288; exec \"$0\" {args}"),
-            env!("CARGO_BIN_EXE_cardwright"),
-        ]);
-        shell
-    };
+    let limited = |args: &str| project.limited(512, args);
     feed(limited("replay whole.jsonl").spawn().unwrap(), Vec::new()).exits(0).says("verified");
     feed(limited("resume").spawn().unwrap(), b"undo\n".into()).exits(3).says("taken back");
     let server = Server::from(limited("serve --port 0"));

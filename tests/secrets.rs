@@ -1,8 +1,8 @@
 //! Games that a seat cannot tell apart look the same to it, and `check` finds the scripts that give more away.
 
-use cardwright_engine::internal::{Narrator, Player, Session, Settings};
+use cardwright_engine::internal::{Narrator, Player, Session};
 
-use crate::support::{Project, answer_of, expect_notes, lab_with, load_with, player};
+use crate::support::{Project, answer_of, expect_notes, lab, lab_with, load, player};
 
 const VALUES: &str = "values.seat.plan = { start = 0, secret = true, one_of = [0, 1, 2] }";
 
@@ -16,7 +16,7 @@ fn north_cannot_tell(setup: &str) -> String {
          fn winners() {{ if north().bonus == secret() {{ north() }} else {{ south() }} }}
          fn secret() {{ current(south(), \"plan\") + (cards(hand(south())) + cards(deck()) + cards(table())).reduce(|sum, c| 2 * sum + c.n, 0) % 3 }}"
     );
-    let rules = load_with(&lab_with(VALUES, &rules, &[]), "lab", Settings::default());
+    let rules = load(&lab_with(VALUES, &rules, &[]), "lab");
     let start = Session::start(rules.clone(), 1);
     let options = start.ask().unwrap_or_else(|| panic!("{:?}", start.status)).options.len();
     let bots = ["search:10", "search:50", "learned:200", "strong:200"].map(|name| player(&rules, name));
@@ -94,7 +94,7 @@ fn a_face_down_option_is_picked_blind() {
         fill(deck()); shuffle(deck()); face_down(deck()); move(deck(), table());
         let card = choose(north(), table(), \"Turn one\"); let n = north(); n.bonus = card.n - 3; face_up(card);
     }";
-    let rules = load_with(&lab_with("", rules, &[]), "lab", Settings::default());
+    let rules = load(&lab(rules, &[]), "lab");
     let mut total = 0;
     for seed in 0..60 {
         let mut session = Session::start(rules.clone(), seed);

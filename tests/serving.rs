@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 
 use serde_json::{Value as Json, json};
 
-use crate::support::Project;
+use crate::support::{Project, wait_for};
 
 pub struct Server {
     child: Child,
@@ -163,11 +163,9 @@ fn a_game_survives_a_restart_and_closing_and_can_be_finished_in_the_terminal() {
 fn a_saved_file_is_noticed_in_a_new_folder_and_through_a_link() {
     let (project, elsewhere) = (Project::new(), Project::new());
     let server = Server::start(&project);
+    // The system tells of a change a moment after it is made.
     let becomes = |label: &str| {
-        let has_it = || server.call("games/card-g/cards", None).1.to_string().contains(label);
-        // The system tells of a change a moment after it is made.
-        let mut tries = (0..500).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
-        assert!(tries.any(|_| has_it()), "{label}");
+        wait_for(label, || server.call("games/card-g/cards", None).1.to_string().contains(label))
     };
     becomes("Steal");
     project.write("content/card-g/cards/own.toml", "label = \"First\"");

@@ -229,11 +229,7 @@ fn a_record_and_a_revision_carry_their_sheet() {
     for (file, sheet) in [("cards.csv", CLEAN.into()), ("cards.xlsx", clean_workbook())] {
         let project = game(file, sheet);
         let before = log(&project, "--record game.jsonl");
-        for args in
-            ["init -q", "add content scripts", "-c user.name=a -c user.email=a@example.com commit -qm a"]
-        {
-            assert!(project.program("git").args(args.split(' ')).status().unwrap().success());
-        }
+        project.commit(".");
         std::fs::remove_file(project.path(&format!("content/g/cards/{file}"))).unwrap();
         project.write("content/g/cards/cards.csv", CLEAN.replace("max(2", "max(7"));
         assert_ne!(log(&project, ""), before);
@@ -296,5 +292,5 @@ fn a_column_of_effects_or_of_rules_under_another_name_is_pointed_out() {
         "content/g/game.toml",
         format!("{GAME}columns = {{ \"Rules Text\" = \"about\", Effect = \"effect\" }}"),
     );
-    assert!(!project.run("check g").err.contains("is read as a param"));
+    assert!(!project.run("check g").exits(0).err.contains("is read as a param"));
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
+use std::time::Duration;
 
 use cardwright_engine::Pack;
 use cardwright_engine::internal::{self, Bundle, Event, Player, Roster, Ruleset, Session, Settings};
@@ -93,6 +94,13 @@ pub fn feed(mut child: Child, input: Vec<u8>) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// Waits for what another process does in its own time.
+#[track_caller]
+pub fn wait_for(what: &str, is_so: impl Fn() -> bool) {
+    let mut tries = (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(20)));
+    assert!(tries.any(|_| is_so()), "waited in vain for {what}");
 }
 
 impl Ran {
@@ -187,6 +195,26 @@ impl Project {
         command
     }
 
+    /// The binary, with only so much address space.
+    #[cfg(target_os = "linux")]
+    pub fn limited(&self, mebibytes: u32, args: &str) -> Command {
+        let script = format!("ulimit -v {} && exec \"$0\" {args}", mebibytes * 1024);
+        let mut shell = self.program("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_cardwright")]);
+        shell
+    }
+
+    pub fn git(&self, folder: &str, args: &str) {
+        let settings = "-c user.name=test -c user.email=test@example.com -c protocol.file.allow=always -c commit.gpgsign=false";
+        let mut git = self.program("git");
+        feed(git.args(format!("-C {folder} {settings} {args}").split(' ')).spawn().unwrap(), Vec::new())
+            .exits(0);
+    }
+
+    pub fn commit(&self, folder: &str) {
+        ["init -q", "add -A", "commit -q -m saved"].into_iter().for_each(|args| self.git(folder, args));
+    }
+
     pub fn run(&self, args: &str) -> Ran {
         self.type_in(args, "")
     }
@@ -217,6 +245,11 @@ pub fn real_games() -> impl Iterator<Item = (String, Pack, String)> {
     })
 }
 
+/// Those and the shipped games.
+pub fn every_game() -> impl Iterator<Item = (String, Pack, String)> {
+    shipped_games().into_iter().map(|game| (game.clone(), shipped(), game)).chain(real_games())
+}
+
 pub fn pack(files: &[(&str, &str)]) -> Pack {
     Pack::from_files("test", files.iter().copied())
 }
@@ -233,6 +266,12 @@ pub fn load_with(packs: &[Pack], game: &str, settings: Settings) -> Rc<Ruleset> 
 #[track_caller]
 pub fn load(packs: &[Pack], game: &str) -> Rc<Ruleset> {
     load_with(packs, game, Settings::default())
+}
+
+/// A game from the lab's packs and one more.
+#[track_caller]
+pub fn load_over([base, own]: [Pack; 2], more: Pack, game: &str) -> Rc<Ruleset> {
+    load(&[base, own, more], game)
 }
 
 pub fn played(rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Session {

@@ -7,7 +7,7 @@ use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
 use cardwright_engine::internal::{Player, Ruleset};
 use serde_json::Value as Json;
 
-use crate::support::{Project, lab, lab_with, load, pack};
+use crate::support::{Project, lab, load, load_over, pack};
 
 fn card<'a>(result: &'a Json, id: &str) -> &'a Json {
     result["cards"].as_array().unwrap().iter().find(|card| card["type"] == id).unwrap()
@@ -122,13 +122,13 @@ fn it_says_unknown_where_impact_has_no_meaning_or_too_few_games() {
         .run("balance card-g --pack level --players random,random --games 50")
         .exits(0)
         .says("impact is unknown");
-    let one_type = project.run("balance crazy-eights --players random,random --games 20").exits(0);
+    let one_type = project.run("balance crazy-eights --players random,random --games 20 --seed 1").exits(0);
     assert!(!one_type.out.contains("sweep"));
     let result = project.run("balance card-g --games 2 --seed 1 --json").json();
     assert!(result["cards"].as_array().unwrap().iter().all(|card| card["verdict"] == "unknown"));
 }
 
-/// The report of a run between these players, for any seed.
+/// The report of a run with this player in every seat, for any seed.
 fn runs(rules: &Rc<Ruleset>, player: Player, focus: Focus, games: u64) -> impl Fn(u64) -> Vec<CardReport> {
     let study = Balance::new(rules, vec![player; rules.seats], focus);
     move |seed| {
@@ -140,13 +140,13 @@ fn runs(rules: &Rc<Ruleset>, player: Player, focus: Focus, games: u64) -> impl F
 }
 
 /// North is alone, and wins 7 times in 10 with a Gem and else 3 times.
-fn alone(toml: &str, rules: &str) -> Rc<Ruleset> {
+fn alone(rules: &str) -> Rc<Ruleset> {
     let rules = format!(
         r#"{rules} fn is_over() {{ game().turn == 1 }} fn winners() {{ if north().bonus == 1 {{ [north()] }} else {{ [] }} }}
         fn roll(seat) {{ seat.bonus = if random(1, 10) <= (if pile(hand(seat), "gem") != () {{ 7 }} else {{ 3 }}) {{ 1 }} else {{ 0 }}; }}"#
     );
     let alone = pack(&[("content/solo/game.toml", "extends = \"lab\"\nseats = [\"north\"]")]);
-    load(&[&lab_with(toml, &rules, &[("gem", "", "")])[..], &[alone]].concat(), "solo")
+    load_over(lab(&rules, &[("gem", "", "")]), alone, "solo")
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn intervals_cover_a_known_impact_95_times_in_100() {
     let bought = r#"fn setup() { put("num", board(north())); put("gem", table()); }
         fn turn(seat) { let pick = choose(seat, cards(table()) + ["No"], "Buy"); if pick != "No" { move(pick, hand(seat)); } roll(seat); }"#;
     for (rules, impact) in [(held, 0.2), (bought, 0.4)] {
-        let rules = alone("", rules);
+        let rules = alone(rules);
         for focus in [Focus::All, Focus::One(rules.definition.type_named("gem").unwrap())] {
             let run = runs(&rules, Player::Random, focus, 300);
             let covers = |&seed: &u64| {
@@ -176,7 +176,7 @@ fn intervals_cover_a_known_impact_95_times_in_100() {
 fn a_player_that_cannot_be_asked_again_still_follows_its_orders() {
     let rules = r#"fn setup() { num(1, board(north())); put("gem", table()); put("num", table()); }
         fn turn(seat) { move(choose(seat, table(), "Buy"), hand(seat)); roll(seat); }"#;
-    let rules = alone("", rules);
+    let rules = alone(rules);
     let cards = runs(&rules, Player::Easy, Focus::One(rules.definition.type_named("gem").unwrap()), 300)(1);
     assert!((0.3..0.5).contains(&cards[0].worth.impact.unwrap()), "{cards:?}");
 }
@@ -220,8 +220,7 @@ fn it_ends_with_a_sweep_that_runs_and_states_its_conditions() {
     let project = Project::frozen();
     project.write("more/content/card-g/cards/huge.toml", "label = \"Huge\"\nparams.size = 30");
     project.write("more/scripts/card-g/cards/huge.rhai", "fn on_play(card) { card.power = card.size; }");
-    let run =
-        "balance card-g --pack more --set hand_size=4 --without steal --players random,random --games 300";
+    let run = "balance card-g --pack more --set hand_size=4 --without steal --players random,random --games 300 --seed 1";
     let ran = project
         .run(run)
         .exits(0)

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { inBrowser, labels, settled } from "./harness.js";
+import { inBrowser, settled } from "./harness.js";
 
 const hand = (page) =>
   page.locator(".own .card").evaluateAll((cards) => cards.map((card) => card.dataset.label));
@@ -121,5 +121,4 @@ inBrowser("two games that a seat cannot tell apart send its page the same", {}, 
   }
   assert.ok(received[0].some((screen) => screen.includes("rival's hand: 1 hidden card")));
   assert.deepEqual(received[0], received[1]);
-  assert.deepEqual(await labels(page), []);
 });

@@ -141,10 +141,7 @@ export async function settled(page) {
 
 // Finds a set from the names that a screen reader would hear.
 export async function findSet(page) {
-  const labels = await page
-    .locator(".card.option")
-    .evaluateAll((cards) => cards.map((card) => card.ariaLabel));
-  const cards = labels.map((label) => label.replace(/s$/, "").split(" "));
+  const cards = (await labels(page)).map((label) => label.replace(/s$/, "").split(" "));
   for (let a = 0; a < cards.length; a++) {
     for (let b = 0; b < a; b++) {
       for (let c = 0; c < b; c++) {

@@ -80,6 +80,7 @@ inBrowser("a digit picks the number that it is, and a hand can be sorted", shipp
   const hand = await page
     .locator(".own .card")
     .evaluateAll((cards) => cards.map((card) => card.dataset.label.split(" of ")));
+  assert.equal(hand.length, 13);
   const rank = (index) => "2 3 4 5 6 7 8 9 10 J Q K A".split(" ").indexOf(index);
   assert.deepEqual(
     hand,
@@ -116,10 +117,11 @@ inBrowser(
     const started = Date.now();
     await project.start("set", 1);
     const other = await project.visit(page.url());
-    await other.locator("#clock", { hasText: /0:(0[4-9]|[1-5]\d)/ }).waitFor();
+    await other.locator("#clock", { hasText: /\d/, hasNotText: /^0:0[0-3]$/ }).waitFor();
     const third = await project.visit(page.url());
-    const seconds = Number((await third.locator("#clock:not(:empty)").textContent()).slice(2));
-    assert.ok(seconds >= 4 && seconds <= (Date.now() - started) / 1000);
+    const [minutes, seconds] = (await third.locator("#clock:not(:empty)").textContent()).split(":");
+    const shown = 60 * Number(minutes) + Number(seconds);
+    assert.ok(shown >= 4 && shown <= (Date.now() - started) / 1000);
     await page.click("#help");
     assert.match(await page.textContent("#rules"), /three more cards.*ends when.*go together.*not a set/s);
     assert.equal(await page.locator("#rules .example .card").count(), 6);
