@@ -143,20 +143,37 @@ fn a_thinking_bot_holds_up_no_other_table() {
     assert_eq!(project.read("starts"), "\n");
 }
 
+/// What is shown between one clearing of the terminal and the next.
 #[cfg(target_os = "linux")]
-#[test]
-fn people_who_share_a_terminal_do_not_see_each_others_hands() {
-    let project = Project::frozen();
+fn screens_of_two_people(project: &Project, typed: &str) -> Vec<String> {
     let play = "play crazy-eights --plain --seed 424242 --players human,human --record game.jsonl";
     // `script` gives it a terminal.
     let mut command = project.program("script");
     command.env("TERM", "xterm").arg("-qc").arg(format!("'{}' {play}", env!("CARGO_BIN_EXE_cardwright")));
-    let ran = crate::support::feed(command.arg("/dev/null").spawn().unwrap(), b"\n1\n\nquit\n".to_vec());
+    let ran = crate::support::feed(command.arg("/dev/null").spawn().unwrap(), typed.into());
+    ran.out.split("\x1b[2J").map(str::to_owned).collect()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_undo_of_anothers_answer_is_told_on_the_screen_that_is_passed_back() {
+    let screens = screens_of_two_people(&Project::frozen(), "\n1\n\nundo\nquit\n");
+    let [_, _, last] = &screens[..] else { panic!("{screens:?}") };
+    assert!(
+        last.contains("south's last answer is taken back") && last.contains("Pass the screen to south"),
+        "{last}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn people_who_share_a_terminal_do_not_see_each_others_hands() {
+    let project = Project::frozen();
+    let screens = screens_of_two_people(&project, "\n1\n\nquit\n");
     let record = project.read("game.jsonl");
     let state: Json =
         serde_json::from_str(record.lines().rfind(|line| line.contains("\"state\"")).unwrap()).unwrap();
-    let screens: Vec<&str> = ran.out.split("\x1b[2J").collect();
-    assert!(screens.len() == 2 && !ran.out.contains("424242"), "{}", ran.out);
+    assert!(screens.len() == 2 && !screens.concat().contains("424242"), "{screens:?}");
     for (holder, seat) in ["south", "west"].into_iter().enumerate() {
         for card in state["zones"][format!("{seat}.hand")].as_array().unwrap() {
             let shows = |screen: usize| screens[screen].contains(card["label"].as_str().unwrap());

@@ -228,7 +228,17 @@ impl<'a> Dialogue<'a> {
             let shown = self.shown.entry(Some(seat)).or_insert(told);
             *shown = if Some(seat) == asked { told } else { told.min(*shown) };
         }
-        output::write(&self.screen.remark("Your last answer is taken back."))?;
+        let whose = match asked.filter(|_| self.is_shared() && asked != self.holder) {
+            Some(seat) => {
+                // The screen is passed on next. It is cleared now, so that both people can read why.
+                if self.holder.take().is_some() && handover::is_at_a_screen() {
+                    handover::clear();
+                }
+                format!("{}'s", self.screen.rules.seats()[seat])
+            }
+            None => "Your".to_owned(),
+        };
+        output::write(&self.screen.remark(&format!("{whose} last answer is taken back.")))?;
         if let Some(mark) = mark {
             output::write(&self.screen.remark(&format!("The record is marked: {}.", mark.text)))?;
         }
