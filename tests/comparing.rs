@@ -150,3 +150,23 @@ fn leaving_out_a_type_that_no_deck_holds_is_said_to_do_nothing() {
     }
     project.run("simulate wildmarch --games 2 --without tadpole").exits(0).says("did nothing");
 }
+
+#[test]
+fn a_cost_that_nobody_can_pay_is_not_the_fairest() {
+    let project = Project::new();
+    let zones = "zones.hand = { per_seat = true, visible = \"owner\" }\nzones.deck = { visible = \"none\" }\nzones.done = {}";
+    project.write("content/g/game.toml", format!("seats = [\"a\", \"b\"]\nvalues.seat.stars = 0\n{zones}"));
+    project.write("content/g/cards/cards.csv", "Name,Qty,Cost,Taste\nScone,6,1,1\nCake,2,3,50\n");
+    project.write(
+        "scripts/g/rules.rhai",
+        "fn setup() { fill(deck()); shuffle(deck()); for seat in seats() { deal(deck(), hand(seat), 2); } }
+        fn turn(seat) {
+            seat.stars = random(1, 20);
+            for card in hand(seat) { if card.cost <= 3 { seat.stars += card.taste; play(card, done()); } }
+        }
+        fn is_over() { game().turn == 2 } fn score(seat) { seat.stars }",
+    );
+    let sweep = "sweep g --players random,random --games 500 --seed 1 --vary cake.cost=3..5";
+    assert_eq!(project.run(&format!("{sweep} --json")).json()["fairest"], 3);
+    assert_eq!(project.run(sweep).says("None is fair").out.matches("out of reach").count(), 2);
+}

@@ -1,7 +1,7 @@
 //! The report of `sweep`.
 
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{CardReport, Findings, Verdict};
+use cardwright_engine::internal::balance::{CardReport, Findings, Method, Verdict};
 use cardwright_engine::internal::simulate::Summary;
 use cardwright_engine::internal::statistics::ratio;
 use serde_json::{Value as Json, json};
@@ -24,7 +24,14 @@ fn rows<'a>(run: &Conditions, varied: &'a Varied, versions: &[Findings]) -> Vec<
         summary: findings.outcomes.summary(&run.seats),
         card: findings.cards().pop().filter(|card| card.worth.impact.is_some()),
     };
-    varied.values.iter().zip(versions).map(row).collect()
+    let mut rows: Vec<Row> = varied.values.iter().zip(versions).map(row).collect();
+    // A held card that is played at some values and never at another is too dear there, however little it then harms.
+    if rows.iter().any(|row| row.card.as_ref().is_some_and(|card| card.played.is_some())) {
+        for card in rows.iter_mut().filter_map(|row| row.card.as_mut()) {
+            card.out_of_reach |= card.method == Some(Method::Swap) && card.played.is_none();
+        }
+    }
+    rows
 }
 
 /// Where a card is rated, the row with the least impact; else the one whose seats are most even.
