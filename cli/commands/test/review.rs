@@ -23,7 +23,7 @@ impl Pinning {
         output::write(&change(FIRST_LINES))?;
         loop {
             output::write(&format!(
-                "{} (a)ccept, (r)eject, see the whole (d)iff, accept (all) or (q)uit: ",
+                "{}\n(a)ccept, (r)eject, see the whole (d)iff, accept (all) or (q)uit: ",
                 paint(BOLD, &format!("Pin {name}?"))
             ))?;
             let typed = match read_line() {

@@ -162,7 +162,7 @@ export class Table {
         option.setAttribute("aria-pressed", String(this.selected.includes(position)));
       else option.removeAttribute("aria-pressed");
     }
-    const count = `${this.selected.length} of ${min === max ? max : `${min} to ${max}`}`;
+    const count = `${this.selected.length} of ${min === max ? max : `${min ? min : "up"} to ${max}`}`;
     document.querySelector("#count")?.replaceChildren(count);
     document.querySelector("#confirm")?.toggleAttribute("disabled", this.selected.length < min);
     this.stage.toggleAttribute("aria-busy", this.isAnswering);
