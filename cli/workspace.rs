@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Once;
 
 use cardwright_engine::internal::batch::Subject;
 use cardwright_engine::internal::{
-    Bundle, Ruleset, SEED_LIMIT, Session, Settings, is_refusal, omission, options_of, ruleset_of,
+    Bundle, Ruleset, SEED_LIMIT, Session, Settings, games, is_refusal, omission, options_of, ruleset_of,
 };
 use cardwright_engine::{Diagnostic, Error, Options, Pack, Record, Rules};
 use include_dir::{Dir, include_dir};
@@ -53,9 +54,37 @@ fn folder_pack(folder: &Path) -> Done<Pack> {
     }
 }
 
+/// The pack whose `content/` or `scripts/` the current folder lies in.
+fn enclosing_pack() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let root = here.ancestors().find(|folder| folder.ends_with("content") || folder.ends_with("scripts"))?;
+    let pack = root.parent()?;
+    // Many a folder is called `scripts`.
+    let holds_a_game =
+        games(&[built_in_pack(), Pack::folder(pack)]).iter().any(|game| root.join(game).is_dir());
+    holds_a_game.then(|| pack.to_owned())
+}
+
 impl Sources {
+    /// Whoever has just saved a card may run a command from its folder, and would test the game without it.
+    fn warn_of_an_unread_pack(&self) {
+        let is_named = |pack: &PathBuf| {
+            self.packs.iter().any(|named| same_file::is_same_file(named, pack).unwrap_or(false))
+        };
+        if let Some(pack) = enclosing_pack().filter(|pack| !is_named(pack)) {
+            output::warning(&format!(
+                "this folder is inside a pack, which is not read from here; first `cd {}`",
+                quoted(&pack.display().to_string())
+            ));
+        }
+    }
+
     /// Every pack, the lowest first.
     pub fn packs(&self) -> Done<Vec<Pack>> {
+        static WARNED: Once = Once::new();
+        if !self.no_local {
+            WARNED.call_once(|| self.warn_of_an_unread_pack());
+        }
         let local = match &self.rev {
             Some(revision) => Some(git::pack_at(Path::new("."), revision)?),
             None => (!self.no_local).then(|| Pack::folder(".")),

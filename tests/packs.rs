@@ -141,3 +141,40 @@ fn a_thousand_types_and_a_thousand_cards_play() {
     project.run(&format!("{PLAY} --set deck_size=1000")).exits(0).says("Game over");
     project.run(&format!("{PLAY} --set deck_size=999")).exits(2).says("need at least 1000");
 }
+
+#[test]
+fn a_command_inside_a_packs_folders_says_that_the_pack_is_not_read() {
+    let project = Project::new();
+    project.card("drain", "label = \"Drain\"", "").write("other/scripts/tool/notes.txt", "");
+    let warnings = |folder: &str, args: &str| {
+        let child = project.command(args).current_dir(project.path(folder)).spawn().unwrap();
+        crate::support::feed(child, Vec::new()).exits(0).err.matches("inside a pack").count()
+    };
+    for folder in ["content", "content/card-g/cards", "scripts/card-g"] {
+        assert_eq!(warnings(folder, "check card-g --games 2"), 1, "{folder}");
+    }
+    assert_eq!(warnings("content", "cards card-g --pack .."), 0);
+    assert_eq!(warnings("content", "cards card-g --no-local"), 0);
+    assert_eq!([".", "other/scripts/tool"].map(|folder| warnings(folder, "cards card-g")), [0, 0]);
+}
+
+#[test]
+fn a_cards_files_beside_the_packs_folders_are_pointed_out() {
+    let project = Project::new();
+    project.write("Cargo.toml", "").write("drain.rhai", "fn on_play(card) {}");
+    assert_eq!(project.run("cards card-g").exits(0).err, "");
+    for toml in ["content/card-g/cards/drain.toml", "drain.toml"] {
+        project.write(toml, "label = \"Drain\"");
+        project.run("cards card-g").exits(0).says("`drain.rhai` is in the wrong folder");
+    }
+    project.run("cards card-g").says("`drain.toml` is in the wrong folder");
+}
+
+#[test]
+fn rules_that_replace_a_whole_file_by_mistake_are_told_so() {
+    let (project, score) = (Project::new(), "fn score(seat) { 1 }");
+    project.write("scripts/card-g/rules.rhai", score);
+    project.run("check card-g").exits(1).says("no `is_over`").says("rules.rhai replaces the game's file");
+    project.write("content/own/game.toml", "seats = [\"me\"]").write("scripts/own/rules.rhai", score);
+    assert!(!project.run("check own").exits(1).says("no `is_over`").err.contains("replaces"));
+}

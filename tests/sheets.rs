@@ -294,3 +294,64 @@ fn a_column_of_effects_or_of_rules_under_another_name_is_pointed_out() {
     );
     assert!(!project.run("check g").exits(0).err.contains("is read as a param"));
 }
+
+#[test]
+fn a_file_of_cards_that_cannot_be_decoded_is_the_only_fault() {
+    let files: [(&str, &[u8]); 2] = [
+        ("cards.csv", b"Name,Type,Cost,Artist\nCr\xe8me,minion,1,Me\nScone,minion,2,Me\n"),
+        ("scone.toml", b"label = \"Scone\"\nabout = \"Cr\xe8me\"\nparams = { kind = \"minion\", cost = 2 }"),
+    ];
+    for (file, bytes) in files {
+        let project = game(file, bytes);
+        project.write("content/g/game.toml", format!("{GAME}columns.Artist = false"));
+        project.write("content/g/decks/mine.txt", "2 Scone");
+        let checked = project.run("check g").exits(1).says("not UTF-8").says("g: 1 error, by reading");
+        assert_eq!(checked.err.contains("CSV UTF-8"), file.ends_with(".csv"));
+    }
+}
+
+#[test]
+fn a_deck_list_or_a_sheet_that_is_misnamed_is_pointed_out() {
+    for (file, warning) in [
+        ("decks/mine.csv", "this deck list is ignored"),
+        ("decks/mine", "content/g/decks/mine.txt"),
+        ("decks/Mine.TXT", "content/g/decks/mine.txt"),
+        ("deck/mine.txt", "content/g/decks/mine.txt"),
+        ("Card/more.xlsx", "this sheet is ignored"),
+    ] {
+        let project = game("cards.csv", CLEAN);
+        project.write(&format!("content/g/{file}"), "2 Mud Pup").run(PLAY).exits(0).says(file).says(warning);
+    }
+    let project = game("cards.csv", CLEAN);
+    for file in ["decks/README.txt", "decks/Thumbs.db", "docs/ideas.txt"] {
+        project.write(&format!("content/g/{file}"), "notes");
+    }
+    assert!(!project.run(PLAY).exits(0).err.contains("warning"));
+}
+
+#[test]
+fn a_card_that_is_never_played_gets_the_likeliest_reason() {
+    let rules = "fn turn(seat) { for card in hand(seat) { if card.cost <= 3 { play(card, done()); } } }";
+    for (cost, doubt) in [("", "should its `cost` be empty?"), ("4", "do the rules ever offer it?")] {
+        let project = game(
+            "cards.csv",
+            format!("Name,Bite,Cost,Type\nPup,2,1,minion\nOwl,,3,spell\nScone,,{cost},spell\n"),
+        );
+        project.write("more/scripts/g/turn.rhai", rules);
+        project.run("check g --pack more").exits(0).says("card `scone` was never played").says(doubt);
+    }
+}
+
+#[test]
+fn a_cards_value_is_listed_beside_a_corner_of_the_same_number() {
+    let project = game("cards.csv", "Name,Cost,Bite,Type\nPup,1,1,minion\n");
+    project.write(
+        "content/g/game.toml",
+        format!("{GAME}defaults.look = {{ top_left = \"{{cost}}\", value = \"{{bite}}\" }}"),
+    );
+    project.write(
+        "more/scripts/g/turn.rhai",
+        "fn turn(seat) { choose(seat, cards(hand(seat)) + [\"Pass\"], \"Play\"); }",
+    );
+    project.run("play g --pack more --players human,random --plain").exits(3).says("1, cost 1");
+}

@@ -28,7 +28,8 @@ pub fn facts(look: &Appearance, label: &str) -> Vec<String> {
     for own in [&look.caption, &look.value] {
         let is_said =
             |text: &str| own.split_whitespace().all(|word| text.split_whitespace().any(|said| said == word));
-        if !is_said(label) && !facts.iter().any(|fact| is_said(fact)) {
+        // A corner that has the same number is still another figure.
+        if !is_said(label) && !facts.iter().any(|fact| is_said(fact) && !look.figures.contains(fact)) {
             facts.insert(0, own.clone());
         }
     }

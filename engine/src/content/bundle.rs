@@ -38,6 +38,8 @@ pub struct Bundle {
     pub faults: Vec<Diagnostic>,
     /// False if one of those faults may have kept a rules file out, so that its functions are not known.
     pub has_all_rules: bool,
+    /// False if one of them may have kept a card type out.
+    pub has_all_cards: bool,
 }
 
 /// A file in force, with what the loader needs to know of its place.
@@ -136,7 +138,12 @@ impl Bundle {
                 let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
                 let has_all_rules =
                     faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
-                Ok(Self { game: game.to_owned(), lineage, files, assets: Vec::new(), faults, has_all_rules })
+                let has_all_cards = faults.iter().all(|fault| {
+                    fault.is_warning()
+                        || fault.file().is_none_or(|file| !is_of_a_card(file) || file.ends_with(".rhai"))
+                });
+                let (game, assets) = (game.to_owned(), Vec::new());
+                Ok(Self { game, lineage, files, assets, faults, has_all_rules, has_all_cards })
             }
             Err(fault) => {
                 faults.extend(fault);

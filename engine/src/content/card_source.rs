@@ -126,9 +126,13 @@ fn rows(
             None => faults.push(no_header(bundle, &Place::new(&part.file.source, 0..0))),
         }
     }
-    definition.has_unreadable_sheet = faults[earlier_faults..].iter().any(|fault| !fault.is_warning());
+    definition.has_unreadable_cards =
+        !bundle.has_all_cards || faults[earlier_faults..].iter().any(|fault| !fault.is_warning());
     for (header, _, place) in &renames.0 {
-        if sheets.len() == parts.len() && !sheets.iter().any(|(_, sheet)| sheet.has_header(header)) {
+        if bundle.has_all_cards
+            && sheets.len() == parts.len()
+            && !sheets.iter().any(|(_, sheet)| sheet.has_header(header))
+        {
             faults.push(place.warning(format!("no sheet has a column `{header}`")));
         }
     }

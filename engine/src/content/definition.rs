@@ -55,8 +55,8 @@ pub struct Definition {
     pub symbols: Vec<Symbol>,
     /// Ids of the types whose TOML could not be read.
     pub unreadable_types: Vec<String>,
-    /// Whether a sheet, or one of its columns, could not be read.
-    pub has_unreadable_sheet: bool,
+    /// Whether a file of cards, or a column of a sheet, could not be read at all.
+    pub has_unreadable_cards: bool,
     pub texts: Texts,
 }
 
@@ -349,7 +349,7 @@ impl GameOption {
 impl Definition {
     /// Otherwise a name that seems unknown may be in what could not be read, and loading fails for that already.
     pub fn has_all_cards(&self) -> bool {
-        self.unreadable_types.is_empty() && !self.has_unreadable_sheet
+        self.unreadable_types.is_empty() && !self.has_unreadable_cards
     }
 
     pub fn type_named(&self, id: &str) -> Option<TypeId> {

@@ -101,6 +101,18 @@ fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// Whether a folder directly in a game's has this name, but for a slip or its letter case.
+fn is_named_like(folder: &str, wanted: &str) -> bool {
+    folder.splitn(3, '/').nth(2).is_some_and(|name| strsim::osa_distance(&name.to_lowercase(), wanted) <= 1)
+}
+
+fn is_meant_as_a_deck(folder: &str, stem: &str, endings: &str) -> bool {
+    const ENDINGS: [&str; 13] =
+        ["", "txt", "text", "dec", "dek", "csv", "tsv", "xlsx", "xls", "ods", "rtf", "doc", "docx"];
+    let ending = endings.rsplit('.').next().unwrap_or_default();
+    is_named_like(folder, "decks") && stem != "readme" && ENDINGS.contains(&ending)
+}
+
 fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
     let place = Place::file(&pack.shown(path));
     let (folder, file) = path.rsplit_once('/')?;
@@ -138,11 +150,17 @@ fn file_fault(pack: &Pack, path: &str, game: &str) -> Option<Diagnostic> {
                 place.warning("this file has no ending, so it is ignored").hint("add `.toml` or `.rhai`"),
             );
         }
+        None if is_meant_as_a_deck(folder, stem, endings) => {
+            let hint = format!("a deck list is plain text, in content/{game}/decks/{id}.txt");
+            return Some(place.warning("this deck list is ignored").hint(hint));
+        }
         None if matches!(endings, "xls" | "ods" | "numbers" | "xlsm") && folder.ends_with("/cards") => {
             return Some(place.warning("this spreadsheet is ignored").hint("save it as .xlsx or .csv"));
         }
         None if endings.split('.').any(is_sheet_ending)
-            && (folder.ends_with("/cards") || folder == format!("content/{game}")) =>
+            && (folder.ends_with("/cards")
+                || is_named_like(folder, "cards")
+                || folder == format!("content/{game}")) =>
         {
             let hint =
                 format!("a sheet of cards goes in content/{game}/cards/, and ends in .csv, .tsv or .xlsx");
@@ -209,21 +227,39 @@ pub fn strays(pack: &Pack, games: &[String], near: Option<&str>) -> Vec<Diagnost
         }
     }
     let Some(game) = near else { return faults };
-    let folders = ["content", "scripts"].map(str::to_owned).into_iter();
-    for folder in folders.chain(["script", "contents"].map(|root| format!("{root}/{game}/cards"))) {
-        for (name, _) in pack.entries(&folder).unwrap_or_default() {
-            if !is_litter(&name)
-                && (name.ends_with(".rhai") || folder != "scripts" && name.ends_with(".toml"))
-            {
-                faults.push(
-                    Place::file(&pack.shown(&format!("{folder}/{name}")))
-                        .warning(format!("`{name}` is in the wrong folder, so it is ignored"))
-                        .hint(format!(
-                            "a card's files go in content/{game}/cards/ and scripts/{game}/cards/"
-                        )),
-                );
-            }
-        }
+    for path in misplaced_card_files(pack, game) {
+        let name = path.rsplit('/').next().unwrap_or_default();
+        faults.push(
+            Place::file(&pack.shown(&path))
+                .warning(format!("`{name}` is in the wrong folder, so it is ignored"))
+                .hint(format!("a card's files go in content/{game}/cards/ and scripts/{game}/cards/")),
+        );
     }
     faults
+}
+
+/// Those outside any game's folder.
+fn misplaced_card_files(pack: &Pack, game: &str) -> Vec<String> {
+    let names = |folder: &str| -> Vec<String> {
+        let entries = pack.entries(folder).unwrap_or_default().into_iter();
+        entries.map(|(name, _)| name).filter(|name| !is_litter(name)).collect()
+    };
+    let mut paths = Vec::new();
+    let folders = ROOTS.map(str::to_owned).into_iter();
+    for folder in folders.chain(["script", "contents"].map(|root| format!("{root}/{game}/cards"))) {
+        let is_a_cards =
+            |name: &String| name.ends_with(".rhai") || folder != "scripts" && name.ends_with(".toml");
+        paths.extend(names(&folder).into_iter().filter(is_a_cards).map(|name| format!("{folder}/{name}")));
+    }
+    // The pack's own folder may hold anything, so a script there counts only if a TOML shares its name.
+    let (loose, cards) = (names(""), names(&format!("content/{game}/cards")));
+    for script in &loose {
+        let Some(toml) = script.strip_suffix(".rhai").map(|id| format!("{id}.toml")) else { continue };
+        if loose.contains(&toml) {
+            paths.extend([toml, script.clone()]);
+        } else if cards.contains(&toml) {
+            paths.push(script.clone());
+        }
+    }
+    paths
 }

@@ -111,7 +111,13 @@ impl Pack {
             // Through the same checks as the CSV that a record will carry.
             return Self::from_files(&self.name, [(path, xlsx::to_csv(&name, &bytes)?)]).read_as(path, name);
         }
-        Ok(Source::new(&name, decode(&name, &bytes)?))
+        match decode(&name, &bytes) {
+            Ok(text) => Ok(Source::new(&name, text)),
+            Err(fault) if is_sheet => {
+                Err(fault.note("Excel calls that format \"CSV UTF-8\"; an .xlsx works too"))
+            }
+            Err(fault) => Err(fault),
+        }
     }
 
     pub(crate) fn bytes_within(&self, path: &str, name: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {

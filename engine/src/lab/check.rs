@@ -8,8 +8,10 @@ use super::playout::Playout;
 use super::trial::Played;
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
 use crate::base::ids::SeatSet;
+use crate::base::text::Text;
 use crate::base::wording::{plural, series};
 use crate::bots::Player;
+use crate::content::definition::CardType;
 use crate::rules::Ruleset;
 use crate::rules::coverage::Trap;
 use crate::script::Function;
@@ -105,9 +107,10 @@ fn unused(rules: &Ruleset, games: u64) -> Vec<Diagnostic> {
         if is_left_out || is_idle(rules, index, plays_cards) {
             idle_types.extend((is_left_out || !card_type.never_played).then_some(index));
             let hint = if has_appeared {
-                "it was in the game; does `can_play` ever agree? If it is not meant to be, give it `never_played = true`"
+                let doubt = doubt_about(rules, card_type);
+                format!("it was in the game; {doubt} If it is not meant to be, give it `never_played = true`")
             } else {
-                "no deck had it, and no script made it"
+                "no deck had it, and no script made it".to_owned()
             };
             warnings.extend((!is_left_out && !card_type.never_played).then(|| {
                 card_type
@@ -136,6 +139,25 @@ fn unused(rules: &Ruleset, games: u64) -> Vec<Diagnostic> {
         }
     }
     warnings
+}
+
+/// The likeliest reason that a type which was in the game was never played, as a question.
+fn doubt_about(rules: &Ruleset, card_type: &CardType) -> String {
+    let types = rules.definition.types.iter_enumerated();
+    let played: Vec<&CardType> =
+        types.filter(|(id, _)| rules.coverage.played[*id].get()).map(|(_, other)| other).collect();
+    let is_only_its_gap = |column: &&Text| {
+        !card_type.slots.contains(column)
+            && !played.is_empty()
+            && played.iter().all(|other| other.slots.contains(column))
+    };
+    if let Some(&column) = rules.definition.columns.iter().find(is_only_its_gap) {
+        format!("should its `{}` be empty?", rules.definition.texts.get(column))
+    } else if rules.program.functions.iter().any(|function| function.name == "can_play") {
+        "does `can_play` ever agree?".to_owned()
+    } else {
+        "do the rules ever offer it?".to_owned()
+    }
 }
 
 /// Hooks that ran, and whose results suggest that their author expects something else of them.

@@ -8,6 +8,7 @@ use super::parse::{Declared, Kind, Script};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::ids::{FunctionId, IdVec};
 use crate::base::wording::{nearest, plural};
+use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
 use crate::content::names;
 
@@ -29,6 +30,7 @@ struct Linker<'a> {
 
 pub fn link(
     scripts: &mut [Script],
+    bundle: &Bundle,
     definition: &Definition,
     is_complete: bool,
     faults: &mut Vec<Diagnostic>,
@@ -78,7 +80,7 @@ pub fn link(
         }
     }
     if is_complete {
-        linker.require_rules(scripts);
+        linker.require_rules(scripts, bundle);
     }
     let Linked { functions, hooks } = &mut linker.linked;
     for id in functions.keys() {
@@ -294,7 +296,13 @@ impl Linker<'_> {
         }
     }
 
-    fn require_rules(&mut self, scripts: &[Script]) {
+    fn require_rules(&mut self, scripts: &[Script], bundle: &Bundle) {
+        // Only a file that took the place of another has a turn that is not its own rank.
+        let replacement = bundle
+            .rules_in_order()
+            .into_iter()
+            .find(|part| part.order != part.rank)
+            .map(|part| part.file.source.name.clone());
         let rules = &self.linked.hooks.rules;
         for (name, params) in RULES_HOOKS {
             let is_needed = matches!(name, "setup" | "is_over" | "turn")
@@ -306,7 +314,13 @@ impl Linker<'_> {
                         script.source.name.clone()
                     });
                 let fault = Place::file(&file).error(format!("the rules have no `{name}`"));
-                self.faults.push(fault.hint(format!("add `fn {name}({}) {{ ... }}`", params.join(", "))));
+                let fault = fault.hint(format!("add `fn {name}({}) {{ ... }}`", params.join(", ")));
+                self.faults.push(match &replacement {
+                    Some(file) => fault.note(format!(
+                        "{file} replaces the game's file of that name whole; to change only some functions, rename it"
+                    )),
+                    None => fault,
+                });
             }
         }
     }

@@ -100,7 +100,7 @@ impl Program {
     ) -> Self {
         let mut engine = sandbox::engine();
         let (mut scripts, has_all_rules) = parse::all(&engine, bundle, definition, players, faults);
-        let linked = link::link(&mut scripts, definition, has_all_rules, faults);
+        let linked = link::link(&mut scripts, bundle, definition, has_all_rules, faults);
         let names = names::Names::new(&engine, &linked, definition);
         let mut lints = lint::check(&names, &scripts, &linked, definition, has_all_rules, faults);
         lints.extend(definition.lints.iter().cloned());
