@@ -96,7 +96,9 @@ class Project {
       headers: { "content-type": "application/json" },
       body: JSON.stringify(body),
     };
-    return (await fetch(`${this.address}api/${path}`, body && post)).json();
+    const response = await fetch(`${this.address}api/${path}`, body && post);
+    if (!response.ok) assert.fail(`${path}: ${response.status} ${await response.text()}`);
+    return response.json();
   }
 
   run(...args) {

@@ -42,8 +42,7 @@ function shortcomings([leastText, leastCard]) {
 }
 
 async function holdAtEachSize(page, project, screen) {
-  const address = `${project.address}#/table/${screen.id}`;
-  await (page.url() === address ? page.reload() : page.goto(address));
+  await page.goto(`${project.address}#/table/${screen.id}`);
   await settled(page);
   assert.equal(await page.locator("[data-position]").count(), screen.question?.options.length ?? 0);
   assert.equal(await page.locator(".score").count(), screen.seats.length);
@@ -97,6 +96,8 @@ for (const [game, seats, stride] of GAMES) {
     for (const look of LOOKS) {
       for (; answers < look * stride && !screen.winners; answers++) screen = await answer(project, screen);
       await holdAtEachSize(page, project, screen);
+      // An open table moves the bots on by itself, and this test's next move would then be stale.
+      await page.goto("about:blank");
     }
   });
 }
