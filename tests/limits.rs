@@ -36,6 +36,15 @@ fn each_hook_has_memory_of_its_own_up_to_a_total() {
 }
 
 #[test]
+fn wrapping_a_value_without_end_is_stopped_though_nothing_is_copied() {
+    for body in
+        ["let a = [[]]; loop { a = [[a.pop()]]; }", "let a = #{}; loop { a = #{ x: [a.remove(\"x\")] }; }"]
+    {
+        expect_notes(&format!("fn setup() {{ {body} }}"), &[], &[], "error: this script runs for too long");
+    }
+}
+
+#[test]
 fn texts_that_scripts_build_are_freed_unless_the_game_holds_them() {
     let rules = "fn long(text) { text.pad(4000, \"x\"); text }
         fn setup() { let g = game(); g.word = `kept ${random(7, 7)}`; }

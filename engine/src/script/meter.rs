@@ -61,8 +61,13 @@ pub fn copying_work(bytes: u64, steps: u64) -> u64 {
 
 /// Charges for handing this many values to the engine.
 pub fn charge_copy(values: u64) {
+    charge_bytes(values * BYTES_PER_WORK);
+}
+
+/// Charges as if this much had been copied.
+pub fn charge_bytes(bytes: u64) {
     let memory = ALLOCATIONS.get();
-    ALLOCATIONS.set(Allocations { allocated: memory.allocated + values * BYTES_PER_WORK, ..memory });
+    ALLOCATIONS.set(Allocations { allocated: memory.allocated + bytes, ..memory });
 }
 
 /// Takes back the step that Rhai counted for a call that the script did not write.

@@ -14,6 +14,7 @@ mod library;
 mod link;
 mod lint;
 mod meter;
+mod moves;
 mod names;
 pub mod operation;
 mod parse;

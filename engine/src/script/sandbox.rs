@@ -7,7 +7,7 @@ use rhai::packages::{
 };
 use rhai::{ASTNode, Dynamic, Engine, Module, Shared};
 
-use super::{call, library};
+use super::{call, library, moves};
 use crate::base::limits;
 
 thread_local! {
@@ -32,6 +32,7 @@ pub fn engine() -> Engine {
     let mut engine = Engine::new_raw();
     engine.register_global_module(LIBRARY.with(Shared::clone));
     library::replace_unsafe_functions(&mut engine);
+    moves::replace_moving_functions(&mut engine);
     for keyword in ["eval", "try", "curry"] {
         engine.disable_symbol(keyword);
     }
