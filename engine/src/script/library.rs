@@ -1,6 +1,7 @@
 //! Bounded versions of the library functions that could hang, exhaust memory or hide an error.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext as Context};
 
@@ -57,6 +58,19 @@ pub fn replace_unsafe_functions(engine: &mut Engine) {
 pub fn clamped_index(index: i64, len: usize) -> usize {
     let distance = usize::try_from(index.unsigned_abs()).map_or(len, |distance| distance.min(len));
     if index < 0 { len - distance } else { distance }
+}
+
+/// As `clamped_index`, but only where there is an item.
+#[inline]
+pub fn exact_index(index: i64, len: usize) -> Option<usize> {
+    let from_start = if index < 0 { index + len as i64 } else { index };
+    usize::try_from(from_start).ok().filter(|&position| position < len)
+}
+
+/// The places of up to `count` items from `start` on, among `len`.
+pub fn clamped_span(start: i64, count: i64, len: usize) -> Range<usize> {
+    let start = clamped_index(start, len);
+    start..start + clamped_index(count.max(0), len - start)
 }
 
 /// Printing is an operation, so that the engine decides where it goes and a call that runs again does it once.

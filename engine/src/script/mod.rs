@@ -31,7 +31,7 @@ use rhai::Engine;
 
 pub use call::LibraryCall;
 pub use hooks::{Hooks, Listeners};
-pub use library::{clamped_index, insertion_sort};
+pub use library::{clamped_index, clamped_span, exact_index, insertion_sort};
 pub use meter::{SMALL_BLOCK, copying_work};
 
 use crate::base::diagnostic::{Diagnostic, Place};

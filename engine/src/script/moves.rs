@@ -1,14 +1,14 @@
 //! The library functions that move values out of an array or a map, made to pay for what they move.
 //!
 //! Rhai walks through a whole value at every `let` and assignment. A copy pays for that through the
-//! allocator, but a moved value allocates nothing, so `loop { a = [[a.pop()]]; }` would run for hours.
+//! allocator, but a moved value allocates nothing, so `loop { a = [[a.pop()]]; }` would go unpaid.
 
 use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, Map, NativeCallContext as Context};
 
 use super::call::RhaiResult;
-use super::library::clamped_index;
+use super::library::{clamped_index, clamped_span, exact_index};
 use super::meter;
 
 pub fn replace_moving_functions(engine: &mut Engine) {
@@ -64,18 +64,12 @@ fn charged(moved: impl Into<Dynamic>) -> Dynamic {
 }
 
 fn removed(items: &mut Array, index: i64) -> Dynamic {
-    let len = items.len() as i64;
-    if !(-len..len).contains(&index) {
-        return Dynamic::UNIT;
-    }
-    charged(items.remove(clamped_index(index, items.len())))
+    exact_index(index, items.len()).map_or(Dynamic::UNIT, |index| charged(items.remove(index)))
 }
 
 /// Takes out a span, or all that lies around it. An empty span takes out nothing either way.
 fn cut(items: &mut Array, start: i64, len: i64, drains: bool) -> Dynamic {
-    let start = clamped_index(start, items.len());
-    let end = start + clamped_index(len.max(0), items.len() - start);
-    let span: Array = items.drain(start..end).collect();
+    let span: Array = items.drain(clamped_span(start, len, items.len())).collect();
     charged(if drains || span.is_empty() { span } else { std::mem::replace(items, span) })
 }
 

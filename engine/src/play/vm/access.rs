@@ -5,14 +5,8 @@ use crate::base::value::{Run, Text, Value, name};
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::compile::code::{Code, Register};
+use crate::script::exact_index;
 use crate::script::operation::Op;
-
-/// A negative index counts from the end.
-#[inline]
-pub(super) fn position(run: Run, index: i64) -> Option<usize> {
-    let from_start = if index < 0 { index + run.len() as i64 } else { index };
-    usize::try_from(from_start).ok().filter(|&position| position < run.len())
-}
 
 impl Machine<'_> {
     #[inline(always)]
@@ -65,7 +59,9 @@ impl Machine<'_> {
 
     #[inline(always)]
     fn item_at(&self, list: Run, index: i64) -> Attempt {
-        position(list, index).map(|position| self.heap[list.start() + position]).ok_or(GiveUp::Unusual)
+        exact_index(index, list.len())
+            .map(|position| self.heap[list.start() + position])
+            .ok_or(GiveUp::Unusual)
     }
 
     #[inline(never)]
@@ -97,9 +93,11 @@ impl Machine<'_> {
         let value = self.copy_of(frame, value)?;
         frame[usize::from(object)] = match (at(frame, object), index) {
             (Value::Map(map), Value::Text(key)) => Value::Map(self.with_entry(map, key, value)?),
-            (Value::List(list), Value::Int(index)) => {
-                Value::List(self.with_item(list, position(list, index).ok_or(GiveUp::Unusual)?, value)?)
-            }
+            (Value::List(list), Value::Int(index)) => Value::List(self.with_item(
+                list,
+                exact_index(index, list.len()).ok_or(GiveUp::Unusual)?,
+                value,
+            )?),
             _ => return Err(GiveUp::Unusual),
         };
         Ok(())

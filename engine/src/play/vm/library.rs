@@ -1,12 +1,11 @@
 //! The common functions of Rhai's library, and the way to the rest of it.
 
-use super::access::position;
 use super::operators::is_simple;
 use super::{Attempt, Frame, GiveUp, at};
 use crate::base::value::{Run, Value, name};
 use crate::play::machine::Machine;
 use crate::script::compile::code::{Code, Method, Operands};
-use crate::script::{LibraryCall, clamped_index};
+use crate::script::{LibraryCall, clamped_index, clamped_span, exact_index};
 
 const MAX_LIBRARY_ARGUMENTS: usize = 4;
 
@@ -163,9 +162,8 @@ impl Machine<'_> {
     }
 
     fn extract(&mut self, list: Run, start: i64, len: i64) -> Attempt {
-        let start = clamped_index(start, list.len());
-        let len = (len.max(0) as usize).min(list.len() - start);
-        self.copy_run(Run::new(list.start() + start, len)).map(Value::List)
+        let span = clamped_span(start, len, list.len());
+        self.copy_run(Run::new(list.start() + span.start, span.len())).map(Value::List)
     }
 
     fn change_list(&mut self, method: Method, list: &mut Run, args: &[Value]) -> Attempt<Option<Value>> {
@@ -213,7 +211,7 @@ impl Machine<'_> {
     }
 
     fn remove(&mut self, list: &mut Run, index: i64) -> Attempt {
-        let Some(position) = position(*list, index) else { return Ok(Value::None) };
+        let Some(position) = exact_index(index, list.len()) else { return Ok(Value::None) };
         let item = self.heap[list.start() + position];
         *list = self.without(*list, position, 1)?;
         Ok(item)
