@@ -73,7 +73,7 @@ pub fn with_schema(path: &str, contents: &[u8]) -> Vec<u8> {
 pub fn equip(pack: &Path) -> Done {
     let mut settings = String::new();
     for kind in [GAME, CARD, SCENARIO] {
-        storage::save(&pack.join(kind.path()), format!("{:#}\n", kind.schema()))?;
+        storage::save_in_pack(pack, &pack.join(kind.path()), format!("{:#}\n", kind.schema()))?;
         settings += &format!(
             "[[rule]]\ninclude = [\"content/*/{}\"]\nschema.path = \"{}\"\n\n",
             kind.files,
@@ -83,9 +83,13 @@ pub fn equip(pack: &Path) -> Done {
     if TAPLO_SETTINGS.iter().any(|name| pack.join(name).symlink_metadata().is_ok()) {
         return Ok(());
     }
-    storage::save(&pack.join(TAPLO_SETTINGS[0]), settings.trim_end().to_owned() + "\n")
+    storage::save_in_pack(pack, &pack.join(TAPLO_SETTINGS[0]), settings.trim_end().to_owned() + "\n")
 }
 
 pub fn define(pack: &Path, rules: &Ruleset) -> Done {
-    storage::save(&pack.join(DEFINITIONS).join(format!("{}.d.rhai", rules.definition.id)), definitions(rules))
+    storage::save_in_pack(
+        pack,
+        &pack.join(DEFINITIONS).join(format!("{}.d.rhai", rules.definition.id)),
+        definitions(rules),
+    )
 }

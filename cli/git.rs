@@ -1,8 +1,7 @@
 //! A pack as it was at a git revision.
 //!
 //! It is read as a checkout of that revision would be. A symbolic link leads to what was at its target then, and a
-//! submodule is at the commit that the revision recorded. What lies outside the repository has no past, so a link
-//! to there leads to today's file.
+//! submodule is at the commit that the revision recorded. As on disk, no link may leave the pack.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -10,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use cardwright_engine::Pack;
-use cardwright_engine::internal::is_pack_file;
+use cardwright_engine::internal::{is_pack_file, may_link};
 
 use crate::failure::{Done, Failure};
 use crate::text::decode;
@@ -80,7 +79,7 @@ pub fn pack_at(folder: &Path, revision: &str) -> Done<Pack> {
     };
     let mut files = Vec::new();
     for root in ["content", "scripts"] {
-        checkout.gather(&real.join(root), root.to_owned(), &mut files)?;
+        checkout.gather(&real, &real.join(root), root.to_owned(), &mut files)?;
     }
     let name = if folder == Path::new(".") {
         revision.to_owned()
@@ -98,13 +97,20 @@ impl Checkout {
         Ok(Self { root, tree, listings: HashMap::new() })
     }
 
-    /// Adds the pack's files at or below `path`, which the pack calls `name`.
-    fn gather(&mut self, path: &Path, name: String, files: &mut Vec<(String, Vec<u8>)>) -> Done {
+    /// Adds the files at or below `path`, which the pack at `pack` calls `name`.
+    fn gather(&mut self, pack: &Path, path: &Path, name: String, files: &mut Vec<(String, Vec<u8>)>) -> Done {
         match self.resolve(path)? {
+            Some((real, entry))
+                if (entry.kind == Kind::Folder || is_pack_file(&name)) && !may_link(pack, &name, &real) =>
+            {
+                return Err(Failure::Usage(format!(
+                    "at that revision, {name} is a link that leaves the pack"
+                )));
+            }
             Some((real, entry)) if entry.kind == Kind::Folder && name.split('/').count() < MAX_DEPTH => {
                 let inner: Vec<String> = self.listing(&real)?.keys().cloned().collect();
                 for inner in inner.into_iter().filter(|inner| !inner.starts_with('.')) {
-                    self.gather(&real.join(&inner), format!("{name}/{inner}"), files)?;
+                    self.gather(pack, &real.join(&inner), format!("{name}/{inner}"), files)?;
                 }
             }
             Some((real, entry)) if entry.kind == Kind::File && is_pack_file(&name) => {

@@ -33,6 +33,7 @@ pub fn write_new(pack: &Path, files: &Files) -> Done<Vec<PathBuf>> {
     if let Some(path) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::Usage(format!("{} already exists, so nothing was written", path.display())));
     }
+    paths.iter().try_for_each(|path| storage::require_in_pack(pack, path))?;
     editor::equip(pack)?;
     for (place, (path, contents)) in paths.iter().zip(files) {
         storage::save(place, editor::with_schema(path, contents))?;

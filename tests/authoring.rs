@@ -227,8 +227,6 @@ fn new_files_and_logs_go_where_the_same_flags_will_read_them() {
     project.run("test card-g --no-local --pack mine --update").exits(0).says("pinned");
     project.run("test card-g/steal_chosen --no-local --pack mine").exits(0).says("1 passed");
     assert!(!project.path("content").exists());
-    project.write("flat/scripts/card-g/flat.rhai", "fn score(seat) { 0 }");
-    project.run("new game copy --from card-g --pack flat").exits(1).says("defined twice");
 }
 
 #[test]

@@ -4,23 +4,49 @@
 mod program;
 
 use cardwright_engine::internal::grouped;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
+use crate::serving::{Server, bearer, call};
 use crate::support::{Project, entries, repository};
 
 const RELEASES: [&str; 2] = ["tests/released", "tests/released/0.2.0"];
 
+/// The stored games that go another way today, each with the rule that was corrected.
+const PARTING: [(&str, &str); 2] = [
+    ("wipe-unfinished.jsonl", "`move` takes many cards at once"),
+    ("stored-read-unfinished.jsonl", "`current` inside a `modify_` hook"),
+];
+
 fn with_pack_of(release: &str) -> Project {
-    let project = Project::new();
-    project.copy(&repository().join(release).join("pack"));
-    project
+    Project::released(&format!("{release}/pack"))
+}
+
+fn stored(path: &str) -> String {
+    std::fs::read_to_string(repository().join("tests/released").join(path)).unwrap()
+}
+
+fn events(record: &str) -> Vec<Json> {
+    record.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The one record in the data folder that this version wrote.
+fn new_record(project: &Project) -> String {
+    let records =
+        entries(&project.path(".data")).into_iter().filter(|path| path.extension().unwrap() == "jsonl");
+    let mut texts = records
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .filter(|text| text.contains("\"version\":"));
+    texts.next().filter(|_| texts.next().is_none()).unwrap()
 }
 
 #[test]
 fn released_records_replay_and_resume() {
-    let records = RELEASES.map(|release| entries(&repository().join(release).join("records")));
-    assert_eq!(records.each_ref().map(Vec::len), [12, 22]);
-    for path in records.concat() {
+    let folders = ["records", "0.2.0/records", "0.2.0/corrected"];
+    let records = folders.map(|folder| entries(&repository().join("tests/released").join(folder)));
+    assert_eq!(records.each_ref().map(Vec::len), [12, 22, 8]);
+    for path in
+        records.concat().into_iter().filter(|path| !PARTING.iter().any(|(name, _)| path.ends_with(name)))
+    {
         let (project, stored) = (Project::new(), std::fs::read_to_string(&path).unwrap());
         project
             .write("game.jsonl", &stored)
@@ -29,11 +55,54 @@ fn released_records_replay_and_resume() {
             .says(&format!("verified {} events", grouped(stored.lines().count() as u64 - 1)));
         let is_finished = path.to_str().unwrap().ends_with("-finished.jsonl");
         project.run("resume game.jsonl").exits(if is_finished { 0 } else { 3 });
-        let events = |record: &str| {
-            record.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Json>>()
-        };
-        assert_eq!(events(&project.read("game.jsonl")), events(&stored));
+        assert_eq!(project.read("game.jsonl"), stored);
+        assert_eq!(events(&new_record(&project)), events(&stored));
+        project.write("new.jsonl", new_record(&project)).run("replay new.jsonl").exits(0).says("verified");
     }
+}
+
+#[test]
+fn a_game_that_a_corrected_rule_changes_is_shown_whole_and_goes_on_in_a_new_record() {
+    for (name, rule) in PARTING {
+        let (project, old) = (Project::new(), stored(&format!("0.2.0/corrected/{name}")));
+        project.write(".data/game.jsonl", &old);
+        project.run("replay .data/game.jsonl").exits(1).says("Turn 8").says("in turn 5").says(rule);
+        project.run("resume").exits(3).says("with 3 of the 3 answers");
+        project.type_in("resume .data/game.jsonl", "\n1\n").exits(0).says("Game over");
+        assert_eq!(project.read(".data/game.jsonl"), old);
+        assert_eq!(
+            events(&new_record(&project)).iter().filter(|event| event["event"] == "choice").count(),
+            8
+        );
+        project.run("resume").exits(2).says("there is no unfinished game");
+    }
+}
+
+#[test]
+fn a_released_table_goes_on_by_its_old_links() {
+    let (project, id) = (Project::new(), "card-g-1798695320065");
+    for ending in ["jsonl", "log", "table"] {
+        project.write(&format!(".data/{id}.{ending}"), stored(&format!("0.2.0/table/{id}.{ending}")));
+    }
+    let sitting: Json = serde_json::from_str(&project.read(&format!(".data/{id}.table"))).unwrap();
+    let token = bearer(sitting["tokens"]["seats"]["1"].as_str().unwrap());
+    for _restart in 0..2 {
+        let server = Server::start(&project);
+        let screen = call(&server.address, &format!("tables/{id}"), &token, None).1;
+        let made = json!({ "step": screen["step"], "do": "answer", "positions": [0] });
+        assert_eq!(call(&server.address, &format!("tables/{id}/moves"), &token, Some(made)).0, 200);
+        assert_eq!(server.call("tables", None).1.as_array().unwrap().len(), 1);
+    }
+    assert_eq!(project.read(&format!(".data/{id}.jsonl")), stored(&format!("0.2.0/table/{id}.jsonl")));
+    assert_eq!(events(&new_record(&project)).iter().filter(|event| event["event"] == "choice").count(), 9);
+}
+
+#[test]
+fn a_new_log_speaks_to_a_seat_named_you() {
+    let project = Project::frozen();
+    project.run("play set --players random --seed 1 --log game.log").exits(0);
+    let log = project.read("game.log");
+    assert!(log.contains("you pick ") && !log.contains("you picks") && !log.contains("you's"), "{log}");
 }
 
 #[test]
@@ -86,7 +155,15 @@ fn a_replay_compares_what_the_record_stored() {
         assert!(stored.contains(old));
         project.write("game.jsonl", stored.replace(old, new)).run("replay game.jsonl")
     };
-    replay("\"from\":\"deck\",", "").exits(0);
+    replay("\"from\":\"deck\",", "").exits(1).says("differs");
+    let (_, rest) = stored.split_once('\n').unwrap();
+    let stripped = events(&stored)
+        .into_iter()
+        .map(|event| json!({ "event": event["event"], "positions": event["positions"] }).to_string() + "\n");
+    replay(rest, &stripped.collect::<String>()).exits(1).says("differs");
+    replay(rest, "").exits(1).says("has no events");
+    let unended = replay(&format!("\n{}", stored.lines().last().unwrap()), "").says("incomplete");
+    assert!(!unended.err.contains("verified"));
     replay("{\"event\":\"turn\",", "{\"event\":\"turn\",\"mood\":1,").exits(0).says("no such field: `mood`");
     replay("\"from\":\"deck\",", "\"from\":\"dock\",").exits(1).says("differs");
 }

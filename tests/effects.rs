@@ -186,16 +186,18 @@ fn a_group_is_an_option_and_can_be_declined() {
 }
 
 #[test]
-fn destruction_can_be_cancelled_and_gives_way_to_a_games_own_event() {
+fn destruction_can_be_cancelled_and_only_the_engine_emits_it() {
     let rules = r#"
         fn before_destroy(event) { if event.card.n == 2 { cancel(event); } }
         fn after_destroy(event) { say([event.card, event.from, table().len]); }
         fn setup() { destroy([num(1, table()), num(2, table()), num(3, table())]); }"#;
     expect_notes(rules, &[], &[], "[N1, table, 1]; [N3, table, 1]");
-    let rules = r#"fn after_destroy(event) { say(event.why); } fn setup() { destroy(num(1, table())); emit("destroy", #{ why: 1 }); }"#;
-    expect_notes(rules, &[], &[], "1");
-    let rules = "fn after_destroy(c) { say(c.n); } fn setup() { let c = num(2, table()); destroy(c); after_destroy(c); }";
-    expect_notes(rules, &[], &[], "2");
+    let rules = r#"fn after_destroy(event) { say(1); } fn setup() { destroy(num(1, table())); emit("des" + "troy", #{}); }"#;
+    expect_notes(rules, &[], &[], "1; error: only the engine emits `destroy`; choose another name");
+    let rules =
+        r#"fn setup() { let c = put("sling", board(north())); resolve(c); say(abilities(north())); }"#;
+    let sling = "fn on_play(card) { ability_throw(card); } fn ability_throw(card) { say(2); }";
+    expect_notes(rules, &[("sling", "", sling)], &[], "2; [sling: throw]");
     let rules = r#"fn queue(a, b) {} fn before_destroy(event) { say(3); } fn setup() { let c = num(1, table()); queue("destroy", c); destroy([c, c]); }"#;
     expect_notes(rules, &[], &[], "3");
 }

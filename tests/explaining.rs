@@ -49,19 +49,19 @@ fn each_change_is_named_with_its_line() {
     let expected = [
         "ape in north's board",
         "  size is 3 @ ape.toml:3",
-        "  power is 12",
+        "  power is 11",
         "    earlier it was 0",
         "    +2 by gift, in setup @ gift.rhai:2",
         "    stored: 2",
         "    +3 by a buff from gift, until this turn ends @ gift.rhai:3",
+        "    +5 by flag in south's board @ flag.rhai:2",
         "    +1 by the rules @ rules.rhai:5",
-        "    +6 by flag in south's board @ flag.rhai:2",
     ];
     assert_eq!(why_ape(&game, 1), expected);
     let score = lines(&game.explain_score(1, 0).unwrap());
     assert_eq!(
         score[..2],
-        ["north's score is 13, from what follows @ rules.rhai:4", "  ape in north's board: power is 12"]
+        ["north's score is 12, from what follows @ rules.rhai:4", "  ape in north's board: power is 11"]
     );
     assert!(score.contains(&"  north's bonus is 1".to_owned()), "{score:#?}");
     assert_eq!(

@@ -67,5 +67,6 @@ intercept! {
     write(file; file: c_int, bytes: *const c_void, count: usize) -> isize, halving count;
     ftruncate64(file; file: c_int, len: i64) -> c_int;
     fsync(file; file: c_int) -> c_int;
+    fdatasync(file; file: c_int) -> c_int;
     copy_file_range(to; from: c_int, start: *mut i64, to: c_int, at: *mut i64, count: usize, flags: c_uint) -> isize;
 }

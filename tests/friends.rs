@@ -113,7 +113,7 @@ fn a_visitor_has_a_share_of_the_connections_and_cannot_shut_the_owner_out() {
     let server = Server::from(project.command("serve --port 0 --host 127.0.0.2"));
     let mut idle: Vec<TcpStream> =
         (0..33).map(|_| TcpStream::connect(server.for_visitors()).unwrap()).collect();
-    assert_eq!(idle[32].read(&mut [0]).unwrap_or(0), 0);
+    assert!(std::io::read_to_string(&idle[32]).unwrap().starts_with("HTTP/1.1 503"));
     idle[31].set_nonblocking(true).unwrap();
     assert_eq!(idle[31].read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
     assert_eq!(server.call("tables", None).0, 200);

@@ -60,10 +60,10 @@ fn play_goes_no_further_if_its_move_is_cancelled_redirected_or_lapses() {
 }
 
 #[test]
-fn a_move_lapses_for_a_card_that_an_earlier_cards_hook_moved() {
+fn a_deal_lapses_for_a_card_that_an_earlier_cards_hook_moved() {
     let rules = "fn after_move(event) { if event.to == table() { move(first(deck()), hand(north())); } }";
     expect(
-        "num(1, deck()); num(2, deck()); move(deck(), table()); say([cards(table()), cards(hand(north()))]);",
+        "num(1, deck()); num(2, deck()); deal(deck(), table(), 2); say([cards(table()), cards(hand(north()))]);",
         rules,
         &[],
         "[[N1], [N2]]",
@@ -156,7 +156,7 @@ fn finish_fires_once_before_the_scores_are_final_and_cannot_be_cancelled() {
 }
 
 #[test]
-fn modifiers_run_in_order_and_see_stored_values() {
+fn modifiers_run_in_order_and_see_current_values() {
     let cards = [
         (
             "double",
@@ -170,7 +170,7 @@ fn modifiers_run_in_order_and_see_stored_values() {
         ),
     ];
     let setup = "let c = num(1, deck()); c.power = 3; put(\"double\", b); put(\"silent\", b); say([c.power, current(c, \"power\"), sum(c, \"power\"), current(c, \"n\"), current(south(), \"bonus\")]);";
-    expect(setup, "fn modify_power(target, value) { value + 1 }", &cards, "[3, 8, 8, 4, 7]");
+    expect(setup, "fn modify_power(target, value) { value + 1 }", &cards, "[3, 7, 7, 8, 7]");
 }
 
 #[test]

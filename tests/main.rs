@@ -1,10 +1,13 @@
 //! Every test of the binary and the shipped content, a module for each feature.
 
 mod architecture;
+mod auras;
 mod authoring;
 mod bots;
 mod browser;
 mod capturing;
+mod cells;
+mod channels;
 mod commands;
 mod comparing;
 mod compatibility;
@@ -21,12 +24,14 @@ mod fuzz;
 mod generated;
 mod guessing;
 mod hooks;
+mod hosting;
 mod knowledge;
 mod learning;
 mod library;
 mod limits;
 mod meaning;
 mod measuring;
+mod outputs;
 mod packs;
 mod players;
 mod playing;

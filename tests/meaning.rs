@@ -82,12 +82,15 @@ fn cards_are_sorted_and_thinned_by_a_name() {
             "[[south, north], [south, north]]",
         ),
         ("say([#{ a: 2 }, #{ a: 1 }].order(\"a\"));", "[#{\"a\": 1}, #{\"a\": 2}]"),
-        ("let n = [1, 3, 2]; n.sort(\"falling\"); say(n);", "[3, 2, 1]"),
+        (
+            "let n = [1, 3, 2]; n.sort(\"falling\");",
+            "error: only cards, seats and maps have a `falling` to go by",
+        ),
         ("c.sort(\"powr\");", "error: no card has a param or value `powr`"),
         ("[2, 1].order(\"n\");", "error: only cards, seats and maps have a `n` to go by"),
         (
             "say([[\"say\", \"b\"].index_of(\"say\"), [\"a\", \"sign\"].index_of(\"sign\"), [1, 5].index_of(\"is_big\")]);",
-            "[0, 1, 1]",
+            "[0, 1, -1]",
         ),
     ];
     for (body, expected) in cases {

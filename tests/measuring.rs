@@ -21,7 +21,7 @@ fn jobs_and_shards_give_exactly_the_single_run() {
     let project = Project::frozen();
     for run in RUNS {
         let whole = project.run(&format!("{run} --jobs 1 --json")).exits(0).out;
-        assert_eq!(project.run(&format!("{run} --jobs 3 --json --no-cache")).out, whole);
+        assert_eq!(project.run(&format!("{run} --jobs 3 --json --interpret")).out, whole);
         for index in 1..=3 {
             // Each shard trains for itself, as on a machine of its own.
             let _may_have_none = std::fs::remove_dir_all(project.path(".data"));

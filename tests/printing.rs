@@ -144,8 +144,7 @@ fn each_card_is_a_png_at_300_dpi_with_its_bleed() {
     assert_eq!(entries(&project.path("out")).len(), 3);
     let file = Cursor::new(std::fs::read(project.path("out/card-back.png")).unwrap());
     assert_eq!(png::Decoder::new(file).read_info().unwrap().info().pixel_dims.unwrap().xppu, 11811);
-    project.run("print words --out card.txt").exits(0);
-    assert!(project.read("card.txt").starts_with("<!DOCTYPE html>"));
+
     for flags in ["--size 5x5", "--size big", "--bleed nan", "--size 250x300", "--only b", "--deck none"] {
         project.run(&format!("print words --out card.pdf {flags}")).exits(2);
     }

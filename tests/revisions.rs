@@ -47,8 +47,6 @@ fn test_runs_the_revisions_scenarios_against_its_snapshots() {
 #[cfg(unix)]
 #[test]
 fn a_link_leads_to_what_was_at_its_target_then() {
-    let outside = Project::new();
-    outside.write("boon.toml", CARD);
     for (link, target) in [
         ("scripts/card-g/cards/boon.rhai", "../../../kept/scripts/card-g/cards/boon.rhai"),
         ("scripts/card-g", "../kept/scripts/card-g"),
@@ -57,9 +55,10 @@ fn a_link_leads_to_what_was_at_its_target_then() {
         let project = Project::new();
         write_boon(&project, "kept", 1);
         let target = project.path("").to_str().map(|folder| target.replace("PROJECT/", folder)).unwrap();
-        for (link, target) in
-            [(link, target.into()), ("content/card-g/cards/boon.toml", outside.path("boon.toml"))]
-        {
+        for (link, target) in [
+            (link, target.into()),
+            ("content/card-g/cards/boon.toml", project.path("kept/content/card-g/cards/boon.toml")),
+        ] {
             std::fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
             std::os::unix::fs::symlink::<std::path::PathBuf, _>(target, project.path(link)).unwrap();
         }

@@ -231,7 +231,10 @@ mod failing_writes {
         let project = Project::frozen();
         project.type_in(DUEL, "1\n").exits(3);
         let record = project.read("game.jsonl");
-        let print = failing(&project, "print set-junior --out game.jsonl", 1, "for-good").spawn().unwrap();
+        // The first write is the page's own.
+        let print = failing(&project, "simulate set-junior --games 1 --html game.jsonl", 2, "for-good")
+            .spawn()
+            .unwrap();
         feed(print, Vec::new()).exits(2).says("cannot keep a copy of game.jsonl");
         assert_eq!(project.read("game.jsonl"), record);
     }
@@ -291,7 +294,8 @@ fn a_terminal_keeps_its_record_from_every_other_writer_and_a_tab_only_looks_on()
     assert!(terminal.enter(Some(2)));
     let (status, answer) = send(&server, &look(&server, &first), Some(1));
     assert!(status == 422 && answer["error"].as_str().unwrap().contains("another window"), "{answer}");
-    for args in ["resume", "play set --record", "play set --log", "print set --out", "simulate set --html"] {
+    for args in ["resume", "play set --record", "play set --log", "simulate set --csv", "simulate set --html"]
+    {
         project.run(&format!("{args} {record}")).exits(2).says("another window");
     }
     assert!(terminal.enter(Some(3)));
@@ -392,7 +396,7 @@ fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
         (format!("{play} --log"), &unfinished, true),
         (format!("{play} --log"), &later, true),
         (format!("{play} --log"), &notes, false),
-        ("print set-junior --out".to_owned(), &unfinished, true),
+        ("simulate set-junior --games 5 --csv".to_owned(), &unfinished, true),
         (report.clone(), &finished, true),
         (report, &notes, false),
     ] {

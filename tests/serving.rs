@@ -10,7 +10,9 @@ use crate::support::{Project, wait_for};
 
 pub struct Server {
     child: Child,
-    address: String,
+    pub address: String,
+    /// The owner's.
+    pub token: String,
 }
 
 impl Server {
@@ -22,7 +24,11 @@ impl Server {
         let mut child = command.spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        Self { child, address: line.split('/').nth(2).unwrap().to_owned() }
+        Self {
+            child,
+            address: line.split('/').nth(2).unwrap().to_owned(),
+            token: line.trim().split_once("#token=").unwrap().1.to_owned(),
+        }
     }
 
     fn raw(&self, request_line: &str, headers: &str, body: &str) -> (u16, String) {
@@ -30,7 +36,7 @@ impl Server {
     }
 
     pub fn call(&self, path: &str, body: Option<Json>) -> (u16, Json) {
-        call(&self.address, path, "", body)
+        call(&self.address, path, &bearer(&self.token), body)
     }
 
     /// Where it listens too, with `--host 127.0.0.2`.
@@ -39,7 +45,7 @@ impl Server {
     }
 
     pub fn visit(&self, path: &str, token: Option<&str>, body: Option<Json>) -> (u16, Json) {
-        let header = token.map(|token| format!("\r\nAuthorization: Bearer {token}"));
+        let header = token.map(bearer);
         call(&self.for_visitors(), path, &header.unwrap_or_default(), body)
     }
 
@@ -76,7 +82,11 @@ fn request(address: &str, request_line: &str, headers: &str, body: &str) -> (u16
     (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
 }
 
-fn call(address: &str, path: &str, more_headers: &str, body: Option<Json>) -> (u16, Json) {
+pub fn bearer(token: &str) -> String {
+    format!("\r\nAuthorization: Bearer {token}")
+}
+
+pub fn call(address: &str, path: &str, more_headers: &str, body: Option<Json>) -> (u16, Json) {
     let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
     let headers = format!("Host: {address}\r\nContent-Length: {}{more_headers}", body.len());
     let (status, answer) = request(address, &format!("{method} /api/{path}"), &headers, &body);
@@ -90,16 +100,18 @@ impl Drop for Server {
 }
 
 #[test]
-fn it_answers_only_its_own_page_on_loopback() {
+fn it_answers_only_its_owner_on_loopback() {
     let project = Project::frozen();
     let server = Server::start(&project);
-    let own = format!("Host: {}", server.address);
+    let host = format!("Host: {}", server.address);
+    let own = host.clone() + &*bearer(&server.token);
     assert!(server.address.starts_with("127.0.0.1:"));
     for (request, headers, status) in [
-        ("GET /", own.clone(), 200),
-        ("GET /api/games", "Host: other.example".to_owned(), 403),
-        ("GET /api/games", format!("{own}\r\nOrigin: http://other.example"), 403),
-        ("POST /api/tables", format!("{own}\r\nOrigin: null\r\nContent-Length: 0"), 403),
+        ("GET /", host.clone(), 200),
+        ("GET /api/games", own.clone(), 200),
+        ("GET /api/games", host.clone(), 403),
+        ("GET /api/games", host.clone() + &*bearer(&server.token[1..]), 403),
+        ("GET /api/games", host + &*bearer(","), 403),
         ("POST /api/tables", format!("{own}\r\nContent-Length: 99999999999"), 413),
         ("POST /api/tables", format!("{own}\r\nContent-Length: 0"), 400),
         ("GET /api/tables/..%2Fgame", own.clone(), 404),
@@ -161,7 +173,7 @@ fn a_game_survives_a_restart_and_closing_and_can_be_finished_in_the_terminal() {
 #[cfg(unix)]
 #[test]
 fn a_saved_file_is_noticed_in_a_new_folder_and_through_a_link() {
-    let (project, elsewhere) = (Project::new(), Project::new());
+    let project = Project::new();
     let server = Server::start(&project);
     // The system tells of a change a moment after it is made.
     let becomes = |label: &str| {
@@ -172,13 +184,13 @@ fn a_saved_file_is_noticed_in_a_new_folder_and_through_a_link() {
     becomes("First");
     project.write("content/card-g/cards/own.toml", "label = \"Second\"");
     becomes("Second");
-    elsewhere.write("linked.toml", "label = \"Third\"");
+    project.write("shared/linked.toml", "label = \"Third\"");
     std::os::unix::fs::symlink(
-        elsewhere.path("linked.toml"),
+        project.path("shared/linked.toml"),
         project.path("content/card-g/cards/linked.toml"),
     )
     .unwrap();
     becomes("Third");
-    elsewhere.write("linked.toml", "label = \"Fourth\"");
+    project.write("shared/linked.toml", "label = \"Fourth\"");
     becomes("Fourth");
 }

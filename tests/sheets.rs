@@ -144,7 +144,7 @@ fn a_fault_in_a_sheet_names_its_row_and_column() {
 fn a_faulty_header_is_the_only_fault_of_what_depends_on_it() {
     for (header, wrong, cause) in [
         ("Name", "Nmae", "this sheet gives no cards"),
-        ("Cost", "Owner", "`owner` cannot name a param"),
+        ("Cost", "In", "`in` cannot name a param"),
         ("Cost", "Type", "both mean `kind`"),
     ] {
         let project = game("cards.csv", CLEAN.replace(header, wrong));
@@ -166,11 +166,10 @@ fn check_warns_of_a_text_among_numbers() {
 #[test]
 fn what_is_likely_no_card_or_in_the_wrong_column_gets_a_warning() {
     for (sheet, message, cell) in [
-        (format!("{CLEAN}Total,3"), "`Total` is read as a card", "row 4, column A"),
+        (format!("{CLEAN}Total,3"), "`Total` is left out", "row 4, column A"),
         (CLEAN.replace("Café", "SPELLS,,\nCafé"), "nothing but a name", "row 3, column A"),
         (CLEAN.replace("minion,", "minion, small,"), "more cells than the header", "row 2"),
         (CLEAN.replace("Qty", "How many"), "each card has one copy", "column B"),
-        (CLEAN.replace("Name,Qty", "ID,Card Name"), "not as the label", "column B"),
     ] {
         game("cards.csv", sheet).run("check g").exits(0).says(message).says(cell);
     }

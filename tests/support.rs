@@ -134,8 +134,26 @@ impl Project {
 
     /// With the games as they were first released, so that a change to a shipped game disturbs no test of a command.
     pub fn frozen() -> Self {
+        Self::released("tests/released/pack")
+    }
+
+    /// With a release's pack, after the upgrade steps of CHANGELOG.md.
+    pub fn released(pack: &str) -> Self {
         let project = Self::new();
-        project.copy(&repository().join("tests/released/pack"));
+        project.copy(&repository().join(pack));
+        for (path, old, new) in [
+            ("content/wildmarch/game.toml", "reads_current = true", ""),
+            ("scripts/wildmarch/rules.rhai", "move_together(", "move("),
+            (
+                "scripts/card-g-mana/costs.rhai",
+                "const USUAL_COST",
+                "const HOOK_ORDER = \"first\";\nconst USUAL_COST",
+            ),
+        ] {
+            if project.path(path).exists() {
+                project.write(path, project.read(path).replace(old, new));
+            }
+        }
         project
     }
 
@@ -390,4 +408,10 @@ pub fn expect_notes_with(
         answers.iter().for_each(|picks| session.answer(picks).unwrap());
         assert_eq!(notes(&session), expected, "interpreted: {is_interpreted}");
     }
+}
+
+/// For a property test that runs the same cases each time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }

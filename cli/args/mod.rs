@@ -1,5 +1,6 @@
 //! The command line.
 
+mod files;
 mod values;
 
 use std::path::PathBuf;
@@ -371,7 +372,9 @@ pub struct Run {
     pub shard: Option<Shard>,
     /// Interpret every script in place of compiling it; the results are the same, only slower
     #[arg(long)]
-    pub no_cache: bool,
+    pub interpret: bool,
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = values::renamed_to_interpret)]
+    no_cache: Option<bool>,
     #[command(flatten)]
     pub format: Format,
 }
@@ -439,6 +442,9 @@ pub struct Serve {
     /// Let friends on a network join by a table's link: at this address of this machine, or at all of them
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "0.0.0.0")]
     pub host: Option<std::net::IpAddr>,
+    /// The address that friends reach this server at through a proxy or a tunnel, for the links to its tables
+    #[arg(long, value_name = "URL", value_parser = values::public_url)]
+    pub public_url: Option<String>,
     /// Do not open a browser
     #[arg(long)]
     pub no_open: bool,
@@ -452,8 +458,8 @@ pub struct Serve {
 pub struct Print {
     #[command(flatten)]
     pub setup: Setup,
-    /// The file to write. By its ending it is a PDF, a PNG for each card, or else HTML
-    #[arg(long, value_name = "FILE")]
+    /// The file to write: a .pdf, an .html, or a .png for each card
+    #[arg(long, value_name = "FILE", value_parser = values::printable)]
     pub out: PathBuf,
     /// The paper's size
     #[arg(long, value_enum, ignore_case = true, default_value_t = Paper::A4)]

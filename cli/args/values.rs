@@ -1,5 +1,7 @@
 //! Reads the values of flags.
 
+use std::path::PathBuf;
+
 use cardwright_engine::internal::batch::Shard;
 use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
 
@@ -83,7 +85,7 @@ pub fn program(typed: &str) -> Result<(String, Vec<String>), String> {
 }
 
 pub fn seed(typed: &str) -> Result<u64, String> {
-    let seed = typed.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
+    let seed = typed.trim().replace('_', "").parse().ok().filter(|&seed| seed < SEED_LIMIT);
     seed.ok_or_else(|| "a seed is a whole number from 0 to below 2^53".to_owned())
 }
 
@@ -93,4 +95,28 @@ pub fn shard(typed: &str) -> Result<Shard, String> {
         .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }));
     let is_valid = |shard: &Shard| (1..=shard.count).contains(&shard.index) && shard.count <= 1_000_000;
     parsed.filter(is_valid).ok_or_else(|| "write it as I/N, with I from 1 to N, as in 2/8".to_owned())
+}
+
+pub fn renamed_to_interpret(_: &str) -> Result<bool, String> {
+    Err("this flag has a new name: rename `--no-cache` to `--interpret`".to_owned())
+}
+
+pub fn printable(typed: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(typed);
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("pdf" | "png" | "html" | "htm") => Ok(path),
+        None if crate::storage::is_stream(&path) => Ok(path),
+        _ => Err("its name must end in .pdf, .png or .html".to_owned()),
+    }
+}
+
+/// Gives it with the `/` that a link goes on from.
+pub fn public_url(typed: &str) -> Result<String, String> {
+    let url = typed.trim().trim_end_matches('/');
+    match url.split_once("://") {
+        Some(("http" | "https", site)) if !site.is_empty() && !site.contains(['/', '#', '?', ' ']) => {
+            Ok(format!("{url}/"))
+        }
+        _ => Err("give a site with no path, as in https://cards.example.org".to_owned()),
+    }
 }

@@ -23,7 +23,7 @@ pub fn run(args: &Check) -> Done {
     for game in games {
         let Findings { played, faults, mut interpreted, has_met_errors } = check_game(args, &game)?;
         let errors = faults.iter().filter(|fault| !fault.is_warning()).count();
-        let warnings = faults.len() - errors;
+        let warnings = faults.iter().filter(|fault| !internal::is_note(fault)).count() - errors;
         // A game that extends another meets its faults again.
         let is_known = |fault: &Diagnostic, all: &[Diagnostic]| {
             all.iter().any(|known| {

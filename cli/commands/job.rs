@@ -53,7 +53,7 @@ impl<'a> Job<'a> {
         let load = |(setup, mut subject): (Setup, Subject)| -> Done<Version> {
             // A player that was written since the old version can play that too.
             subjects.iter().for_each(|other| subject.bundle.borrow_players(&other.bundle));
-            (subject.settings.is_interpreted, subject.settings.deck_pool) = (args.no_cache, pool.to_vec());
+            (subject.settings.is_interpreted, subject.settings.deck_pool) = (args.interpret, pool.to_vec());
             Ok(Version { rules: subject.load()?, setup, players: Vec::new() })
         };
         let versions = setups.into_iter().zip(subjects.clone()).map(load).collect::<Done<Vec<Version>>>()?;
@@ -73,8 +73,7 @@ impl<'a> Job<'a> {
         versions.last().inspect(|version| warn_of_idle_omissions(&version.rules));
         if let Some(page) = &args.format.html {
             // A long run should not end in finding that its page cannot be written.
-            storage::make_folder_for(page)?;
-            storage::require_writable(page)?;
+            storage::prepare(page)?;
         }
         let progress = Arc::new(Progress::default());
         // Without these Ctrl-C just ends the run, as a second one does. They need no thread, and each of those

@@ -20,6 +20,7 @@ use crate::watch;
 pub use check::quick_pass;
 
 pub fn run(command: Command) -> Done {
+    command.named_files().require_apart()?;
     match command {
         Command::Play(args) => play::play(args),
         Command::Resume(args) => play::resume(args),

@@ -48,7 +48,7 @@ fn from_the_deal(setup: &Setup) -> Done<Opening> {
 }
 
 pub fn resume(args: Resume) -> Done {
-    let latest = || storage::unfinished().next().map(|(path, _)| path);
+    let latest = || storage::unfinished().next();
     let path = args.record.clone().or_else(latest).ok_or_else(|| {
         Failure::Usage("there is no unfinished game; start one with `cardwright play`".to_owned())
     })?;

@@ -54,7 +54,17 @@ pub fn run(args: &Replay) -> Done {
     if replay.was_cut {
         output::aside("the record's last line was cut short, and is left out");
     }
-    let state = if replay.is_finished { "" } else { "; the game is unfinished" };
-    output::aside(format!("verified {}{state}", plural(replay.events, "event")));
+    let (events, missing) = (plural(replay.events, "event"), plural(replay.missing_events, "event"));
+    match (replay.events, replay.missing_events) {
+        (_, 0) if replay.is_finished => output::aside(format!("verified {events}")),
+        (_, 0) => output::aside(format!("verified {events}; the game is unfinished")),
+        (0, _) if !replay.was_cut => {
+            output::error("this record has no events, so there is nothing to check the log above against");
+            return Err(Failure::Reported);
+        }
+        _ => output::aside(format!(
+            "the record is incomplete: it agrees for {events}, but lacks the {missing} that follow"
+        )),
+    }
     if fault.is_some() { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -3,11 +3,11 @@
 mod models;
 mod program;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use cardwright_engine::internal::Roster;
-use cardwright_engine::{Agent, Error, Rules};
+use cardwright_engine::{Agent, Error, Rules, TrainingPool};
 
 use crate::args::Bots;
 use crate::output::{command_line, quoted};
@@ -30,7 +30,9 @@ pub fn count_people(players: &[String]) -> usize {
 impl Bots {
     /// For a match. Any that must be trained start on that now.
     pub fn agents(&self, rules: &Rules, players: &[String]) -> Result<Vec<Box<dyn Agent>>, Error> {
+        static POOL: LazyLock<TrainingPool> = LazyLock::new(TrainingPool::default);
         rules.keep_models_in(Models::default());
+        rules.share_training(&POOL);
         if (players.len(), count_people(players)) == (1, 1) {
             // With no bot to play against, hints are what a person will want soonest.
             rules.agent("strong")?;

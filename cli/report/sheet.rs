@@ -8,13 +8,13 @@ use cardwright_engine::internal::simulate::GameResult;
 use cardwright_engine::internal::{PlayerName, Ruleset, inert};
 
 use crate::failure::{Done, Failure};
-use crate::storage::Stream;
+use crate::storage::OutputFile;
 
 /// Where scripts work out a figure's name, those of this many games get columns.
 const GAMES_FOR_NAMES: usize = 200;
 
 pub struct Sheet {
-    file: Stream,
+    file: OutputFile,
     /// Each one's name, player and deck, as cells.
     seats: Vec<[String; 3]>,
     figures: BTreeSet<String>,
@@ -38,6 +38,11 @@ fn as_text(text: &str) -> String {
     }
 }
 
+/// A spreadsheet rounds a long number, and `1_769_345_996_540_807` is none to it. `--seed` and TOML both take that.
+fn seed_as_text(seed: u64) -> String {
+    crate::text::grouped(seed).replace(',', "_")
+}
+
 impl Rows {
     fn put(&mut self, cell: impl Display) -> csv::Result<()> {
         self.cell.clear();
@@ -55,7 +60,7 @@ impl Sheet {
         let (figures, has_other_figures) = rules.program.texts_given_to("track", 0);
         let seats = rules.seat_ids().zip(players).map(seat).collect();
         Ok(Self {
-            file: Stream::create(path)?,
+            file: OutputFile::new(path)?,
             seats,
             figures,
             has_other_figures,
@@ -70,7 +75,8 @@ impl Sheet {
     }
 
     pub fn finish(mut self) -> Done {
-        self.start()
+        self.start()?;
+        self.file.finish()
     }
 
     fn start(&mut self) -> Done {
@@ -110,7 +116,7 @@ impl Sheet {
         rows: &mut Rows,
         GameResult { seed, ending, turns, tracked }: &GameResult,
     ) -> csv::Result<()> {
-        rows.put(seed)?;
+        rows.put(seed_as_text(*seed))?;
         rows.writer.write_field(match ending {
             _ if ending.is_cut_off => "unfinished",
             _ if ending.winners.is_empty() => "no winner",

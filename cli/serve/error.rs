@@ -25,13 +25,16 @@ impl ApiError {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, error)
     }
 
-    pub fn busy() -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy")
+    pub fn busy(reason: &str) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, format!("the server is busy: {reason}"))
     }
 
     /// The same whether or not the game exists.
     pub fn uninvited() -> Self {
-        Self::new(StatusCode::FORBIDDEN, "you need a link to a table; ask whoever runs this server for one")
+        Self::new(
+            StatusCode::FORBIDDEN,
+            "you need a link to a table; ask whoever runs this server for one. If that is you, open the address that it printed",
+        )
     }
 }
 

@@ -1,6 +1,10 @@
-//! What every request passes first: who sent it, from which page, and how large it is.
+//! What every request passes first: which tokens it has, and how large it is.
+//!
+//! Only a token says who a caller is. Behind a proxy or a tunnel, every address and header looks like this machine's.
+//! A token travels in a header that only our own page can set, so another site's page gets nothing here either.
 
-use axum::Extension;
+use std::sync::Arc;
+
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -8,23 +12,18 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::error::ApiError;
-use super::listen::{IsLocal, PATIENCE};
+use super::listen::PATIENCE;
+use crate::storage::is_same_token;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-#[derive(Clone, Copy)]
-pub struct Door {
-    pub port: u16,
-    /// Whether `--host` lets visitors in.
-    pub is_open: bool,
-}
-
 #[derive(Clone)]
 pub struct Caller {
-    /// Whether it is the user of this machine, whose files the games are.
+    /// Whether it has the token of whoever runs the server, whose files the games are.
     pub is_owner: bool,
+    /// That of a seat or of the watchers.
     pub token: Option<String>,
 }
 
@@ -34,13 +33,8 @@ impl Caller {
     }
 }
 
-pub async fn guard(
-    State(door): State<Door>,
-    Extension(IsLocal(is_local)): Extension<IsLocal>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let mut response = match admit(door, is_local, request).await {
+pub async fn guard(State(owners_token): State<Arc<str>>, request: Request, next: Next) -> Response {
+    let mut response = match admit(&owners_token, request).await {
         Ok(request) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };
@@ -55,10 +49,9 @@ pub async fn guard(
     response
 }
 
-async fn admit(door: Door, is_local: bool, request: Request) -> Result<Request, (StatusCode, &'static str)> {
+async fn admit(owners_token: &str, request: Request) -> Result<Request, (StatusCode, &'static str)> {
     let (mut head, body) = request.into_parts();
-    let caller = caller(door, is_local, &head.headers)
-        .ok_or((StatusCode::FORBIDDEN, "this server answers only its own page"))?;
+    let caller = caller(owners_token, &head.headers);
     let too_large = (StatusCode::PAYLOAD_TOO_LARGE, "");
     let length =
         head.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
@@ -71,28 +64,13 @@ async fn admit(door: Door, is_local: bool, request: Request) -> Result<Request, 
     Ok(Request::from_parts(head, Body::from(body)))
 }
 
-/// Another site's page may send requests here, under its own Origin or, by rebinding a name, its own Host. The first
-/// is refused. The second is a visitor at most.
-fn caller(door: Door, is_local: bool, headers: &HeaderMap) -> Option<Caller> {
-    let hosts: Vec<&HeaderValue> = headers.get_all(header::HOST).iter().collect();
-    let [host] = hosts[..] else { return None };
-    let host = host.to_str().ok()?;
-    let is_own_name = |host: &str| {
-        ["127.0.0.1", "localhost"]
-            .iter()
-            .any(|name| host == format!("{name}:{}", door.port) || door.port == 80 && host == *name)
-    };
-    // What a proxy on this machine passes on comes from elsewhere.
-    let is_passed_on = ["forwarded", "x-forwarded-for"].iter().any(|name| headers.contains_key(*name));
-    let is_owner = is_local && is_own_name(host) && !(door.is_open && is_passed_on);
-    let is_own_page =
-        |origin: &HeaderValue| match origin.to_str().ok().and_then(|origin| origin.split_once("://")) {
-            Some((scheme, site)) if is_owner => scheme == "http" && is_own_name(site),
-            Some((_, site)) => site == host,
-            None => false,
-        };
-    let token =
+/// The owner at a seat sends both tokens, with a comma between them.
+fn caller(owners_token: &str, headers: &HeaderMap) -> Caller {
+    let bearer =
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    ((is_owner || door.is_open) && headers.get_all(header::ORIGIN).iter().all(is_own_page))
-        .then(|| Caller { is_owner, token: token.map(str::to_owned) })
+    let (owners, others): (Vec<&str>, Vec<&str>) = bearer
+        .into_iter()
+        .flat_map(|tokens| tokens.splitn(2, ','))
+        .partition(|token| is_same_token(token, owners_token));
+    Caller { is_owner: !owners.is_empty(), token: others.first().map(|&token| token.to_owned()) }
 }

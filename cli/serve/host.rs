@@ -14,6 +14,7 @@ use super::error::ApiError;
 use super::guard::Caller;
 use super::lobby::{Lobby, Order, Plan};
 use super::messages::{Screen, Status};
+use super::saved_games::SavedGames;
 use super::table::{Sequel, Shown, Table};
 use super::worker::Worker;
 use crate::args::{Bots, Serve, Sources};
@@ -21,7 +22,10 @@ use crate::storage::{self, Sitting};
 use crate::text::is_id;
 
 /// The least recently used is closed, and opened again from its record when it is next asked for.
-const MAX_OPEN_TABLES: usize = 16;
+const MAX_OPEN_TABLES: usize = 256;
+const MAX_WAITING_AT_A_TABLE: usize = 32;
+/// Every table's page may be asking the catalogue at once.
+const MAX_WAITING_IN_THE_LOBBY: usize = 1024;
 /// How long the answer to a person's move waits for the bots. See [`Shown`].
 const BOTS_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -58,6 +62,7 @@ enum Action {
 pub struct Host {
     pub catalogue: Worker<Catalogue>,
     pub lobby: Worker<Lobby>,
+    pub saved_games: Worker<SavedGames>,
     /// Where others reach this server, if they can.
     pub address: Option<String>,
     pub sources: Sources,
@@ -68,9 +73,16 @@ pub struct Host {
 
 impl Host {
     pub fn new(packs: Vec<Pack>, args: &Serve, address: Option<String>) -> Result<Self, ApiError> {
+        let room = MAX_WAITING_IN_THE_LOBBY;
+        let catalogue = Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()), room)?;
+        let saved_games = Worker::spawn(SavedGames::default(), room)?;
+        // Both are read while the browser is still opening.
+        catalogue.begin(|catalogue| drop(catalogue.games()));
+        saved_games.begin(|saved| drop(saved.unfinished(0)));
         Ok(Self {
-            catalogue: Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()))?,
-            lobby: Worker::spawn(Lobby::new(packs.clone(), args.bots.clone()))?,
+            catalogue,
+            saved_games,
+            lobby: Worker::spawn(Lobby::new(packs.clone(), args.bots.clone()), room)?,
             address,
             sources: args.sources.clone(),
             bots: args.bots.clone(),
@@ -215,10 +227,12 @@ impl Host {
             Some(table) => table,
             None => {
                 if tables.len() >= MAX_OPEN_TABLES {
-                    let idle = tables.values().position(Worker::is_idle).ok_or_else(ApiError::busy)?;
+                    let is_full =
+                        || ApiError::busy(&format!("all of its {MAX_OPEN_TABLES} tables are in use"));
+                    let idle = tables.values().position(Worker::is_idle).ok_or_else(is_full)?;
                     tables.shift_remove_index(idle);
                 }
-                Worker::spawn(started)?
+                Worker::spawn(started, MAX_WAITING_AT_A_TABLE)?
             }
         };
         Ok(tables.entry(id.to_owned()).or_insert(table).clone())

@@ -1,29 +1,29 @@
 //! The sockets: where the server listens, and how many connections it keeps and for how long.
 
 use std::collections::HashMap;
-use std::io;
+use std::io::{self, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::{Extension, Router};
+use axum::Router;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::time::{sleep, timeout};
 
 const USUAL_PORT: u16 = 7373;
-/// This machine has a share of its own, so that visitors cannot shut its user out.
-const MAX_CONNECTIONS: usize = 128;
+/// This machine, and any proxy on it, has a share of its own, so that visitors cannot shut its user out. Together
+/// the two stay below the 1,024 open files that a process is often allowed.
+const MAX_LOCAL_CONNECTIONS: usize = 512;
+const MAX_OTHER_CONNECTIONS: usize = 400;
 const MAX_CONNECTIONS_A_VISITOR: usize = 32;
+const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Type: application/json\r\n\r\n\
+    {\"error\":\"the server is busy: it has reached its limit of connections\",\"faults\":[]}";
 /// For the head of a request to arrive, and again for its body.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_CONNECTION: Duration = Duration::from_secs(15 * 60);
 const MAX_HEAD_BYTES: usize = 64 << 10;
-
-/// Whether a connection is from this machine to 127.0.0.1.
-#[derive(Clone, Copy)]
-pub struct IsLocal(pub bool);
 
 /// One listener for 127.0.0.1, and one on the same port for `host` unless the first does for both.
 pub fn bind(host: Option<IpAddr>, port: Option<u16>) -> io::Result<Vec<TcpListener>> {
@@ -74,10 +74,12 @@ pub async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
         let alike: usize =
             open.iter().filter(|(ip, _)| ip.is_none() == is_local).map(|(_, entry)| count(entry)).sum();
         let entry = open.entry(visitor).or_default();
-        if alike >= MAX_CONNECTIONS || !is_local && count(entry) >= MAX_CONNECTIONS_A_VISITOR {
+        let most = if is_local { MAX_LOCAL_CONNECTIONS } else { MAX_OTHER_CONNECTIONS };
+        if alike >= most || !is_local && count(entry) >= MAX_CONNECTIONS_A_VISITOR {
+            refuse(stream);
             continue;
         }
-        let (entry, service) = (entry.clone(), router.clone().layer(Extension(IsLocal(is_local))));
+        let (entry, service) = (entry.clone(), router.clone());
         tokio::spawn(async move {
             let mut http = http1::Builder::new();
             http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(MAX_HEAD_BYTES);
@@ -86,4 +88,13 @@ pub async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
             drop(entry);
         });
     }
+}
+
+/// Says why, without waiting for anything.
+fn refuse(stream: tokio::net::TcpStream) {
+    let _best_effort = stream.into_std().and_then(|mut stream| {
+        stream.write_all(REFUSAL.as_bytes())?;
+        // Closing with the request unread would reset the connection, and lose the answer.
+        stream.read(&mut [0; 4096])
+    });
 }

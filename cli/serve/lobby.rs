@@ -1,18 +1,16 @@
-//! Starting games, and listing those that are not finished.
+//! Starting games.
 
 use std::collections::BTreeMap;
-use std::time::UNIX_EPOCH;
 
 use axum::http::StatusCode;
 use cardwright_engine::{Options, Pack, Rules};
 use serde::Deserialize;
 
 use super::error::ApiError;
-use super::messages::Unfinished;
 use super::table::Table;
 use crate::args::Bots;
-use crate::players::{count_people, default_players};
-use crate::storage::{self, Tokens};
+use crate::players::default_players;
+use crate::storage::Tokens;
 use crate::workspace::seed_for;
 
 /// Each leaves files, so a runaway page must not start them without end.
@@ -91,28 +89,5 @@ impl Lobby {
         let table = Table::start(&rules, &players, seed, &self.bots, tokens)?;
         self.started += 1;
         Ok(table.with_art_from(&self.packs))
-    }
-
-    /// Those in the data folder that a person plays, the latest first.
-    pub fn unfinished(&self) -> Vec<Unfinished> {
-        let folder = storage::data_folder().ok();
-        let own = storage::unfinished().filter(|(path, record)| {
-            path.parent() == folder.as_deref() && count_people(record.players()) > 0
-        });
-        let listed = own.map(|(path, record)| {
-            let modified = path.metadata().and_then(|file| file.modified()).unwrap_or(UNIX_EPOCH);
-            let (turn, scores) = storage::standing(&path).unwrap_or_default();
-            Unfinished {
-                id: path.file_stem().unwrap_or_default().display().to_string(),
-                game: record.game().to_owned(),
-                seed: (count_people(record.players()) == 1).then(|| record.seed()),
-                played_at: modified.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs()),
-                turn,
-                scores: scores.into_iter().collect(),
-                players: record.players().to_vec(),
-                options: record.choices(),
-            }
-        });
-        listed.collect()
     }
 }

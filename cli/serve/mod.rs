@@ -8,6 +8,7 @@ mod listen;
 mod lobby;
 pub mod messages;
 mod routes;
+mod saved_games;
 mod table;
 mod worker;
 
@@ -19,11 +20,10 @@ use tokio::task::JoinSet;
 use crate::args::Serve;
 use crate::failure::{Done, Failure};
 use crate::output;
-use guard::Door;
 use host::Host;
 
 const WHAT_IT_MEANS: &str = "Anybody who can reach that address can load the page. Only somebody with a table's link \
-can see or play that table, and only this machine can list and start games. Nothing is encrypted, so use it on a \
+can see or play that table, and only you, with the address above, can list and start games. Nothing is encrypted, so use it on a \
 network that you trust.";
 
 pub fn run(args: &Serve) -> Done {
@@ -36,14 +36,18 @@ pub fn run(args: &Serve) -> Done {
     let listeners = listen::bind(args.host, args.port).map_err(cannot_listen)?;
     let port = listeners[0].local_addr().map_err(cannot_listen)?.port();
     let for_others = args.host.map(|host| listen::addresses(host, port)).unwrap_or_default();
-    let host =
-        Host::new(packs, args, for_others.first().cloned()).map_err(|error| Failure::Usage(error.error))?;
-    let router = routes::router(Door { port, is_open: args.host.is_some() }, Arc::new(host));
+    let host = Host::new(packs, args, args.public_url.clone().or(for_others.first().cloned()))
+        .map_err(|error| Failure::Usage(error.error))?;
+    let token = crate::storage::owners_token();
+    let router = routes::router(&token, Arc::new(host));
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_listen)?;
 
-    let address = format!("http://127.0.0.1:{port}/");
+    let address = format!("http://127.0.0.1:{port}/#token={token}");
     output::say(format!("Cardwright is at {address}"))?;
+    output::aside(
+        "Keep that address to yourself: whoever has it runs this server. Friends get links of their own.",
+    );
     output::aside("Saved files reload as you play. Ctrl-C stops the server, and loses no game.");
     if args.host.is_some() {
         let at = if for_others.is_empty() {

@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::error::ApiError;
-use super::guard::{Caller, Door, guard};
+use super::guard::{Caller, guard};
 use super::host::{Host, Move};
 use super::lobby::Order;
 use super::messages::{Card, Example, Invitations, Listing, Reason, SavedTest, Screen, Status, Unfinished};
@@ -31,11 +31,12 @@ struct NewTest {
     turn: Option<u32>,
 }
 
-pub fn router(door: Door, host: Arc<Host>) -> Router {
+pub fn router(owners_token: &str, host: Arc<Host>) -> Router {
     let mut router = Router::new()
         .route("/api/games", get(games))
         .route("/api/games/{game}/cards", get(cards))
         .route("/api/tables", get(unfinished).post(start))
+        .route("/api/older/{skip}", get(older))
         .route("/api/tables/{id}", get(look).delete(discard))
         .route("/api/tables/{id}/status", get(status))
         .route("/api/tables/{id}/moves", post(make_move))
@@ -57,7 +58,7 @@ pub fn router(door: Door, host: Arc<Host>) -> Router {
         router = router
             .route(&path, get(move || async move { ([(header::CONTENT_TYPE, kind)], file.contents()) }));
     }
-    router.layer(middleware::from_fn_with_state(door, guard)).with_state(host)
+    router.layer(middleware::from_fn_with_state(Arc::from(owners_token), guard)).with_state(host)
 }
 
 async fn games(State(host): At, Extension(caller): By) -> Answer<Vec<Listing>> {
@@ -70,9 +71,13 @@ async fn cards(State(host): At, Extension(caller): By, Path(game): Id) -> Answer
     host.catalogue.ask(move |catalogue| Ok(catalogue.cards(&game)?)).await.map(Json)
 }
 
-async fn unfinished(State(host): At, Extension(caller): By) -> Answer<Vec<Unfinished>> {
+async fn unfinished(host: At, caller: By) -> Answer<Vec<Unfinished>> {
+    older(host, caller, Path(0)).await
+}
+
+async fn older(State(host): At, Extension(caller): By, Path(skip): Path<usize>) -> Answer<Vec<Unfinished>> {
     caller.require_owner()?;
-    host.lobby.ask(|lobby| Ok(lobby.unfinished())).await.map(Json)
+    host.saved_games.ask(move |saved| Ok(saved.unfinished(skip))).await.map(Json)
 }
 
 async fn start(State(host): At, Extension(caller): By, Json(order): Json<Order>) -> Answer<Screen> {

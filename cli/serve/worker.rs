@@ -6,8 +6,6 @@ use tokio::sync::oneshot;
 
 use super::error::ApiError;
 
-const MAX_WAITING_JOBS: usize = 32;
-
 type Job<T> = Box<dyn FnOnce(&mut T) + Send>;
 
 /// Its thread ends when the last clone is dropped and the jobs are done.
@@ -15,14 +13,18 @@ pub struct Worker<T> {
     jobs: mpsc::SyncSender<Job<T>>,
     /// Every clone and every job holds one.
     users: Arc<()>,
+    room: usize,
 }
 
 impl<T: Send + 'static> Worker<T> {
-    pub fn spawn(mut owned: T) -> Result<Self, ApiError> {
-        let (jobs, inbox) = mpsc::sync_channel::<Job<T>>(MAX_WAITING_JOBS);
+    /// `room` is how many jobs may wait.
+    pub fn spawn(mut owned: T, room: usize) -> Result<Self, ApiError> {
+        let (jobs, inbox) = mpsc::sync_channel::<Job<T>>(room);
         let work = move || inbox.into_iter().for_each(|job| job(&mut owned));
-        std::thread::Builder::new().spawn(work).map_err(|_| ApiError::busy())?;
-        Ok(Self { jobs, users: Arc::default() })
+        std::thread::Builder::new()
+            .spawn(work)
+            .map_err(|_| ApiError::busy("it can start no more threads"))?;
+        Ok(Self { jobs, users: Arc::default(), room })
     }
 
     /// The job is done even if nobody waits for it to the end.
@@ -35,8 +37,14 @@ impl<T: Send + 'static> Worker<T> {
             let _unheard = reply.send(job(owned));
             drop(user);
         };
-        self.jobs.try_send(Box::new(job)).map_err(|_| ApiError::busy())?;
-        answer.await.map_err(|_| ApiError::busy())?
+        let is_full = |_| ApiError::busy(&format!("{} requests are already waiting", self.room));
+        self.jobs.try_send(Box::new(job)).map_err(is_full)?;
+        answer.await.map_err(|_| ApiError::busy("this request was dropped"))?
+    }
+
+    /// Starts a job that nobody waits for.
+    pub fn begin(&self, job: impl FnOnce(&mut T) + Send + 'static) {
+        let _only_if_there_is_room = self.jobs.try_send(Box::new(job));
     }
 
     pub fn is_idle(&self) -> bool {
@@ -46,6 +54,6 @@ impl<T: Send + 'static> Worker<T> {
 
 impl<T> Clone for Worker<T> {
     fn clone(&self) -> Self {
-        Self { jobs: self.jobs.clone(), users: self.users.clone() }
+        Self { jobs: self.jobs.clone(), users: self.users.clone(), room: self.room }
     }
 }

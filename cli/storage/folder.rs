@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use crate::text::as_id;
 use cardwright_engine::Record;
 use indexmap::IndexMap;
 
@@ -14,6 +15,7 @@ use crate::failure::{Done, Failure};
 
 /// Lists, a JSON pair to a line, each record and log that were not given default names.
 const INDEX: &str = "elsewhere.txt";
+const DISCARDED: &str = "discarded";
 /// Of the entries before the last so many, only those of unfinished games are kept.
 const RECENT_ENTRIES: usize = 200;
 /// Far more than an `end` event takes.
@@ -66,18 +68,22 @@ pub fn add_to_index(record: &Path, log: &Path) -> Option<()> {
 }
 
 fn tail(record: &Path, bytes: u64) -> Option<Vec<u8>> {
-    let (mut file, mut tail) = (File::open(record).ok()?, Vec::new());
+    let (mut file, mut tail) = (File::open(record).ok()?, Vec::with_capacity(bytes as usize + 1));
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(bytes))).ok()?;
     file.take(bytes).read_to_end(&mut tail).ok().map(|_| tail)
 }
 
 /// Whether the file's last line ends a game. It reads no more, so that thousands of records can be searched.
 pub fn is_finished(record: &Path) -> bool {
-    let last_event = || -> Option<serde_json::Value> {
+    #[derive(serde::Deserialize)]
+    struct Outline {
+        event: String,
+    }
+    let last_event = || -> Option<Outline> {
         let tail = tail(record, TAIL_BYTES)?;
         serde_json::from_slice(tail.trim_ascii().rsplit(|&byte| byte == b'\n').next()?).ok()
     };
-    last_event().is_some_and(|event| event["event"] == "end")
+    last_event().is_some_and(|last| last.event == "end")
 }
 
 /// The last turn that has ended, and the scores after it.
@@ -96,7 +102,7 @@ pub fn standing(record: &Path) -> Option<(u32, IndexMap<String, i64>)> {
 /// Moves a game's files to a folder where nothing looks for them. Gives the record's new path.
 pub fn discard(record: &Path) -> Done<PathBuf> {
     let failed = |error| Failure::file("discard", record, &error);
-    let (_held, folder) = (LineFile::lock(record).map_err(failed)?, data_folder()?.join("discarded"));
+    let (_held, folder) = (LineFile::lock(record).map_err(failed)?, data_folder()?.join(DISCARDED));
     let kept = folder.join(record.file_name().unwrap_or_default());
     fs::create_dir_all(&folder).and_then(|()| fs::rename(record, &kept)).map_err(failed)?;
     for ending in ["log", sitting::ENDING] {
@@ -105,16 +111,46 @@ pub fn discard(record: &Path) -> Done<PathBuf> {
     Ok(kept)
 }
 
-/// The unfinished games, the latest first.
-pub fn unfinished() -> impl Iterator<Item = (PathBuf, Record<'static>)> {
+/// Every record that is known, with the time of its last change, the latest first.
+pub fn records() -> Vec<(SystemTime, PathBuf)> {
     let listed = data_folder().ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let in_folder = listed
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|ending| ending == "jsonl"));
-    let paths = in_folder.chain(index().into_iter().map(|(record, _)| record)).filter(|path| path.is_file());
-    let mut dated: Vec<_> =
-        paths.filter_map(|path| Some((fs::metadata(&path).ok()?.modified().ok()?, path))).collect();
-    dated.sort_by(|one, other| other.cmp(one));
-    let paths = dated.into_iter().map(|(_, path)| path).filter(|path| !is_finished(path));
-    paths.filter_map(|path| read_record(&path).ok().map(|record| (path, record)))
+    let paths = in_folder.chain(index().into_iter().map(|(record, _)| record));
+    let with_time =
+        |path| Some((fs::metadata(&path).ok().filter(fs::Metadata::is_file)?.modified().ok()?, path));
+    let mut dated: Vec<_> = paths.filter_map(with_time).collect();
+    dated.sort_unstable_by(|one, other| other.cmp(one));
+    dated.dedup();
+    dated
+}
+
+/// The record, if its game can go on and has not gone on in another.
+pub fn open_unfinished(path: &Path) -> Option<Record<'static>> {
+    let record = (!is_finished(path)).then(|| read_record(path).ok())??;
+    let has_gone_on = |next: PathBuf| {
+        let discarded = next.with_file_name(DISCARDED).join(next.file_name().unwrap_or_default());
+        has_content(&next) || discarded.exists()
+    };
+    (!record.is_migrated() || !continuation(path, record.game()).is_ok_and(has_gone_on)).then_some(record)
+}
+
+/// The unfinished games, the latest first.
+pub fn unfinished() -> impl Iterator<Item = PathBuf> {
+    records().into_iter().map(|(_, path)| path).filter(|path| open_unfinished(path).is_some())
+}
+
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
+/// Where the game of an earlier version's record goes on. The name comes from that record's bytes, so that resuming
+/// it a second time finds the moves that were made since.
+pub fn continuation(record: &Path, game: &str) -> Done<PathBuf> {
+    let mut hasher = blake3::Hasher::new();
+    File::open(record)
+        .and_then(|file| hasher.update_reader(file).map(drop))
+        .map_err(|error| Failure::file("read", record, &error))?;
+    Ok(data_folder()?.join(format!("{}-{}.jsonl", as_id(game), &hasher.finalize().to_hex()[..16])))
 }

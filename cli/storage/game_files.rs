@@ -11,10 +11,14 @@ use std::time::SystemTime;
 
 use cardwright_engine::{Record, Replay, Rules, Store};
 
-use super::folder::{add_to_index, data_folder, index, new_file};
+use super::draft::sync_folder_of;
+use super::folder::{add_to_index, continuation, data_folder, has_content, index, new_file};
 use super::line_file::{LineFile, is_stream};
-use super::overwrite::{Contents, emptied, keep_copy, require_writable};
+use super::overwrite::{Contents, claim, keep_copy, require_writable};
+use super::read_record;
 use crate::failure::{Done, Failure};
+use crate::output;
+use crate::text::plural;
 
 /// A file's time is coarse and can be set, so a record of up to this size is read again whatever its time says.
 const ALWAYS_READ_BYTES: u64 = 1 << 20;
@@ -39,6 +43,8 @@ pub struct GameFiles {
     log_stream: Option<LineFile>,
     /// Whether the record has something that writing it again would drop.
     needs_copy: bool,
+    /// Whether the log's file holds something else so far, which a failed write must leave as it is.
+    is_log_new: bool,
 }
 
 /// Hashes what is read through it.
@@ -79,7 +85,7 @@ impl Seen {
 }
 
 impl GameFiles {
-    /// Empties the files of a new game. Neither is touched unless both can be written.
+    /// The files of a new game. Neither is touched unless both can be written, and each is whole until it is.
     pub fn create(game: &str, record: Option<PathBuf>, log: Option<PathBuf>, lock: Lock) -> Done<Self> {
         record.iter().chain(&log).try_for_each(|path| require_writable(path))?;
         let (record, log) = match (record, log) {
@@ -91,10 +97,19 @@ impl GameFiles {
             }
         };
         require_two_files(&record, &log)?;
-        let held = Some(emptied(&record, Contents::Record)?);
+        let held = Some(claim(&record, Contents::Record)?);
         let (seen, game) = (Seen::of(&record), game.to_owned());
-        let mut files =
-            Self { record, log: None, game, lock, held, seen, log_stream: None, needs_copy: false };
+        let mut files = Self {
+            record,
+            log: None,
+            game,
+            lock,
+            held,
+            seen,
+            log_stream: None,
+            needs_copy: false,
+            is_log_new: true,
+        };
         files.move_log(log)?;
         Ok(files)
     }
@@ -111,6 +126,17 @@ impl GameFiles {
                 record.display()
             )));
         }
+        match read_record(&record)? {
+            opened if opened.is_migrated() => Self::go_on_from(&record, opened, lock, rules_for),
+            _ => Self::open_in_place(record, lock, rules_for),
+        }
+    }
+
+    fn open_in_place(
+        record: PathBuf,
+        lock: Lock,
+        rules_for: impl FnOnce(&Record) -> Done<Rules>,
+    ) -> Done<(Self, Vec<String>, Replay)> {
         let held = (lock == Lock::Throughout).then(|| LineFile::lock(&record)).transpose();
         let held = held.map_err(|error| Failure::file("write", &record, &error))?;
         // The very bytes that are replayed count as seen. Another writer may change the file and change it back.
@@ -121,7 +147,57 @@ impl GameFiles {
         let (rules, players) = (rules_for(&opened)?, opened.players().to_vec());
         let replay = opened.replay(&rules)?;
         let needs_copy = !replay.unknown_fields.is_empty();
-        Ok((Self { record, log, game, lock, held, seen, log_stream: None, needs_copy }, players, replay))
+        Ok((
+            Self { record, log, game, lock, held, seen, log_stream: None, needs_copy, is_log_new: false },
+            players,
+            replay,
+        ))
+    }
+
+    /// An earlier version's record is never written to. Its game goes on in a new one, in the data folder.
+    fn go_on_from(
+        old: &Path,
+        opened: Record,
+        lock: Lock,
+        rules_for: impl FnOnce(&Record) -> Done<Rules>,
+    ) -> Done<(Self, Vec<String>, Replay)> {
+        let (game, record) = (opened.game().to_owned(), continuation(old, opened.game())?);
+        output::aside(format!(
+            "An earlier version wrote {}, so it stays as it is, and the game goes on in {}",
+            old.display(),
+            record.display()
+        ));
+        if has_content(&record) {
+            return Self::open_in_place(record, lock, rules_for);
+        }
+        let (rules, players) = (rules_for(&opened)?, opened.players().to_vec());
+        let mut replay = opened.replay(&rules)?;
+        if let Some(difference) = replay.difference.clone() {
+            let (kept, all) = replay.go_past_difference();
+            output::warning(&format!(
+                "{difference}\nThe game goes on by today's rules, with {kept} of the {} given since.",
+                plural(all, "answer")
+            ));
+        }
+        let folder = data_folder()?;
+        fs::create_dir_all(&folder)
+            .map_err(|error| Failure::file("make the data folder", &folder, &error))?;
+        let (log, seen) = (Some(record.with_extension("log")), Seen::default());
+        Ok((
+            Self {
+                record,
+                log,
+                game,
+                lock,
+                held: None,
+                seen,
+                log_stream: None,
+                needs_copy: false,
+                is_log_new: true,
+            },
+            players,
+            replay,
+        ))
     }
 
     pub fn record(&self) -> &Path {
@@ -140,9 +216,9 @@ impl GameFiles {
     pub fn move_log(&mut self, log: PathBuf) -> Done {
         require_two_files(&self.record, &log)?;
         if !is_stream(&log) {
-            emptied(&log, Contents::Other)?;
+            claim(&log, Contents::Other)?;
         }
-        self.log = Some(log);
+        (self.log, self.is_log_new) = (Some(log), true);
         Ok(())
     }
 
@@ -211,7 +287,13 @@ impl Store for GameFiles {
     }
 
     fn replace(&mut self, record: &mut dyn Iterator<Item = String>, log: &str) -> io::Result<()> {
-        self.write(|file| file.replace_in_place(log.split_inclusive('\n')), |file| file.replace(record), None)
+        let (lines, is_new) = (log.split_inclusive('\n'), self.is_log_new);
+        let to_log =
+            |file: &mut LineFile| if is_new { file.replace(lines) } else { file.replace_in_place(lines) };
+        self.write(to_log, |file| file.replace(record), None)?;
+        self.is_log_new = false;
+        sync_folder_of(&self.record);
+        Ok(())
     }
 
     fn is_outdated(&mut self) -> bool {

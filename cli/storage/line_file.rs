@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
+use super::draft::{Access, Draft};
+
 /// Long enough for another program to finish one write.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -16,6 +18,8 @@ pub struct LineFile {
     file: File,
     /// A stream is only ever written to.
     is_ordinary: bool,
+    /// Whether a write returns only once it is on the disk.
+    is_durable: bool,
 }
 
 /// Whether it is a pipe, a device or this program's own output, none of which can be read back.
@@ -32,10 +36,10 @@ impl LineFile {
     pub fn open(path: &Path) -> io::Result<Self> {
         let is_ordinary = !is_stream(path);
         let file = OpenOptions::new().create(true).append(true).read(is_ordinary).open(path)?;
-        Ok(Self { path: path.to_owned(), file, is_ordinary })
+        Ok(Self { path: path.to_owned(), file, is_ordinary, is_durable: false })
     }
 
-    /// The same, as the only writer until this is dropped or the process ends.
+    /// The same, as the only writer until this is dropped or the process ends. Every write then waits for the disk.
     pub fn lock(path: &Path) -> io::Result<Self> {
         let started = Instant::now();
         loop {
@@ -45,7 +49,7 @@ impl LineFile {
                 opened.is_ordinary && matches!(opened.file.try_lock(), Err(TryLockError::WouldBlock));
             // The last writer may have put a new file in its place while this one waited.
             if !is_taken && opened.is_in_place() {
-                return Ok(opened);
+                return Ok(Self { is_durable: opened.is_ordinary, ..opened });
             }
             if started.elapsed() > PATIENCE {
                 let reason = "that game is being played in another window; quit it there first";
@@ -71,7 +75,12 @@ impl LineFile {
 
     pub fn append(&mut self, lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let before = self.len()?;
-        write_all(&self.file, lines).inspect_err(|_| {
+        // An undo only cuts the file shorter. If that does not reach the disk, no move is lost.
+        let sync = |()| match self.is_durable.then(|| self.file.sync_data()) {
+            Some(Err(error)) if self.len()? > before => Err(error),
+            _ => Ok(()),
+        };
+        write_all(&self.file, lines).and_then(sync).inspect_err(|_| {
             // If this fails too, the file ends in a line that is cut short, which a reader leaves out.
             let _best_effort = self.truncate(before);
         })
@@ -125,15 +134,13 @@ impl LineFile {
     /// Puts a file with the first `kept` bytes, then `lines`, in this one's place.
     fn swap(&mut self, kept: u64, lines: impl Iterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
         let real = fs::canonicalize(&self.path)?;
-        let mut new = tempfile::Builder::new().append(true).tempfile_in(real.parent().unwrap_or(&real))?;
+        let new = Draft::new(&real, Access::Usual)?;
         // Locked before anybody can find it, so that the lock passes with the name.
-        let _where_there_are_locks = new.as_file().try_lock();
+        let _where_there_are_locks = new.file().try_lock();
         (&self.file).rewind()?;
-        io::copy(&mut BufReader::new((&self.file).take(kept)), &mut new)?;
-        write_all(new.as_file(), lines)?;
-        new.as_file().set_permissions(self.file.metadata()?.permissions())?;
-        new.as_file().sync_all()?;
-        self.file = new.persist(&real)?;
+        io::copy(&mut BufReader::new((&self.file).take(kept)), &mut new.file())?;
+        write_all(new.file(), lines)?;
+        self.file = new.commit()?;
         Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! The files of trained bots. Each can be made again, so only the most recently used are kept.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::data_folder;
+use super::draft::{self, Access};
 use crate::failure::{Done, Failure};
 
 const ENDING: &str = "model";
@@ -26,15 +27,8 @@ pub fn load_model(key: &str) -> Option<Vec<u8>> {
 /// It appears whole or not at all, so that runs side by side can share the folder.
 pub fn save_model(key: &str, model: &[u8]) -> Done {
     let path = path_of(key)?;
-    let folder = path.parent().unwrap_or(&path);
-    let write = || {
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(model)?;
-        draft.persist(&path).map_err(|failed| failed.error)
-    };
-    write().map_err(|error| Failure::file("write", &path, &error))?;
-    remove_oldest(folder);
+    draft::write(&path, model, Access::Usual).map_err(|error| Failure::file("write", &path, &error))?;
+    path.parent().into_iter().for_each(remove_oldest);
     Ok(())
 }
 

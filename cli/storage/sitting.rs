@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
 use cardwright_engine::Moment;
 use serde::{Deserialize, Serialize};
 
+use super::draft::{self, Access};
+use super::tokens::{fresh_token, is_same_token};
 use crate::failure::{Done, Failure};
 
 pub const ENDING: &str = "table";
@@ -50,11 +51,7 @@ impl Sitting {
     /// It appears whole or not at all, and only its user can read it.
     pub fn save_beside(&self, record: &Path) -> Done {
         let path = record.with_extension(ENDING);
-        let write = || -> io::Result<()> {
-            let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            draft.write_all(&serde_json::to_vec(self)?)?;
-            draft.persist(&path).map(drop).map_err(|failed| failed.error)
-        };
+        let write = || draft::write(&path, &serde_json::to_vec(self)?, Access::OwnerOnly);
         write().map_err(|error| Failure::file("write", &path, &error))
     }
 }
@@ -62,17 +59,15 @@ impl Sitting {
 impl Tokens {
     /// Gives one to each of these seats that has none, and to the watchers.
     pub fn mint(&mut self, seats: &[usize]) {
-        let fresh = || format!("{:032x}", rand::random::<u128>());
         for &seat in seats {
-            self.seats.entry(seat).or_insert_with(fresh);
+            self.seats.entry(seat).or_insert_with(fresh_token);
         }
-        self.watcher.get_or_insert_with(fresh);
+        self.watcher.get_or_insert_with(fresh_token);
     }
 
     /// The seat that `token` opens; `Some(None)` for a watcher's.
     pub fn holder(&self, token: &str) -> Option<Option<usize>> {
-        // Hashes are compared in constant time.
-        let is_it = |own: &String| blake3::hash(own.as_bytes()) == blake3::hash(token.as_bytes());
+        let is_it = |own: &String| is_same_token(own, token);
         let seat = self.seats.iter().find(|(_, own)| is_it(own)).map(|(&seat, _)| Some(seat));
         seat.or(self.watcher.as_ref().is_some_and(is_it).then_some(None))
     }

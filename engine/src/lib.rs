@@ -37,6 +37,7 @@ pub use base::diagnostic::Diagnostic;
 pub use base::error::Error;
 pub use bots::agent::{Agent, Bot, Observation};
 pub use bots::learn::training::ModelStore;
+pub use bots::roster::TrainingPool;
 pub use content::definition::Visibility;
 pub use content::look::Symbol;
 pub use content::pack::Pack;
@@ -54,7 +55,7 @@ pub use record::replay::Difference;
 pub mod internal {
     pub use crate::api::{options_of, ruleset_of, session_of};
     pub use crate::base::chance::{Chance, SEED_LIMIT, game_seed};
-    pub use crate::base::diagnostic::{Place, Source, is_refusal, render};
+    pub use crate::base::diagnostic::{Place, Source, is_note, is_refusal, render};
     pub use crate::base::encoding::decode;
     pub use crate::base::player::PlayerName;
     pub use crate::base::stack::with_room;
@@ -66,6 +67,8 @@ pub mod internal {
     pub use crate::content::definition::{CardType, Definition, Domain, ZoneKind};
     pub use crate::content::keys;
     pub use crate::content::names::{as_id, is_id};
+    pub use crate::content::pack::may_link;
+    pub use crate::content::sheet::tabs;
     pub use crate::lab::{
         balance, batch, budget, capture, check, coverage, definitions, diff, matchups, omission, scenario,
         simulate, snapshot, statistics, sweep, trial,

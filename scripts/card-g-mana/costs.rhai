@@ -1,3 +1,6 @@
+// This file gives cards their cost, so it runs before the cards that change one.
+const HOOK_ORDER = "first";
+
 const USUAL_COST = 3;
 const HIGHEST_COST = 5;
 

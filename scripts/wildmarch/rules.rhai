@@ -135,7 +135,7 @@ fn creatures() {
 }
 
 fn bury(dead) {
-    move_together(dead, "grave");
+    move(dead, "grave");
     reset(dead);
 }
 

@@ -180,8 +180,8 @@ impl Measures {
 
     fn add_the_rest(&mut self, thousand_types: &Path) {
         self.add(
-            "hearts with --no-cache, games/s",
-            speed(TODAY, "hearts", "hearts", 300, "--jobs 1 --no-cache"),
+            "hearts with --interpret, games/s",
+            speed(TODAY, "hearts", "hearts", 300, "--jobs 1 --interpret"),
         );
         let [one, two] =
             [1, 2].map(|jobs| speed(TODAY, "hearts", "hearts", 10_000 * jobs, &format!("--jobs {jobs}")));

@@ -61,7 +61,8 @@ class Project {
       env,
       stdio: ["ignore", "pipe", "ignore"],
     });
-    this.address = String((await once(this.server.stdout, "data"))[0]).match(/http:\S+/)[0];
+    const printed = String((await once(this.server.stdout, "data"))[0]).match(/http:\S+/)[0];
+    [this.address, this.token] = printed.split("#token=");
     this.port = new URL(this.address).port;
   }
 
@@ -69,8 +70,17 @@ class Project {
     if (this.server.kill("SIGKILL")) await once(this.server, "exit");
   }
 
-  // A blank page in a browser of its own, which shares nothing with the others.
+  // The owner's page, once it has opened the address that the server printed.
   async open(settings = {}) {
+    const page = await this.blank(settings);
+    await page.goto(`${this.address}#token=${this.token}`);
+    await page.waitForURL(`${this.address}#/`);
+    await page.goto("about:blank");
+    return page;
+  }
+
+  // A blank page in a browser of its own, which shares nothing with the others.
+  async blank(settings = {}) {
     const context = await browser.newContext({ reducedMotion: "reduce", ...settings });
     this.contexts.push(context);
     const page = await context.newPage();
@@ -85,7 +95,7 @@ class Project {
   }
 
   async visit(address) {
-    const page = await this.open();
+    const page = await this.blank();
     await page.goto(address);
     return page;
   }
@@ -93,10 +103,10 @@ class Project {
   async call(path, body) {
     const post = {
       method: "POST",
-      headers: { "content-type": "application/json" },
       body: JSON.stringify(body),
     };
-    const response = await fetch(`${this.address}api/${path}`, body && post);
+    const headers = { "content-type": "application/json", authorization: `Bearer ${this.token}` };
+    const response = await fetch(`${this.address}api/${path}`, { headers, ...(body && post) });
     if (!response.ok) assert.fail(`${path}: ${response.status} ${await response.text()}`);
     return response.json();
   }

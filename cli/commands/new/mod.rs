@@ -1,6 +1,7 @@
 //! `new`: files that work as they are, and what to do with them next.
 
 mod card;
+mod copy;
 mod game;
 
 use std::path::{Path, PathBuf};
@@ -57,7 +58,7 @@ fn title(id: &str) -> String {
 
 fn write_all(files: &Files, game: &str, home: &Path, sources: &Sources) -> Done {
     announce(&write_new(home, files)?)?;
-    // A copy of several packs' files can have faults that they did not have apart.
+
     let packs = [sources.packs()?, vec![Pack::folder(Path::new(".").join(home))]].concat();
     editor::define(home, &*load(&packs, game)?)?;
     let next = [

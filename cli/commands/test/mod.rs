@@ -152,7 +152,9 @@ fn test(
     }
     // A built-in scenario gets its new log in a pack that is on disk.
     let local = || home.join(format!("content/{game}/tests/{}.snap", scenario.name));
-    storage::save(&scenario.snapshot_path.clone().unwrap_or_else(local), new.to_file())?;
+    let path = scenario.snapshot_path.clone().unwrap_or_else(local);
+    // The path ends in content/GAME/tests/NAME.snap.
+    storage::save_in_pack(path.ancestors().nth(4).unwrap_or(home), &path, new.to_file())?;
     Ok(Tested {
         passed: true,
         updated: true,

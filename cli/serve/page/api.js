@@ -1,9 +1,19 @@
 // The server's calls. types.d.ts has the shapes of what they give.
 
+import { recall } from "./dom.js";
+
 /** @import { Fault } from "./types.js" */
 
 /** @typedef {{ id: string, token?: string }} Link a table, and what opens it */
 
+/** What the browser remembers it as, once it has opened the address that the server printed. */
+export const OWNERS_TOKEN = "owner";
+
+/** Whether this is the page of whoever runs the server. */
+export function isOwner() {
+  return Boolean(recall(OWNERS_TOKEN));
+}
+ 
 export class Refusal extends Error {
   /** @param {number} status 0 if the server did not answer @param {string} message @param {Fault[]} faults */
   constructor(status, message, faults = []) {
@@ -20,7 +30,8 @@ export class Refusal extends Error {
  * @returns {Promise<T>}
  */
 export async function call(path, { body, token, method = body ? "POST" : "GET" } = {}) {
-  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+  const tokens = [recall(OWNERS_TOKEN), token].filter(Boolean).join(",");
+  const headers = { "content-type": "application/json", ...(tokens && { authorization: `Bearer ${tokens}` }) };
   const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(
     () => null,
   );

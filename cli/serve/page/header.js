@@ -1,11 +1,11 @@
 // The top of a table: its name, its clock and its buttons.
 
-import { poll } from "./api.js";
+import { poll, isOwner } from "./api.js";
 import { isOwnHand } from "./board.js";
 import { showCapture } from "./capture.js";
 import { showHelp, showLog } from "./dialogs.js";
 import { make, paletteSwitch, recall, remember } from "./dom.js";
-import { isHost, showInvitations } from "./invitations.js";
+import { showInvitations } from "./invitations.js";
 import { BY_LABEL, sortKeys } from "./sorting.js";
 
 /** @import { Table } from "./table.js" */
@@ -39,9 +39,9 @@ export class Header {
       { class: "more", onclick: (event) => event.target !== this.sort && more.classList.remove("is-open") },
       this.sort,
       make("button", { id: "show-log", onclick: () => showLog(table.screen?.log ?? []) }, "Log"),
-      isHost &&
+      isOwner() &&
         make("button", { id: "invite", onclick: () => showInvitations(screen.id, screen.seat) }, "Invite"),
-      isHost && make("button", { id: "capture", onclick: capture }, "Save as test"),
+      isOwner() && make("button", { id: "capture", onclick: capture }, "Save as test"),
       make("button", { id: "help", onclick: help }, "Help"),
       paletteSwitch(),
     );
@@ -54,7 +54,7 @@ export class Header {
     this.element = make(
       "header",
       {},
-      isHost && make("a", { href: "#/", "aria-label": "Games" }, "‹", make("span", {}, " Games")),
+      isOwner() && make("a", { href: "#/", "aria-label": "Games" }, "‹", make("span", {}, " Games")),
       this.title,
       make("div", { class: "tools" }, this.hint, this.look, this.undo, more, menu),
     );

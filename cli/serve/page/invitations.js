@@ -7,8 +7,6 @@ import { errorBoxes, make, showDialog } from "./dom.js";
 
 const NAMES = { id: "invitations", label: "Links to this table" };
 
-/** Whether this page is on the machine that runs the server. */
-export const isHost = ["127.0.0.1", "localhost"].includes(location.hostname);
 
 /** The table that was just started for several people. */
 let fresh = "";
@@ -47,7 +45,7 @@ export async function showInvitations(id, own) {
     });
     const reach = address
       ? "Whoever has a seat's link sees its cards and makes its moves, so send each to one person."
-      : "These open on this machine only. For friends on your network, start the server with --host.";
+      : "These open on this machine only. For friends on your network, start the server with --host; behind a tunnel, with --public-url.";
     showDialog(NAMES, [make("h2", {}, NAMES.label), make("p", {}, reach), rows]);
   } catch (error) {
     showDialog(NAMES, errorBoxes(error));

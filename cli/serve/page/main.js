@@ -1,6 +1,7 @@
 // Shows the lobby, or the table that the address names.
 
-import { recall, showNotices } from "./dom.js";
+import { OWNERS_TOKEN } from "./api.js";
+import { recall, remember, showNotices } from "./dom.js";
 import { openLobby } from "./lobby.js";
 import { Table } from "./table.js";
 
@@ -11,6 +12,12 @@ function route() {
   page = new AbortController();
   showNotices([]);
   // A token is in the part of the address that a browser sends to no server.
+  const [, owners] = /^#token=(\w+)$/.exec(location.hash) ?? [];
+  if (owners) {
+    remember(OWNERS_TOKEN, owners);
+    // It leaves the address bar, from where it could be copied to a friend or seen on a shared screen.
+    history.replaceState(null, "", "#/");
+  }
   const [, id, token] = /^#\/table\/([a-z0-9_-]+)(?:\/(\w+))?$/.exec(location.hash) ?? [];
   if (id) new Table({ id, token }, page.signal).open();
   else openLobby(page.signal);

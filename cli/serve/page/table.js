@@ -1,5 +1,6 @@
 // One game: draws each screen, and turns clicks and keys into moves.
 
+import { isOwner } from "./api.js";
 import { asking, lastMove } from "./bar.js";
 import { Board, zoneName } from "./board.js";
 import { specimen } from "./card.js";
@@ -7,7 +8,7 @@ import { Connection } from "./connection.js";
 import { logItems, readCard, showReason, showZone } from "./dialogs.js";
 import { announce, byId, make, showNotices } from "./dom.js";
 import { Header } from "./header.js";
-import { inviteIfFresh, isHost } from "./invitations.js";
+import { inviteIfFresh } from "./invitations.js";
 import { assignKeys } from "./keys.js";
 import { animateMoves, measure } from "./motion.js";
 import { noticesOf } from "./notices.js";
@@ -52,7 +53,7 @@ export class Table {
   open() {
     const [app, signal] = [byId("app"), this.signal];
     app.replaceChildren(
-      make("p", { class: "lost" }, isHost && make("a", { href: "#/" }, "Back to the games")),
+      make("p", { class: "lost" } && make("a", { href: "#/" }, "Back to the games")),
     );
     addEventListener("keydown", (event) => this.press(event), { signal });
     addEventListener("pointerdown", (event) => (this.isTouched = event.pointerType !== "mouse"), { signal });

@@ -6,13 +6,22 @@ import { showInvitations } from "./invitations.js";
 
 /** @import { Listing, Unfinished } from "./types.js" */
 
+/** As many as the server sends at once. */
+const GAMES_A_PAGE = 30;
+
 /** @param {HTMLElement} section @param {Listing[]} listings */
 export async function listUnfinished(section, listings) {
-  /** @type {Unfinished[]} */
-  const tables = await call("tables");
   const name = (/** @type {string} */ id) => listings.find((listing) => listing.id === id)?.game?.name ?? id;
-  const entries = tables.map((table) => entry(table, name(table.game)));
-  if (entries.length > 0) section.replaceChildren(make("h2", {}, "Unfinished"), make("ul", {}, entries));
+  const list = make("ul", {});
+  const showMore = async () => {
+    /** @type {Unfinished[]} */
+    const tables = await call(`older/${list.querySelectorAll(".discard").length}`);
+    list.append(...tables.map((table) => entry(table, name(table.game))));
+    more.hidden = tables.length < GAMES_A_PAGE;
+  };
+  const more = make("button", { onclick: showMore }, "Show older games");
+  await showMore();
+  if (list.childElementCount > 0) section.replaceChildren(make("h2", {}, "Unfinished"), list, more);
 }
 
 /** @param {Unfinished} table @param {string} name */

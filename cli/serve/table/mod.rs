@@ -79,7 +79,7 @@ impl Table {
             return Err(fault.into());
         }
         let files = GameFiles::create(&rules.info().id, None, None, Lock::WhileWriting)?;
-        let mut table = Self::new(played, files);
+        let mut table = Self::new(played, files.record().to_owned(), files);
         table.played.save()?;
         table.sitting.tokens = tokens;
         if table.is_shared() {
@@ -92,7 +92,7 @@ impl Table {
     /// It writes nothing until a move is made, since a terminal may be playing this game.
     pub fn reopen(path: PathBuf, bots: &Bots) -> Result<Self, ApiError> {
         let (files, players, replay) =
-            GameFiles::open(path, Lock::WhileWriting, |record| Ok(record.rules()?))?;
+            GameFiles::open(path.clone(), Lock::WhileWriting, |record| Ok(record.rules()?))?;
         let agents = bots.agents(replay.game.rules(), &players)?;
         if replay.difference.is_some() {
             return Err(ApiError::unfit(
@@ -101,15 +101,15 @@ impl Table {
         }
         let played = Match::resume(replay, agents)?;
         require_a_person(&played)?;
-        let mut table = Self::new(played, files);
+        // An earlier version's game goes on in a new record, and keeps its id and its links.
+        let mut table = Self::new(played, path, files);
         if table.sitting.present != table.played.game().present() {
             table.skip_to_latest();
         }
         Ok(table)
     }
 
-    fn new(mut played: Match, files: GameFiles) -> Self {
-        let record = files.record().to_owned();
+    fn new(mut played: Match, record: PathBuf, files: GameFiles) -> Self {
         let (id, sitting) =
             (record.file_stem().unwrap_or_default().display().to_string(), Sitting::beside(&record));
         played.set_store(files);

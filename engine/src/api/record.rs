@@ -6,10 +6,11 @@ use super::{Game, Options, Rules};
 use crate::base::diagnostic::Place;
 use crate::base::error::Error;
 use crate::content::bundle::{Bundle, changed_files};
+use crate::observe::event::Event;
 use crate::observe::narration::Narrator;
-use crate::record::Start;
 use crate::record::lines::Lines;
-use crate::record::replay::{Difference, narrate_from_here, verify};
+use crate::record::replay::{Difference, answer_alike, narrate_from_here, verify};
+use crate::record::{Start, migrate};
 
 /// A saved game whose first line has been read. The rest is read as it is replayed, a line at a time.
 #[non_exhaustive]
@@ -33,6 +34,19 @@ pub struct Replay {
     pub unknown_fields: Vec<String>,
     /// Where the two part, if they do.
     pub difference: Option<Difference>,
+    /// How many events the game has after the record's last, where that stops short of the next question.
+    pub missing_events: usize,
+    later_answers: Vec<Event>,
+}
+
+impl Replay {
+    /// Lets a game go on that has parted from its record. It is given the later answers for as long as they fit.
+    /// Gives how many did, and how many there were.
+    pub fn go_past_difference(&mut self) -> (usize, usize) {
+        let answers = std::mem::take(&mut self.later_answers);
+        self.difference = None;
+        (answer_alike(&mut self.game.session(), &answers), answers.len())
+    }
 }
 
 impl<'a> Record<'a> {
@@ -48,6 +62,16 @@ impl<'a> Record<'a> {
     /// The id of its game.
     pub fn game(&self) -> &str {
         &self.start.game
+    }
+
+    /// The version of Cardwright that wrote it. Those before 0.3.0 did not say.
+    pub fn version(&self) -> Option<&str> {
+        self.start.version.as_deref()
+    }
+
+    /// Whether an earlier version wrote it, so that [`Record::rules`] upgrades its files. Do not write over such a record.
+    pub fn is_migrated(&self) -> bool {
+        self.start.version.is_none()
     }
 
     /// The seed that the game was started with.
@@ -81,8 +105,9 @@ impl<'a> Record<'a> {
     /// [`Error::Content`] if those are faulty.
     pub fn rules(&self) -> Result<Rules, Error> {
         let (Start { game, files, layers, .. }, name) = (&self.start, &self.lines.name);
-        let loaded =
-            Bundle::stored(game, files, layers).and_then(|bundle| Rules::from_bundle(bundle, self.options()));
+        let migrated = self.is_migrated().then(|| migrate::files(&self.start));
+        let loaded = Bundle::stored(game, migrated.as_ref().unwrap_or(files), layers)
+            .and_then(|bundle| Rules::from_bundle(bundle, self.options()));
         loaded.map_err(|error| match error {
             Error::Content(faults) => Error::Content(
                 faults
@@ -105,7 +130,13 @@ impl<'a> Record<'a> {
     /// [`Error::Content`] if a line is damaged, unless it is the last. A difference is no error.
     pub fn replay(mut self, rules: &Rules) -> Result<Replay, Error> {
         let game = Game::start(rules, self.start.seed);
-        let verified = verify(&mut self.lines, &mut game.session())?;
+        let mut verified = verify(&mut self.lines, &mut game.session())?;
+        if let Some(difference) = verified.difference.as_mut().filter(|_| self.is_migrated()) {
+            difference.corrected_rules =
+                migrate::corrected_rules(&self.start.files).into_iter().map(str::to_owned).collect();
+        }
+        let all = game.session().events().len();
+        let missing_events = if verified.difference.is_some() { 0 } else { all - verified.events };
         game.session().set_undos(self.start.undos);
         Ok(Replay {
             game,
@@ -114,6 +145,8 @@ impl<'a> Record<'a> {
             was_cut: self.lines.was_cut,
             unknown_fields: verified.unknown_fields.into_iter().collect(),
             difference: verified.difference,
+            missing_events,
+            later_answers: verified.later_answers,
         })
     }
 
@@ -125,6 +158,6 @@ impl<'a> Record<'a> {
         if self.lines.next_event()?.is_none() {
             return Ok(String::new());
         }
-        Ok(narrate_from_here(&mut self.lines, Narrator::default(), Vec::new())?)
+        Ok(narrate_from_here(&mut self.lines, Narrator::default(), Vec::new(), &mut Vec::new())?)
     }
 }

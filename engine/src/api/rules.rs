@@ -14,7 +14,7 @@ use crate::base::player::PlayerName;
 use crate::bots::Player;
 use crate::bots::agent::{Agent, Named};
 use crate::bots::learn::training::ModelStore;
-use crate::bots::roster::Roster;
+use crate::bots::roster::{Roster, TrainingPool};
 use crate::content::bundle::{self, Bundle};
 use crate::content::pack::Pack;
 use crate::observe::appearance::Appearance;
@@ -175,6 +175,11 @@ impl Rules {
     /// Has the bots that are asked for from now on look for their training in `store`, and save it there.
     pub fn keep_models_in(&self, store: impl ModelStore + 'static) {
         self.0.roster.lock().unwrap_or_else(PoisonError::into_inner).store = Some(Arc::new(store));
+    }
+
+    /// Has the bots that are asked for from now on share their training with all other rules that use `pool`.
+    pub fn share_training(&self, pool: &TrainingPool) {
+        self.0.roster.lock().unwrap_or_else(PoisonError::into_inner).pool = pool.clone();
     }
 
     pub(super) fn player(&self, name: &PlayerName) -> Result<Player, Error> {

@@ -125,6 +125,8 @@ pub(crate) struct Details {
     pub place: Option<Place>,
     pub hint: Option<String>,
     pub notes: Vec<String>,
+    /// For input that is ambiguous, what to write at its place to have it read literally.
+    pub literal: Option<String>,
     /// Whether a note says which card's hook was running.
     pub names_its_card: bool,
     /// Whether it is that a game or a turn went on too long, which its players may be to blame for.
@@ -166,6 +168,7 @@ impl Diagnostic {
             place: None,
             hint: None,
             notes: Vec::new(),
+            literal: None,
             names_its_card: false,
             is_overlong: false,
         }))
@@ -198,6 +201,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn or_literally(mut self, replacement: impl Into<String>) -> Self {
+        self.0.literal = Some(replacement.into());
+        self
+    }
+
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
@@ -224,6 +232,10 @@ impl Diagnostic {
         self.0.notes.push(note.into());
         self
     }
+}
+
+pub fn is_note(diagnostic: &Diagnostic) -> bool {
+    diagnostic.0.cause == Cause::Note
 }
 
 pub fn is_refusal(diagnostic: &Diagnostic) -> bool {

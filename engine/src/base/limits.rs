@@ -6,6 +6,7 @@ pub const SHEET_BYTES: usize = 4 << 20;
 pub const UNPACKED_BYTES: u64 = 32 << 20;
 pub const SHEET_ROWS: usize = 10_000;
 pub const SHEET_COLUMNS: usize = 200;
+pub const SHEET_TABS: usize = 64;
 pub const GAME_BYTES: usize = 16 << 20;
 pub const GAME_FILES: usize = 10_000;
 pub const EXTENDS_DEPTH: usize = 16;

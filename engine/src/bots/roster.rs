@@ -1,6 +1,7 @@
 //! From a player's name to the player, for one game. Those that are trained share their training.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Player;
 use super::agent::Agent;
@@ -24,8 +25,15 @@ pub struct Roster {
     pub jobs: Option<usize>,
     /// Players that are neither built in nor the game's own. They hide a script of the same name.
     pub outsiders: Vec<(String, Recruiter)>,
-    trainings: Mutex<Vec<(String, Arc<Training>)>>,
+    pub pool: TrainingPool,
+    /// Its own are kept for as long as it lasts.
+    trainings: Mutex<Vec<Arc<Training>>>,
 }
+
+/// Lets several [`Rules`](crate::Rules) that need the same bot wait for one training. A clone is the same pool.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct TrainingPool(Arc<Mutex<HashMap<String, Weak<Training>>>>);
 
 impl Roster {
     /// Training, if the player needs any, starts now and goes on in the background.
@@ -62,14 +70,19 @@ impl Roster {
     }
 
     fn training(&self, rules: &Ruleset, course: Course) -> Arc<Training> {
-        let (key, mut trainings) =
-            (key_of(rules, course), self.trainings.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some((_, training)) = trainings.iter().find(|(known, _)| *known == key) {
-            return training.clone();
+        let (key, mut pool) =
+            (key_of(rules, course), self.pool.0.lock().unwrap_or_else(PoisonError::into_inner));
+        pool.retain(|_, training| training.strong_count() > 0);
+        let training = pool.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let jobs =
+                self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+            Training::start(rules, course, &key, self.store.clone(), jobs)
+        });
+        pool.insert(key, Arc::downgrade(&training));
+        let mut own = self.trainings.lock().unwrap_or_else(PoisonError::into_inner);
+        if !own.iter().any(|known| Arc::ptr_eq(known, &training)) {
+            own.push(training.clone());
         }
-        let jobs = self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let training = Training::start(rules, course, &key, self.store.clone(), jobs);
-        trainings.push((key, training.clone()));
         training
     }
 }

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::asset::Asset;
+use super::game_file::sheet_settings;
 pub use super::layout::Role;
 use super::layout::{self, identify};
 use super::names::{as_id, is_id};
 use super::node::{self, Data};
 use super::pack::{Pack, ROOTS};
+use super::sheet::tabs::SheetSettings;
 use crate::base::diagnostic::{Diagnostic, Place, Source, tidy};
 use crate::base::error::Error;
 use crate::base::limits;
@@ -103,12 +105,20 @@ impl Bundle {
         if !known.iter().any(|name| name == game) {
             return Err(unknown_game(packs, game, &known));
         }
-        let (mut files, mut assets) = (BTreeMap::new(), Vec::new());
-        let lineage = trace_lineage(game, &known, |ancestor| {
-            assets.splice(..0, read_files(packs, ancestor, &mut files, &mut faults));
-            files.get(&format!("content/{ancestor}/game.toml")).map(|file| file.source.clone())
-        });
-        Self::assemble(packs, game, lineage, files, faults).map(|bundle| Self { assets, ..bundle })
+        let (lineage, game_files) = trace_lineage(packs, game, &known).map_err(|fault| {
+            faults.push(fault);
+            tidy(&mut faults);
+            Error::Content(std::mem::take(&mut faults))
+        })?;
+        let (mut files, mut assets, sheets) = (BTreeMap::new(), Vec::new(), sheet_settings(&game_files));
+        for ancestor in &lineage {
+            assets.extend(read_files(packs, ancestor, &sheets, &mut files, &mut faults));
+        }
+        let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
+        let errors = || faults.iter().filter(|fault| !fault.is_warning()).filter_map(Diagnostic::file);
+        let has_all_rules = errors().all(is_of_a_card);
+        let has_all_cards = errors().all(|file| !is_of_a_card(file) || file.ends_with(".rhai"));
+        Ok(Self { game: game.to_owned(), lineage, files, assets, faults, has_all_rules, has_all_cards })
     }
 
     /// The bundle that a record carries, under the same limits as a pack.
@@ -124,33 +134,6 @@ impl Bundle {
             file.layers = layers.get(path).copied().unwrap_or_default();
         }
         Ok(bundle)
-    }
-
-    fn assemble(
-        packs: &[Pack],
-        game: &str,
-        lineage: Result<Vec<String>, Option<Diagnostic>>,
-        files: BTreeMap<String, File>,
-        mut faults: Vec<Diagnostic>,
-    ) -> Result<Self, Error> {
-        match lineage {
-            Ok(lineage) => {
-                let is_of_a_card = |file: &str| is_among_cards(packs, &lineage, file);
-                let has_all_rules =
-                    faults.iter().all(|fault| fault.is_warning() || fault.file().is_none_or(is_of_a_card));
-                let has_all_cards = faults.iter().all(|fault| {
-                    fault.is_warning()
-                        || fault.file().is_none_or(|file| !is_of_a_card(file) || file.ends_with(".rhai"))
-                });
-                let (game, assets) = (game.to_owned(), Vec::new());
-                Ok(Self { game, lineage, files, assets, faults, has_all_rules, has_all_cards })
-            }
-            Err(fault) => {
-                faults.extend(fault);
-                tidy(&mut faults);
-                Err(Error::Content(faults))
-            }
-        }
     }
 
     /// The files of one role that are in force, by name.
@@ -295,6 +278,7 @@ fn is_among_cards(packs: &[Pack], games: &[String], file: &str) -> bool {
 fn read_files(
     packs: &[Pack],
     game: &str,
+    sheets: &SheetSettings,
     files: &mut BTreeMap<String, File>,
     faults: &mut Vec<Diagnostic>,
 ) -> Vec<Asset> {
@@ -310,13 +294,31 @@ fn read_files(
             assets.push(Asset { pack: packs[last].clone(), path, layer: last });
             continue;
         }
-        let source = match packs[last].read(&path) {
+        let is_sheet = matches!(role, Some(Role::Sheet | Role::ReplacedSheet));
+        let read = |layer: usize, faults: &mut _| {
+            if is_sheet { packs[layer].read_sheet(&path, sheets, faults) } else { packs[layer].read(&path) }
+        };
+        let source = match read(last, faults) {
             Ok(source) => source,
             Err(fault) => {
                 faults.push(fault);
                 continue;
             }
         };
+        for &layer in layers[..layers.len() - 1].iter().filter(|_| role == Some(Role::Sheet)) {
+            if let Some(source) =
+                read(layer, &mut Vec::new()).ok().filter(|earlier| sheets.lacks_columns(&source, earlier))
+            {
+                bytes += source.text.len();
+                let file = File {
+                    source,
+                    layers: (layer, layer),
+                    pack: packs[layer].name().to_owned(),
+                    replaces: Vec::new(),
+                };
+                files.insert(layout::replaced_path(&path, layer), file);
+            }
+        }
         bytes += source.text.len();
         if bytes > limits::GAME_BYTES {
             let message = format!("a game's files may hold at most {} MiB in all", limits::GAME_BYTES >> 20);
@@ -334,19 +336,23 @@ fn read_files(
     assets
 }
 
-/// Follows `extends`. It fails with no fault of its own where a `game.toml` could not be read.
+/// Follows `extends`. Gives the games and their `game.toml`s, the oldest first.
 fn trace_lineage(
+    packs: &[Pack],
     game: &str,
     known: &[String],
-    mut game_file: impl FnMut(&str) -> Option<Arc<Source>>,
-) -> Result<Vec<String>, Option<Diagnostic>> {
-    let mut lineage = vec![game.to_owned()];
+) -> Result<(Vec<String>, Vec<Arc<Source>>), Diagnostic> {
+    let (mut lineage, mut files) = (vec![game.to_owned()], Vec::new());
     loop {
-        let source = game_file(&lineage[0]).ok_or(None)?;
+        let source =
+            packs[supplier(packs, &lineage[0])].read(&format!("content/{}/game.toml", lineage[0]))?;
+        files.insert(0, source.clone());
         // Syntax is reported when the definition is read.
         let root = node::parse(&source, &mut Vec::new());
-        let Some(node) = root.as_ref().and_then(|root| root.get("extends")) else { return Ok(lineage) };
-        let Data::Text(parent) = &node.data else { return Ok(lineage) };
+        let Some(node) = root.as_ref().and_then(|root| root.get("extends")) else {
+            return Ok((lineage, files));
+        };
+        let Data::Text(parent) = &node.data else { return Ok((lineage, files)) };
         let fault = if lineage.contains(parent) {
             let chain: Vec<&str> = lineage.iter().rev().chain([parent]).map(String::as_str).collect();
             node.place.error(format!("these games extend each other in a cycle: {}", chain.join(" → ")))
@@ -358,6 +364,6 @@ fn trace_lineage(
             lineage.insert(0, parent.clone());
             continue;
         };
-        return Err(Some(fault));
+        return Err(fault);
     }
 }

@@ -7,7 +7,8 @@ use super::asset::Asset;
 use super::bundle::{Bundle, Role};
 use super::card_source::{CardSource, Defaults};
 use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex, same_kind};
-use super::keys::card::{FIRST_LATER_KEY, KEYS, MAX_WEIGHT, RANGE};
+use super::field_names::{note_hidden, note_misplaced};
+use super::keys::card::{KEYS, MAX_WEIGHT, RANGE};
 use super::look::Look;
 use super::names;
 use super::node::{Data, Entry, Node, Reader};
@@ -34,8 +35,16 @@ pub fn read_all(
     for source in sources {
         let mut own_faults = source.faults.clone();
         let reader = &mut Reader { faults: &mut own_faults, texts: &definition.texts };
-        let card_type = read(reader, source, defaults, &anybodys, definition);
+        let mut card_type = read(reader, source, defaults, &anybodys, definition);
+        let CardType { label, about, look, .. } = &mut card_type;
+        for template in [label].into_iter().chain(about.templates_mut()).chain(look.texts_mut()) {
+            template.set_formats(&source.formats);
+        }
         definition.types.push(card_type);
+        for table in ["params", "values"] {
+            note_hidden(definition, &source.root, table, names::CARD_PROPERTIES);
+            note_misplaced(definition, &source.root, table, KEYS);
+        }
         faults.extend(own_faults.into_iter().map(|fault| source.locate(fault)));
     }
     faults.extend(super::look::unmet_cases(definition));
@@ -73,7 +82,7 @@ fn read(
 ) -> CardType {
     let (id, root) = (source.id.as_str(), &defaults.under(&source.root));
     reader.allow_keys(root, KEYS);
-    let params = read_params(reader, root.get("params"), game);
+    let params = read_params(reader, source, game);
     let values = read_values(reader, root.get("values"), &params, game);
     let slots: Vec<_> =
         params.iter().map(|param| param.name).chain(values.iter().map(|value| value.name)).collect();
@@ -118,7 +127,6 @@ fn read(
             .zip(reader.text(root.get("on_play")))
             .map(|(node, body)| as_script(source, &node.place, body)),
         never_played: reader.flag(root.get("never_played")).unwrap_or(false),
-        reads_current: reader.flag(root.get("reads_current")),
         path: source.path.clone(),
         place: source.root.get("label").map_or(&source.root.place, |label| &label.place).clone(),
         params,
@@ -143,19 +151,19 @@ fn as_script(source: &CardSource, place: &Place, body: &str) -> Arc<Source> {
         name: place.source.name.clone(),
         text: format!("{head}{body}\n}}"),
         first_line: place.line_and_column().0 + usize::from(starts_below),
-        cell: source.cell_at(place).map(str::to_owned),
+        cell: source.cell_at(place),
     })
 }
 
-fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> Vec<Param> {
-    let entries = reader.entries(table);
+fn read_params(reader: &mut Reader, source: &CardSource, game: &Definition) -> Vec<Param> {
+    let entries = reader.entries(source.root.get("params"));
     if let Some(extra) = entries.get(limits::FIELDS) {
         reader.faults.push(extra.place.error(format!("a card may have at most {} params", limits::FIELDS)));
     }
     let read = |entry: &Entry| {
         let name = game.texts.intern(&entry.key);
-        let fault = names::field_fault(&entry.key, "a param", names::CARD_PROPERTIES, &entry.place);
-        reader.faults.extend(misplaced_key(entry, "params", fault));
+        let fault = names::field_fault(&entry.key, "a param", &entry.place);
+        reader.faults.extend(misplaced_property(entry, "params").or(fault));
         if game.card_values.iter().any(|value| value.name == name) {
             let fault =
                 entry.place.error(format!("`{}` is already a value of every card in this game", entry.key));
@@ -164,21 +172,18 @@ fn read_params(reader: &mut Reader, table: Option<&Node>, game: &Definition) -> 
                 .push(fault.hint("rename the param, or give the value another start under [values]"));
         }
         let domain = read_domain(reader, &entry.node).unwrap_or(Domain::Range(0, 0));
-        Param { name, domain, place: entry.node.place.clone() }
+        let cell = source.cell_at(&entry.node.place);
+        Param { name, domain, place: entry.node.place.clone(), cell }
     };
     entries.iter().take(limits::FIELDS).map(read).collect()
 }
 
-/// A key of the type itself, written below a header, lands in that table.
-fn misplaced_key(entry: &Entry, table: &str, fault: Option<Diagnostic>) -> Option<Diagnostic> {
-    let mut released = KEYS.iter().take_while(|key| key.name != FIRST_LATER_KEY);
-    if !released.any(|key| key.name == entry.key) || entry.node.is_table() {
-        return fault;
-    }
-    let message = format!("`{}` is under [{table}], so it is read as one of the card's {table}", entry.key);
-    Some(
-        fault.unwrap_or_else(|| entry.place.warning(message)).hint(format!("move this line above [{table}]")),
-    )
+/// Scripts read `.label` and `.tags` in any case, so that says nothing of whether these are meant to be in the table.
+fn misplaced_property(entry: &Entry, table: &str) -> Option<Diagnostic> {
+    matches!(entry.key.as_str(), "label" | "tags").then(|| {
+        let fault = entry.place.error(format!("`{}` is under [{table}], where it has no effect", entry.key));
+        fault.hint(format!("move this line above [{table}]"))
+    })
 }
 
 fn read_domain(reader: &mut Reader, node: &Node) -> Option<Domain> {
@@ -221,10 +226,10 @@ fn read_domain(reader: &mut Reader, node: &Node) -> Option<Domain> {
 /// The game's card values, with this type's own starts and additions.
 fn read_values(reader: &mut Reader, table: Option<&Node>, params: &[Param], game: &Definition) -> Vec<Field> {
     let mut values = game.card_values.clone();
-    let own = read_fields(reader, table, names::CARD_PROPERTIES);
+    let own = read_fields(reader, table, false);
     let entries = table.filter(|table| table.is_table());
     for (field, entry) in own.into_iter().zip(reader.entries(entries)) {
-        reader.faults.extend(misplaced_key(entry, "values", None));
+        reader.faults.extend(misplaced_property(entry, "values"));
         if params.iter().any(|param| param.name == field.name) {
             reader.faults.push(entry.place.error(format!("`{}` is both a param and a value", entry.key)));
         }

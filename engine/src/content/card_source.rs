@@ -1,13 +1,14 @@
 //! Gathers every card type's tree, from its TOML or from a row of a sheet, and says which is in force.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-use super::bundle::{Bundle, Role};
+use super::bundle::{Bundle, File, Part, Role};
 use super::definition::Definition;
 use super::keys::game::DEFAULTS;
+use super::layout::replaced_sheet;
 use super::node::{self, Data, Node, Reader};
-use super::sheet::{Renames, Sheet};
+use super::sheet::{Renames, Sheet, tabs};
+use super::template::NumberFormat;
 use crate::base::diagnostic::{Diagnostic, Place};
 
 pub struct CardSource {
@@ -15,10 +16,29 @@ pub struct CardSource {
     /// Its file's path in the bundle.
     pub path: String,
     pub root: Node,
-    /// For a row, where each cell is in the file, and what a person calls it.
-    pub cells: Vec<(Range<usize>, String)>,
+    /// For a row, its cells.
+    pub cells: Vec<SourceCell>,
+    /// How those write their numbers, by the param or value.
+    pub formats: BTreeMap<String, NumberFormat>,
+    /// The label of a row that has an id and no other.
+    pub label_from_id: Option<Node>,
     /// They count only if it is in force.
     pub faults: Vec<Diagnostic>,
+}
+
+pub struct SourceCell {
+    pub place: Place,
+    /// "row 5, column C (Cost)".
+    pub name: String,
+    /// That of its column.
+    pub meaning: Option<String>,
+}
+
+impl SourceCell {
+    fn holds(&self, place: &Place) -> bool {
+        std::sync::Arc::ptr_eq(&place.source, &self.place.source)
+            && self.place.span.contains(&place.span.start)
+    }
 }
 
 /// The game's `[defaults]`.
@@ -27,22 +47,41 @@ pub struct Defaults(Option<Node>);
 
 impl CardSource {
     pub fn new(id: String, path: &str, root: Node) -> Self {
-        Self { id, path: path.to_owned(), root, cells: Vec::new(), faults: Vec::new() }
+        let (cells, formats, faults) = Default::default();
+        Self { id, path: path.to_owned(), root, cells, formats, label_from_id: None, faults }
     }
 
-    /// "row 5, column C (Cost)", if the place is in one of its cells.
-    pub fn cell_at(&self, place: &Place) -> Option<&str> {
-        let is_own = std::sync::Arc::ptr_eq(&place.source, &self.root.place.source);
-        let cell = self.cells.iter().find(|(span, _)| is_own && span.contains(&place.span.start));
-        cell.map(|(_, name)| name.as_str())
+    /// The name of the cell that the place is in, and of its tab.
+    pub fn cell_at(&self, place: &Place) -> Option<String> {
+        let cell = self.cells.iter().find(|cell| cell.holds(place))?;
+        Some(place.source.cell.as_ref().map_or(cell.name.clone(), |tab| format!("{} of {tab}", cell.name)))
     }
 
     /// Adds the row and the column to a fault that lies in a cell.
     pub fn locate(&self, fault: Diagnostic) -> Diagnostic {
-        match fault.0.place.as_ref().and_then(|place| self.cell_at(place)) {
-            Some(cell) => fault.note(cell),
+        match fault.0.place.as_ref().and_then(|place| self.cells.iter().find(|cell| cell.holds(place))) {
+            Some(cell) => fault.note(&cell.name),
             None => fault,
         }
+    }
+
+    /// This row, with what an earlier one had in the columns that `sheet` lacks.
+    fn over(self, earlier: Option<Self>, sheet: &Sheet) -> Self {
+        let Some(mut merged) = earlier else { return self };
+        for name in sheet.meanings() {
+            for path in [name.to_owned(), format!("params.{name}"), format!("values.{name}")] {
+                merged.root.remove(&path);
+            }
+            merged.formats.remove(name);
+            for cell in merged.cells.extract_if(.., |cell| cell.meaning.as_deref() == Some(name)) {
+                merged.faults.retain(|fault| !fault.0.place.as_ref().is_some_and(|place| cell.holds(place)));
+            }
+        }
+        merged.root.merge(self.root);
+        merged.cells.extend(self.cells);
+        merged.formats.extend(self.formats);
+        merged.faults.extend(self.faults);
+        Self { path: self.path, label_from_id: self.label_from_id, ..merged }
     }
 }
 
@@ -87,6 +126,9 @@ pub fn gather(
     faults: &mut Vec<Diagnostic>,
 ) -> Vec<CardSource> {
     let mut sources = rows(bundle, definition, renames, defaults, faults);
+    for (_, row) in sources.values_mut().filter(|(_, row)| row.root.get("label").is_none()) {
+        row.label_from_id.take().into_iter().for_each(|label| row.root.insert("label", label));
+    }
     for part in bundle.parts(Role::Card) {
         if let Some((_, row)) = sources.remove(part.name).filter(|(rank, _)| *rank > part.rank) {
             let message =
@@ -119,43 +161,81 @@ fn rows(
 ) -> Ranked {
     let mut parts = bundle.parts(Role::Sheet);
     parts.sort_by_key(|part| part.rank);
-    let (mut sheets, earlier_faults) = (Vec::new(), faults.len());
+    let (mut sheets, earlier_faults, mut has_all_headers) = (Vec::new(), faults.len(), true);
     for part in &parts {
-        match Sheet::read(&part.file.source, renames, defaults, faults) {
-            Some(sheet) => sheets.push((part, sheet)),
-            None => faults.push(no_header(bundle, &Place::new(&part.file.source, 0..0))),
+        let replaced = replaced_by(bundle, part).into_iter().flat_map(|file| tabs::split(&file.source));
+        let replaced =
+            Vec::from_iter(replaced.filter_map(|tab| Sheet::read(&tab, renames, defaults, &mut Vec::new())));
+        let mut own = Vec::new();
+        for tab in tabs::split(&part.file.source) {
+            let known_faults = faults.len();
+            let sheet = Sheet::read(&tab, renames, defaults, faults);
+            has_all_headers &= sheet.is_some();
+            if sheet.is_none() && faults.len() == known_faults {
+                faults.push(no_header(bundle, &Place::new(&tab, 0..0)));
+            }
+            own.extend(sheet);
         }
+        sheets.push((part, own, replaced));
     }
     definition.has_unreadable_cards =
         !bundle.has_all_cards || faults[earlier_faults..].iter().any(|fault| !fault.is_warning());
+    let all = || sheets.iter().flat_map(|(_, own, replaced)| own.iter().chain(replaced));
     for (header, _, place) in &renames.0 {
-        if bundle.has_all_cards
-            && sheets.len() == parts.len()
-            && !sheets.iter().any(|(_, sheet)| sheet.has_header(header))
-        {
+        if bundle.has_all_cards && has_all_headers && !all().any(|sheet| sheet.has_header(header)) {
             faults.push(place.warning(format!("no sheet has a column `{header}`")));
         }
     }
-    let mut fields: BTreeSet<String> =
-        sheets.iter().flat_map(|(_, sheet)| sheet.params()).map(str::to_owned).collect();
+    let mut fields: BTreeSet<String> = all().flat_map(Sheet::params).map(str::to_owned).collect();
     definition.columns = fields.iter().map(|name| definition.texts.intern(name)).collect();
     fields.extend(definition.field_names(&definition.card_values));
+
     let mut sources = Ranked::new();
-    for (part, sheet) in &sheets {
-        definition.lints.extend(sheet.lone_texts().into_iter().chain(sheet.bare_rows()));
-        definition.lints.extend(sheet.missed_keys(renames, defaults));
-        faults.extend(sheet.odd_rows());
-        for source in sheet.card_sources(part.path, definition, defaults, &fields) {
-            match sources.get(&source.id).filter(|(rank, _)| *rank == part.rank) {
-                _ if source.id.is_empty() => {
-                    faults.extend(source.faults.iter().map(|fault| source.locate(fault.clone())))
+    for (part, own, replaced) in &sheets {
+        let mut hidden = BTreeMap::new();
+        for sheet in replaced {
+            for row in sheet.card_sources(part.path, definition, defaults, &fields) {
+                let earlier = hidden.remove(&row.id);
+                hidden.insert(row.id.clone(), row.over(earlier, sheet));
+            }
+        }
+        for sheet in own {
+            definition
+                .lints
+                .extend(sheet.lints.iter().cloned().chain(sheet.lone_texts()).chain(sheet.bare_rows()));
+            definition.lints.extend(sheet.missed_keys(renames, defaults));
+            faults.extend(sheet.odd_rows());
+            for row in sheet.card_sources(part.path, definition, defaults, &fields) {
+                match sources.get(&row.id).filter(|(rank, _)| *rank == part.rank) {
+                    _ if row.id.is_empty() => {
+                        faults.extend(row.faults.iter().map(|fault| row.locate(fault.clone())))
+                    }
+                    Some((_, twin)) => faults.push(repeated(&row, twin)),
+                    None => {
+                        let earlier = sources
+                            .remove(&row.id)
+                            .map(|(_, earlier)| earlier)
+                            .or_else(|| hidden.remove(&row.id));
+                        sources.insert(row.id.clone(), (part.rank, row.over(earlier, sheet)));
+                    }
                 }
-                Some((_, twin)) => faults.push(repeated(&source, twin)),
-                None => _ = sources.insert(source.id.clone(), (part.rank, source)),
             }
         }
     }
     sources
+}
+
+/// The sheets of the same name that this one has taken the place of, the earliest first. They give no cards, but a
+/// row takes from them the columns that its own sheet lacks.
+fn replaced_by<'a>(bundle: &'a Bundle, part: &Part) -> Vec<&'a File> {
+    let of_path = |path: &str| {
+        let replaced =
+            bundle.files.iter().filter(|(other, _)| replaced_sheet(other).as_deref() == Some(path));
+        Vec::from_iter(replaced.map(|(_, file)| file))
+    };
+    let inherited =
+        part.inherited.iter().flat_map(|&path| of_path(path).into_iter().chain(bundle.files.get(path)));
+    inherited.chain(of_path(part.path)).collect()
 }
 
 /// Beside cards in TOML, such a file may be somebody's notes.
@@ -164,11 +244,7 @@ fn no_header(bundle: &Bundle, place: &Place) -> Diagnostic {
         place.error("this sheet gives no cards: none of its first rows has a header `name`, `label` or `id`");
     let fault =
         fault.hint("add one, or name your own under [columns] in game.toml: \"Card Title\" = \"label\"");
-    let fault = if place.source.name.ends_with(".xlsx") {
-        fault.note("only a workbook's first visible sheet is read")
-    } else {
-        fault
-    };
+
     if bundle.parts(Role::Card).is_empty() { fault } else { fault.into_warning() }
 }
 

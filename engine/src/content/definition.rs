@@ -37,12 +37,14 @@ pub struct Definition {
     pub columns: Vec<Text>,
     /// What looks wrong in its files. Only `check` shows these.
     pub lints: Vec<Diagnostic>,
-    /// Whether the rules' `modify_` hooks see modified values, if it says.
-    pub reads_current: Option<bool>,
+    /// The params, values and options that are named like a key of their file. Each is an error unless a script reads it.
+    pub misplaced_keys: Vec<(String, Diagnostic)>,
+    /// The params and values that are named like a built-in property.
+    pub hidden_properties: Vec<(String, Place)>,
     /// The tags that a silenced card loses.
     pub keywords: Vec<Text>,
     /// The questions of which it is no secret that they are asked.
-    pub public_prompts: Vec<String>,
+    pub public_prompts: Vec<(String, Place)>,
     pub options: Vec<GameOption>,
     pub zones: IdVec<ZoneKindId, ZoneKind>,
     pub card_values: Vec<Field>,
@@ -101,6 +103,7 @@ pub struct ZoneKind {
     pub stacked: bool,
     /// Listed in the text log after every turn.
     pub logged: bool,
+    pub place: Place,
 }
 
 #[derive(Clone, Copy)]
@@ -123,6 +126,8 @@ pub struct Param {
     pub name: Text,
     pub domain: Domain,
     pub place: Place,
+    /// Its row and column, if it is in a sheet.
+    pub cell: Option<String>,
 }
 
 pub enum Domain {
@@ -154,8 +159,6 @@ pub struct CardType {
     /// Its `on_play` key, as a script.
     pub on_play: Option<Arc<Source>>,
     pub never_played: bool,
-    /// Whether its `modify_` hooks see modified values, if it says.
-    pub reads_current: Option<bool>,
     /// The path in the bundle of its TOML or its sheet.
     pub path: String,
     pub place: Place,

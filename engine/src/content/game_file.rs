@@ -1,21 +1,23 @@
 //! Reads `game.toml`, merged over its ancestors'.
 
+use std::sync::Arc;
+
 use semver::{Version, VersionReq};
 
 use super::bundle::Bundle;
-use super::card_source::Defaults;
 use super::definition::{Definition, GameOption, Goal, Visibility, ZoneKind, same_kind};
+use super::field_names::{note_hidden, note_misplaced};
 use super::keys::game::{GOALS, HOLDERS, KEYS, OPTION, VISIBILITIES, ZONE};
 use super::node::{self, Data, Entry, Node, Reader};
 use super::seating::{read_decks, read_players, read_seats, read_teams};
-use super::sheet::Renames;
+use super::sheet::tabs::SheetSettings;
 use super::values::{read_fields, read_guesses};
 use super::{look, names};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Source};
 use crate::base::limits;
 use crate::base::value::{Texts, Value};
 
-pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition, Renames, Defaults)> {
+pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition, SheetSettings)> {
     let parse = |game| node::parse(&bundle.files.get(&format!("content/{game}/game.toml"))?.source, faults);
     let parsed: Vec<Option<Node>> = bundle.lineage.iter().map(parse).collect();
     let has_own_name = parsed.last()?.as_ref()?.get("name").is_some();
@@ -23,10 +25,7 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
         faults.push(fault);
         return None;
     }
-    let root = parsed.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|mut parent, child| {
-        parent.merge(child);
-        parent
-    })?;
+    let root = merged(parsed.into_iter().collect::<Option<_>>()?)?;
     let texts = Texts::default();
     let reader = &mut Reader { faults, texts: &texts };
     reader.allow_keys(&root, KEYS);
@@ -45,8 +44,8 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
     if let Some(extra) = zones.get(limits::ZONES) {
         reader.faults.push(extra.place.error(format!("a game may have at most {} zones", limits::ZONES)));
     }
-    let seat_values = read_fields(reader, values_of("seat"), names::SEAT_PROPERTIES);
-    let definition = Definition {
+    let seat_values = read_fields(reader, values_of("seat"), true);
+    let mut definition = Definition {
         id: bundle.game.clone(),
         name: reader.text(root.get("name")).filter(|_| has_own_name).unwrap_or(&bundle.game).to_owned(),
         about: reader.string(root.get("about")),
@@ -61,15 +60,14 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
             .filter_map(|entry| read_option(reader, entry))
             .collect(),
         zones: zones.iter().take(limits::ZONES).map(|entry| read_zone(reader, entry)).collect(),
-        card_values: read_fields(reader, values_of("card"), names::CARD_PROPERTIES),
+        card_values: read_fields(reader, values_of("card"), false),
         guesses: read_guesses(reader, values_of("seat"), &seat_values),
         seat_values,
-        game_values: read_fields(reader, values_of("game"), names::GAME_PROPERTIES),
+        game_values: read_fields(reader, values_of("game"), false),
         symbols: look::read_symbols(reader, root.get("symbols")),
         teams: read_teams(reader, root.get("teams"), &seats),
         lowest_wins: reader.flag(root.get("lowest_wins")).unwrap_or(false),
         usual_decks: read_decks(reader, root.get("decks"), bundle, seats.len()),
-        reads_current: reader.flag(root.get("reads_current")),
         keywords: reader
             .texts(root.get("keywords"))
             .into_iter()
@@ -81,15 +79,38 @@ pub fn read(bundle: &Bundle, faults: &mut Vec<Diagnostic>) -> Option<(Definition
                 .texts(root.get("public_prompts"))
                 .into_iter()
                 .flatten()
-                .map(|(prompt, _)| prompt.to_owned()),
+                .map(|(prompt, place)| (prompt.to_owned(), place.clone())),
         ),
         seats,
         min_seats,
         ..Definition::default()
     };
-    let (renames, defaults) =
-        (Renames::read(reader, root.get("columns")), Defaults::read(reader, root.get("defaults")));
-    Some((Definition { texts, ..definition }, renames, defaults))
+    for (table, properties) in [
+        ("values.card", names::CARD_PROPERTIES),
+        ("values.seat", names::SEAT_PROPERTIES),
+        ("values.game", names::GAME_PROPERTIES),
+        ("options", &[]),
+    ] {
+        note_hidden(&mut definition, &root, table, properties);
+        note_misplaced(&mut definition, &root, table, KEYS);
+    }
+    let sheets = SheetSettings::read(reader, &root);
+    Some((Definition { texts, ..definition }, sheets))
+}
+
+/// How the sheets of a game with these `game.toml`s, the oldest first, are read. `read` reports any faults in them.
+pub fn sheet_settings(files: &[Arc<Source>]) -> SheetSettings {
+    let (mut faults, texts) = (Vec::new(), Texts::default());
+    let root = merged(files.iter().filter_map(|file| node::parse(file, &mut faults)).collect());
+    root.map(|root| SheetSettings::read(&mut Reader { faults: &mut faults, texts: &texts }, &root))
+        .unwrap_or_default()
+}
+
+fn merged(files: Vec<Node>) -> Option<Node> {
+    files.into_iter().reduce(|mut parent, child| {
+        parent.merge(child);
+        parent
+    })
 }
 
 /// A game for a later version will have keys that this one does not know, so this fault stands alone.
@@ -162,7 +183,7 @@ fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
     };
     reader.faults.extend(
         names::id_fault(name, "a zone", &entry.place)
-            .or_else(|| names::function_fault(name, "a zone", &entry.place))
+            .or_else(|| names::keyword_fault(name, "a zone", &entry.place))
             .or_else(|| (!is_callable).then(uncallable)),
     );
     let per_seat = reader.flag(node.get("per_seat")).unwrap_or(false);
@@ -184,6 +205,7 @@ fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
     }
     ZoneKind {
         name: name.clone(),
+        place: entry.place.clone(),
         per_seat,
         visible,
         active: reader.flag(node.get("active")).unwrap_or(false),

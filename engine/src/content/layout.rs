@@ -8,12 +8,15 @@ use crate::base::player::PlayerName;
 use crate::base::wording::nearest;
 
 const BITMAPS: [&str; 3] = ["png", "jpg", "jpeg"];
+const REPLACED: &str = "replaced";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Game,
     Card,
     Sheet,
+    /// An earlier pack's sheet, kept because the one that replaces it lacks some of its columns.
+    ReplacedSheet,
     Deck,
     Art,
     /// A card's art as a PNG or JPEG.
@@ -45,6 +48,9 @@ pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
         (&["content", game, "cards", _], _) if is_sheet_ending(ending) => {
             Some((game, Role::Sheet, path.rsplit('/').next()?))
         }
+        (&["content", game, "cards", REPLACED, _, name], _) if is_sheet_ending(ending) => {
+            Some((game, Role::ReplacedSheet, name))
+        }
         (&["content", game, "decks", name], "txt") if !name.eq_ignore_ascii_case("readme") => {
             Some((game, Role::Deck, name))
         }
@@ -54,6 +60,17 @@ pub fn identify(path: &str) -> Option<(&str, Role, &str)> {
         (&["scripts", game, "players", name], "rhai") => Some((game, Role::Player, name)),
         _ => None,
     }
+}
+
+/// Where a bundle keeps the sheet that the pack with this number had at `path`.
+pub fn replaced_path(path: &str, layer: usize) -> String {
+    path.replacen("/cards/", &format!("/cards/{REPLACED}/{layer:03}/"), 1)
+}
+
+/// The opposite: the path that such a sheet had.
+pub fn replaced_sheet(path: &str) -> Option<String> {
+    let (game, _, _) = identify(path).filter(|(_, role, _)| *role == Role::ReplacedSheet)?;
+    Some(format!("content/{game}/cards/{}", path.rsplit('/').next()?))
 }
 
 fn is_sheet_ending(ending: &str) -> bool {
@@ -82,7 +99,9 @@ pub fn survey(pack: &Pack, game: &str, faults: &mut Vec<Diagnostic>) -> Vec<Stri
         }
         for (name, is_folder) in entries.into_iter().filter(|(name, _)| !is_litter(name)) {
             let path = format!("{folder}/{name}");
-            if is_folder {
+            if is_folder && let Err(fault) = pack.require_inside(&path) {
+                faults.push(fault);
+            } else if is_folder {
                 folders.extend((path.matches('/').count() < 5).then_some(path));
             } else if let Some(fault) = file_fault(pack, &path, game) {
                 faults.push(fault);

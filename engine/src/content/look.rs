@@ -110,6 +110,13 @@ impl Look {
         std::array::from_fn(|key| layers.iter().rev().find_map(|layer| layer[key].as_ref()))
     }
 
+    /// Those that are shown as text. The `count` is read as a number.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Template> {
+        let layers = [&mut self.base].into_iter().chain(self.cases.iter_mut().map(|case| &mut case.layer));
+        let keyed = layers.flat_map(|layer| layer.iter_mut().zip(LAYER));
+        keyed.filter(|(_, key)| key.name != "count").filter_map(|(template, _)| template.as_mut())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.cases.is_empty() && self.base.iter().all(Option::is_none)
     }

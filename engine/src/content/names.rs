@@ -1,6 +1,4 @@
-//! Which names content may use.
-//!
-//! These lists are frozen: a built-in added later must give way to content that already has its name.
+//! Which names content may use: any id that Rhai does not reserve. It may hide a built-in.
 
 use crate::base::diagnostic::{Diagnostic, Place};
 
@@ -14,13 +12,6 @@ const KEYWORDS: &str = "as async await break call case catch const continue curr
     false fn for global go goto if import in is is_def_fn is_def_var is_shared let loop match module new nil null \
     package print private protected public return shared spawn static super switch sync this thread throw true try \
     type_of until use var void while with yield";
-
-const ENGINE_FUNCTIONS: &str = "cards first last seats game option types current sum highest lowest playable groups \
-    has_group fill generate create transform reset destroy move deal shuffle play resolve emit cancel set_next_seat \
-    reveal note track choose choose_many choose_group random";
-
-const LIBRARY_FUNCTIONS: &str = "abs all contains filter find index_of insert is_empty keys len map max min pop push \
-    range reduce remove reverse some sort to_string values";
 
 /// Whether `name` is among words with spaces between them.
 pub fn lists(list: &str, name: &str) -> bool {
@@ -52,23 +43,12 @@ pub fn id_fault(name: &str, what: &str, place: &Place) -> Option<Diagnostic> {
     })
 }
 
-fn keyword_fault(name: &str, what: &str, place: &Place) -> Option<Diagnostic> {
+pub fn keyword_fault(name: &str, what: &str, place: &Place) -> Option<Diagnostic> {
     let message = || format!("`{name}` cannot name {what}: Rhai reserves that word");
     is_keyword(name).then(|| place.error(message()).hint("choose another name"))
 }
 
-/// The same for a param or a value, which must not hide one of `properties`.
-pub fn field_fault(name: &str, what: &str, properties: &[&str], place: &Place) -> Option<Diagnostic> {
-    let message = || format!("`{name}` cannot name {what}: it would hide the built-in property `.{name}`");
-    id_fault(name, what, place)
-        .or_else(|| keyword_fault(name, what, place))
-        .or_else(|| properties.contains(&name).then(|| place.error(message()).hint("choose another name")))
-}
-
-/// The same for a zone or a helper, which scripts call.
-pub fn function_fault(name: &str, what: &str, place: &Place) -> Option<Diagnostic> {
-    let message = || format!("`{name}` cannot name {what}: it would hide the built-in function `{name}`");
-    let is_taken = lists(ENGINE_FUNCTIONS, name) || lists(LIBRARY_FUNCTIONS, name);
-    keyword_fault(name, what, place)
-        .or_else(|| is_taken.then(|| place.error(message()).hint("choose another name")))
+/// The same for a param or a value, which scripts name after a dot.
+pub fn field_fault(name: &str, what: &str, place: &Place) -> Option<Diagnostic> {
+    id_fault(name, what, place).or_else(|| keyword_fault(name, what, place))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::keys::{Key, names};
+use super::keys::{Key, names, removed};
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::value::{Texts, Value};
 
@@ -113,6 +113,17 @@ impl Node {
         self.merge(Node { place, ..path.rsplit('.').fold(node, wrap) });
     }
 
+    /// Takes out what is at a path such as `look.color`.
+    pub fn remove(&mut self, path: &str) {
+        let Data::Table(entries) = &mut self.data else { return };
+        match path.split_once('.') {
+            Some((key, rest)) => {
+                entries.iter_mut().filter(|entry| entry.key == key).for_each(|entry| entry.node.remove(rest))
+            }
+            None => entries.retain(|entry| entry.key != path),
+        }
+    }
+
     /// Lays `child` over this key by key. Anything but a table replaces what was there.
     pub fn merge(&mut self, child: Node) {
         match (&mut self.data, child.data) {
@@ -171,8 +182,9 @@ impl Reader<'_> {
     /// Reports every key of a table that is not among `known`.
     pub fn allow_only(&mut self, node: &Node, known: &[&str]) {
         for entry in self.entries(Some(node)).iter().filter(|entry| !known.contains(&entry.key.as_str())) {
-            self.faults
-                .push(entry.place.error(format!("unknown key `{}`", entry.key)).suggest(&entry.key, known));
+            let unknown =
+                || entry.place.error(format!("unknown key `{}`", entry.key)).suggest(&entry.key, known);
+            self.faults.push(removed(&entry.key, &entry.place).unwrap_or_else(unknown));
         }
     }
 

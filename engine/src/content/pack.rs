@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{Role, identify};
+use super::sheet::tabs::SheetSettings;
 use super::sheet::xlsx;
 use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::encoding::decode;
@@ -100,31 +100,51 @@ impl Pack {
     }
 
     pub(crate) fn read(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
-        self.read_as(path, self.shown(path))
+        let name = self.shown(path);
+        Ok(Source::new(&name, decode(&name, &self.bytes_within(path, &name, limits::FILE_BYTES)?)?))
     }
 
-    fn read_as(&self, path: &str, name: String) -> Result<Arc<Source>, Diagnostic> {
-        let is_sheet = identify(path).is_some_and(|(_, role, _)| role == Role::Sheet);
-        let limit = if is_sheet { limits::SHEET_BYTES } else { limits::FILE_BYTES };
-        let bytes = self.bytes_within(path, &name, limit)?;
-        if is_sheet && xlsx::is_workbook(&bytes) {
-            // Through the same checks as the CSV that a record will carry.
-            return Self::from_files(&self.name, [(path, xlsx::to_csv(&name, &bytes)?)]).read_as(path, name);
+    pub(super) fn read_sheet(
+        &self,
+        path: &str,
+        settings: &SheetSettings,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<Arc<Source>, Diagnostic> {
+        let name = self.shown(path);
+        let bytes = self.bytes_within(path, &name, limits::SHEET_BYTES)?;
+        if xlsx::is_workbook(&bytes) {
+            return settings.convert(&name, &bytes, faults);
         }
-        match decode(&name, &bytes) {
-            Ok(text) => Ok(Source::new(&name, text)),
-            Err(fault) if is_sheet => {
-                Err(fault.note("Excel calls that format \"CSV UTF-8\"; an .xlsx works too"))
-            }
-            Err(fault) => Err(fault),
+        let text = decode(&name, &bytes)
+            .map_err(|fault| fault.note("Excel calls that format \"CSV UTF-8\"; an .xlsx works too"))?;
+        Ok(Source::new(&name, text))
+    }
+
+    /// A record carries the files of its game, so a link must not bring in any that is not the pack's own.
+    pub(crate) fn require_inside(&self, path: &str) -> Result<(), Diagnostic> {
+        let Store::Folder(root) = &self.store else { return Ok(()) };
+        // A path that leads nowhere fails when it is read.
+        let (Ok(root), Ok(real)) = (fs::canonicalize(root), fs::canonicalize(root.join(path))) else {
+            return Ok(());
+        };
+        if may_link(&root, path, &real) {
+            return Ok(());
         }
+        let fault =
+            Place::file(&self.shown(path)).error("this is reached through a link that leaves the pack");
+        Err(fault
+            .hint("copy the file into the pack, or put it in a pack of its own and name that with --pack"))
     }
 
     pub(crate) fn bytes_within(&self, path: &str, name: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        self.require_inside(path)?;
         let bytes = self.bytes(path, limit);
         let bytes =
             bytes.map_err(|error| Place::file(name).error(format!("cannot read this file: {error}")))?;
-        if bytes.len() <= limit {
+        if bytes.starts_with(b"version https://git-lfs.") {
+            let fault = Place::file(name).error("this is a Git LFS pointer, and not the file itself");
+            return Err(fault.hint("install Git LFS, then run `git lfs pull`"));
+        } else if bytes.len() <= limit {
             return Ok(bytes);
         }
         let shown =
@@ -135,6 +155,9 @@ impl Pack {
     /// A pinned log may be far longer than a file of content. `None` if there is none.
     pub(crate) fn read_snapshot(&self, path: &str) -> Option<Result<String, Diagnostic>> {
         let name = self.shown(path);
+        if let Err(fault) = self.require_inside(path) {
+            return Some(Err(fault));
+        }
         match self.bytes(path, limits::LOG_BYTES) {
             Ok(bytes) => Some(decode(&name, &bytes)),
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -151,6 +174,17 @@ impl Pack {
             Store::Memory(files) => files.get(path).cloned().ok_or(io::ErrorKind::NotFound.into()),
         }
     }
+}
+
+/// Whether `path` of the pack at `root` may really be the file or folder `real`. Neither of those has a link in it.
+///
+/// The current folder is a pack, and may hold anything. So outside `content/` and `scripts/`, a link may lead only to
+/// a file of its own kind, and to nothing hidden such as `.env` or `.git`.
+pub fn may_link(root: &Path, path: &str, real: &Path) -> bool {
+    let Ok(inside) = real.strip_prefix(root) else { return false };
+    let is_hidden = inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+    ROOTS.iter().any(|folder| inside.starts_with(folder))
+        || !is_hidden && inside.extension() == Path::new(path).extension()
 }
 
 fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {

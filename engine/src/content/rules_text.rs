@@ -49,6 +49,10 @@ impl RulesText {
         Self { parts, place: Some(node.place.clone()) }
     }
 
+    pub fn templates_mut(&mut self) -> impl Iterator<Item = &mut Template> {
+        self.parts.iter_mut().map(|(_, template)| template)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().flat_map(|(_, template)| template.names())
     }

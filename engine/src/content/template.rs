@@ -2,6 +2,8 @@
 //! `{name:stored}` and `{name:current}` say which value is meant, where the text's own habit will not do.
 //! `{health - wounds}` adds and takes away integers.
 
+use std::collections::BTreeMap;
+
 use super::node::{Node, Reader};
 use crate::base::diagnostic::Place;
 use crate::base::wording::nearest;
@@ -12,7 +14,7 @@ pub struct Template(Vec<Piece>);
 #[derive(Clone, Debug)]
 enum Piece {
     Literal(String),
-    Field(String, Option<Reading>),
+    Field(String, Option<Reading>, Option<NumberFormat>),
     /// Names, each with whether it is taken away.
     Sum(Vec<(String, bool)>),
 }
@@ -21,6 +23,42 @@ enum Piece {
 pub enum Reading {
     Stored,
     Current,
+}
+
+/// How a sheet's cell writes its integer, such as `+1`, `007` or `50%`. A card shows the number in the same way.
+#[derive(Clone, Debug)]
+pub struct NumberFormat {
+    number: i64,
+    written: String,
+}
+
+impl NumberFormat {
+    /// `None` for a plain number, and for one whose only frill is a `.00`.
+    pub fn of(number: i64, written: &str) -> Option<Self> {
+        let rest = written.replace('−', "-").strip_prefix(&number.to_string()).map(str::to_owned);
+        let is_plain =
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ',']) && rest.ends_with('0'));
+        (!is_plain).then(|| Self { number, written: written.to_owned() })
+    }
+
+    /// A value that has changed in play keeps its plus sign and its unit.
+    fn apply(&self, shown: String) -> String {
+        let Ok(number) = shown.parse::<i64>() else { return shown };
+        if number == self.number {
+            return self.written.clone();
+        }
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (before, after) = (self.written.split(is_digit).next(), self.written.rsplit(is_digit).next());
+        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
+        let sign = if number < 0 {
+            "-"
+        } else if before.contains('+') {
+            "+"
+        } else {
+            ""
+        };
+        format!("{sign}{}{}{after}", before.replace(['+', '-', '−'], ""), number.unsigned_abs())
+    }
 }
 
 impl Template {
@@ -65,15 +103,23 @@ impl Template {
                 None => (name, None),
             };
             require_field(reader, place, name, fields);
-            pieces.push(Piece::Field(name.to_owned(), reading));
+            pieces.push(Piece::Field(name.to_owned(), reading, None));
         }
         pieces.push(Piece::Literal(rest.to_owned()));
         Some(Self(pieces))
     }
 
+    pub fn set_formats(&mut self, formats: &BTreeMap<String, NumberFormat>) {
+        for piece in &mut self.0 {
+            if let Piece::Field(name, _, format) = piece {
+                *format = formats.get(name).cloned();
+            }
+        }
+    }
+
     /// In parts, of which each placeholder that `is_alone` is one by itself.
     pub fn split_at(self, is_alone: impl Fn(&str) -> bool) -> Vec<Self> {
-        let joins = |piece: &Piece| !matches!(piece, Piece::Field(name, _) if is_alone(name));
+        let joins = |piece: &Piece| !matches!(piece, Piece::Field(name, ..) if is_alone(name));
         self.0.chunk_by(|one, other| joins(one) && joins(other)).map(|pieces| Self(pieces.to_vec())).collect()
     }
 
@@ -89,13 +135,13 @@ impl Template {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|piece| match piece {
             Piece::Literal(_) => Vec::new(),
-            Piece::Field(name, _) => vec![name.as_str()],
+            Piece::Field(name, ..) => vec![name.as_str()],
             Piece::Sum(terms) => terms.iter().map(|(name, _)| name.as_str()).collect(),
         })
     }
 
     pub fn asks_for(&self, reading: Reading) -> bool {
-        self.0.iter().any(|piece| matches!(piece, Piece::Field(_, Some(own)) if *own == reading))
+        self.0.iter().any(|piece| matches!(piece, Piece::Field(_, Some(own), _) if *own == reading))
     }
 
     pub fn fill(&self, mut field: impl FnMut(&str) -> String) -> String {
@@ -107,7 +153,8 @@ impl Template {
         for piece in &self.0 {
             match piece {
                 Piece::Literal(literal) => text += literal,
-                Piece::Field(name, reading) => text += &field(name, *reading),
+                Piece::Field(name, reading, None) => text += &field(name, *reading),
+                Piece::Field(name, reading, Some(format)) => text += &format.apply(field(name, *reading)),
                 Piece::Sum(terms) => {
                     let term = |(name, is_taken): &(String, bool)| {
                         let number = i128::from(field(name, None).parse::<i64>().ok()?);

@@ -8,20 +8,20 @@ use crate::base::ids::{CardId, Seat};
 use crate::base::limits;
 use crate::base::value::{Kept, Value};
 
-/// Reads a table of values with their starts. None may hide one of `properties`.
-pub fn read_fields(reader: &mut Reader, table: Option<&Node>, properties: &[&str]) -> Vec<Field> {
+/// Reads a table of values with their starts.
+pub fn read_fields(reader: &mut Reader, table: Option<&Node>, is_of_seats: bool) -> Vec<Field> {
     let entries = reader.entries(table);
     if let Some(extra) = entries.get(limits::FIELDS) {
         reader.faults.push(extra.place.error(format!("at most {} values fit in one table", limits::FIELDS)));
     }
-    entries.iter().take(limits::FIELDS).map(|entry| read_field(reader, entry, properties)).collect()
+    entries.iter().take(limits::FIELDS).map(|entry| read_field(reader, entry, is_of_seats)).collect()
 }
 
-fn read_field(reader: &mut Reader, entry: &Entry, properties: &[&str]) -> Field {
-    reader.faults.extend(names::field_fault(&entry.key, "a value", properties, &entry.place));
+fn read_field(reader: &mut Reader, entry: &Entry, is_of_seats: bool) -> Field {
+    reader.faults.extend(names::field_fault(&entry.key, "a value", &entry.place));
     let (node, name) = (&entry.node, reader.texts.intern(&entry.key));
     let is_secret = reader.flag(node.get("secret")).unwrap_or(false);
-    if is_secret && properties != names::SEAT_PROPERTIES {
+    if is_secret && !is_of_seats {
         let fault = entry.place.error("only a seat's value can be secret");
         reader.faults.push(fault.hint("a card's values are as secret as the card"));
     }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::coverage::{idle_hooks, is_idle};
-use super::leaks;
 use super::playout::Playout;
 use super::trial::Played;
+use super::{leaks, secret_questions};
 use crate::base::diagnostic::{Cause, Diagnostic, tidy};
 use crate::base::ids::SeatSet;
 use crate::base::text::Text;
@@ -13,7 +13,6 @@ use crate::base::wording::{plural, series};
 use crate::bots::Player;
 use crate::content::definition::CardType;
 use crate::rules::Ruleset;
-use crate::rules::coverage::Trap;
 use crate::script::Function;
 use crate::script::compile::code::GiveUp;
 
@@ -32,8 +31,11 @@ pub fn warnings(rules: &Rc<Ruleset>, played: &Played, first_seed: u64) -> Vec<Di
         let idle = unused(rules, played).into_iter().chain(misused(rules, played));
         let idle: Vec<_> =
             idle.filter(|new| !warnings.iter().any(|known| known.0.place == new.0.place)).collect();
-        warnings.extend(idle.into_iter().chain(traps(rules)).chain(undeclared_team(rules, outcomes)));
+        warnings.extend(
+            idle.into_iter().chain(missed_destructions(rules)).chain(undeclared_team(rules, outcomes)),
+        );
         warnings.extend(crate::base::stack::with_room(|| leaks::find(rules, first_seed)));
+        warnings.extend(crate::base::stack::with_room(|| secret_questions::find(rules, first_seed)));
     }
     warnings.extend(stalled.first().map(|seed| {
         let place = &rules.program.functions[rules.entries.is_over].place;
@@ -181,23 +183,12 @@ fn misused(rules: &Ruleset, games: u64) -> impl Iterator<Item = Diagnostic> {
     )
 }
 
-fn traps(rules: &Ruleset) -> impl Iterator<Item = Diagnostic> {
-    rules.program.functions.iter().zip(&rules.coverage.traps).filter_map(|(function, trap)| {
-        let (what, hint) = match trap.get()? {
-            Trap::UnheardDestruction => (
-                "did not run when its card was destroyed, which is no move",
-                "to hear that too, add `fn after_destroy(card, event)`",
-            ),
-            Trap::MissedWipe => (
-                "missed the cards that one `move` took after its own",
-                "to move them all at once, call `move_together(cards, zone)`",
-            ),
-            Trap::StoredRead => (
-                "read a value without what other `modify_` hooks do to it",
-                "to see that, set `reads_current = true` for its card type or its game; `false` says that this is meant",
-            ),
-        };
-        Some(function.place.warning(format!("`{}` {what}", function.name)).hint(hint))
+fn missed_destructions(rules: &Ruleset) -> impl Iterator<Item = Diagnostic> {
+    let hooks = rules.program.functions.iter().zip(&rules.coverage.missed_destruction);
+    hooks.filter(|(_, has_missed)| has_missed.get()).map(|(function, _)| {
+        let message =
+            format!("`{}` did not run when its card was destroyed, which is no move", function.name);
+        function.place.warning(message).hint("to hear that too, add `fn after_destroy(card, event)`")
     })
 }
 

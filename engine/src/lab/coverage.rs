@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use crate::base::ids::TypeId;
 use crate::rules::Ruleset;
-use crate::rules::coverage::Trap;
 use crate::script::Function;
 use crate::script::compile::code::GiveUp;
 use crate::state::State;
@@ -14,7 +13,7 @@ use crate::state::State;
 pub struct Seen {
     /// For each type, whether it was played and whether it appeared.
     types: Vec<[bool; 2]>,
-    functions: Vec<(u8, Option<Trap>, Option<GiveUp>)>,
+    functions: Vec<(u8, bool, Option<GiveUp>)>,
 }
 
 /// What has not run.
@@ -44,7 +43,7 @@ impl Seen {
             types: types.map(|(played, appeared)| [played.get(), appeared.get()]).collect(),
             functions: functions
                 .map(|(id, function)| {
-                    (function.facts(), coverage.traps[id].get(), coverage.gave_up[id].get())
+                    (function.facts(), coverage.missed_destruction[id].get(), coverage.gave_up[id].get())
                 })
                 .collect(),
         }
@@ -56,11 +55,11 @@ impl Seen {
             coverage.played[id].update(|played| played || seen[0]);
             coverage.appeared[id].update(|appeared| appeared || seen[1]);
         }
-        for ((id, function), &(facts, trap, gave_up)) in
+        for ((id, function), &(facts, has_missed, gave_up)) in
             rules.program.functions.iter_enumerated().zip(&self.functions)
         {
             function.note(facts);
-            coverage.traps[id].update(|known| known.or(trap));
+            coverage.missed_destruction[id].update(|known| known || has_missed);
             coverage.gave_up[id].update(|known| known.or(gave_up));
         }
     }

@@ -14,6 +14,7 @@ pub mod matchups;
 pub mod omission;
 mod playout;
 pub mod scenario;
+mod secret_questions;
 pub mod simulate;
 pub mod snapshot;
 mod stall;

@@ -20,7 +20,6 @@ use crate::content::bundle::{self, Role};
 use crate::content::keys::scenario::KEYS;
 use crate::content::node::{self, Data, Entry, Node, Reader};
 use crate::content::pack::Pack;
-use crate::observe::narration::LOG_FORMAT;
 use crate::play::opening;
 use crate::play::opening::selector::{Candidate, candidates, select};
 use crate::play::session::{Session, Status};
@@ -96,8 +95,8 @@ impl Scenario {
         let mut played = Played::default();
         let root = self.parse(&mut played.faults);
         if let Some(session) = root.and_then(|root| play(&root, usual, roster, &mut played)) {
-            played.log = Some(session.log_in(LOG_FORMAT));
-            played.log_as_pinned = self.snapshot().map(|pinned| session.log_in(pinned.format.unwrap_or(1)));
+            played.log = Some(session.written_story());
+            played.log_as_pinned = self.snapshot().map(|pinned| pinned.log_of(&session));
             coverage::note_cards(&session.rules, &session.now);
             Seen::of(&session.rules).show_to(usual);
         }

@@ -1,7 +1,9 @@
 //! A scenario's pinned log. It is an insta snapshot: a header between two lines of `---`, then the text.
 
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::observe::narration::LOG_FORMAT;
+use crate::observe::narration::{LOG_FORMAT, transcript};
+use crate::play::session::Session;
+use crate::record::migrate;
 
 const FORMAT_KEY: &str = "log_format:";
 
@@ -31,11 +33,25 @@ impl Snapshot {
                     .hint("a newer cardwright wrote it; use that, or delete the file and pin the log again")
             })
         };
-        Ok(Self { format: named.map(known).transpose()?, log: log.trim_end().to_owned() })
+        let (format, log) = (named.map(known).transpose()?, log.trim_end());
+        Ok(Self {
+            format,
+            log: if format.unwrap_or(1) == 1 { migrate::log_wording(log) } else { log.to_owned() },
+        })
+    }
+
+    /// The game's log in this snapshot's format.
+    pub fn log_of(&self, session: &Session) -> String {
+        if self.format.unwrap_or(1) == 1 { line_by_line(session) } else { session.written_story() }
     }
 
     pub fn to_file(&self) -> String {
         let info = self.format.map(|format| format!("info:\n  {FORMAT_KEY} {format}\n")).unwrap_or_default();
         format!("---\nsource: tests/scenarios.rs\nexpression: log\n{info}---\n{}\n", self.log)
     }
+}
+
+/// Format 1. It is reworded as a pinned one is, since a game's own notes may have the old words.
+pub fn line_by_line(session: &Session) -> String {
+    migrate::log_wording(&transcript(&session.rules, session.events()))
 }

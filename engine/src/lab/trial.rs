@@ -62,7 +62,7 @@ impl Part {
     pub fn play(&self, rules: &Rc<Ruleset>, players: &[Player], first_seed: u64) -> Played {
         let (mut table, mut played) = (Playout::new(rules, players), Played::default());
         let (coverage, mut work, mut wasted) = (&rules.coverage, 0, 0);
-        coverage.watches_for_traps.set(true);
+        coverage.watches_destructions.set(true);
         for number in self.games.clone() {
             if work >= self.work || wasted >= MAX_WASTED_WORK || played.failures.len() >= MAX_FAILURES {
                 break;
@@ -94,7 +94,7 @@ impl Part {
             }
             played.fail(fault, seed);
         }
-        coverage.watches_for_traps.set(false);
+        coverage.watches_destructions.set(false);
         played.seen = Seen::of(rules);
         played
     }

@@ -12,8 +12,8 @@ use crate::rules::Ruleset;
 /// Longer lists of new cards are given as a count.
 pub(super) const MAX_LISTED: usize = 40;
 
-/// Names the wording of new snapshots: 1 is the log file's, and 2 the story's. To change a line, raise this and keep
-/// the old wording for the snapshots that name it.
+/// Names the wording of new snapshots: 1 has a line for each event, and 2 is the story. To change a line, raise this
+/// and have `record::migrate` reword the snapshots that name the old one.
 pub const LOG_FORMAT: u32 = 2;
 
 /// What a line of a log tells.
@@ -88,8 +88,6 @@ pub struct Narrator {
     /// The reader's, if it has a seat.
     seat_name: Option<String>,
     everyone: SeatSet,
-    /// Whether a seat named `you` is spoken to, where format 1 has "you plays".
-    has_second_person: bool,
     /// The zones that are left out of each turn's summary.
     unlogged: Vec<String>,
     /// The hands of others, whose order the reader cannot follow.
@@ -123,7 +121,7 @@ pub fn possessive(path: &str) -> String {
 
 impl Narrator {
     pub fn new(rules: &Ruleset, seat: Option<Seat>) -> Self {
-        Self { has_second_person: false, ..Self::for_story(rules, seat.map_or(Reader::All, Reader::Seat)) }
+        Self::for_story(rules, seat.map_or(Reader::All, Reader::Seat))
     }
 
     pub fn for_story(rules: &Ruleset, reader: Reader) -> Self {
@@ -136,7 +134,6 @@ impl Narrator {
             reader,
             seat_name: reader.seat().map(|seat| rules.seat_name(seat).to_owned()),
             everyone: rules.everyone,
-            has_second_person: true,
             unlogged: unlogged.collect(),
             blurred: blurred.map(|zone| rules.zone_path(zone)).collect(),
             ..Self::default()
@@ -233,14 +230,10 @@ impl Narrator {
         if self.knows(shown) { &shown.card.label } else { "a card" }
     }
 
-    pub(super) fn place(&self, zone: &str) -> String {
-        if self.has_second_person { possessive(zone) } else { zone.replace('.', "'s ") }
-    }
-
     /// "rival plays", or "you play".
     pub(super) fn does(&self, seat: &str, verb: &str) -> String {
         match verb {
-            _ if seat != "you" || !self.has_second_person => format!("{seat} {verb}"),
+            _ if seat != "you" => format!("{seat} {verb}"),
             "is" => "you are".to_owned(),
             "has" => "you have".to_owned(),
             _ => format!("you {}", verb.trim_end_matches('s')),
@@ -311,13 +304,13 @@ impl Narrator {
             Event::Create { zone, cards } => {
                 let listed =
                     if cards.len() > MAX_LISTED { plural(cards.len(), "card") } else { self.names(cards) };
-                self.detail(format!("{} gets {listed}", self.place(zone)));
+                self.detail(format!("{} gets {listed}", possessive(zone)));
             }
             Event::Transform { card, into } => {
                 self.detail(format!("{} becomes {}", self.name(card), self.name(into)))
             }
             Event::Destroy { card, from } => {
-                self.detail(format!("{} is destroyed, from {}", self.name(card), self.place(from)))
+                self.detail(format!("{} is destroyed, from {}", self.name(card), possessive(from)))
             }
             Event::Reset { card } => self.detail(format!("{} is reset", self.name(card))),
             Event::Change { card, seat, name, from, to, .. } => {
@@ -334,7 +327,7 @@ impl Narrator {
                 ));
             }
             Event::Shuffle { zone } => {
-                self.detail(format!("{} is shuffled", self.place(zone)));
+                self.detail(format!("{} is shuffled", possessive(zone)));
                 self.mark_routine(true);
             }
             Event::Reveal { seat, cards } => {
@@ -420,7 +413,7 @@ impl Narrator {
                     cards.sort_by_key(|shown| &shown.card.label);
                 }
                 let listed = if cards.is_empty() { "empty".to_owned() } else { self.names(cards) };
-                let text = inert(&format!("{}: {listed}", self.place(zone))).into_owned();
+                let text = inert(&format!("{}: {listed}", possessive(zone))).into_owned();
                 let owner = zone.split_once('.').map(|(owner, _)| owner.to_owned());
                 self.lines.push(Line {
                     kind: LineKind::Zone,
@@ -442,7 +435,7 @@ impl Narrator {
             Event::Move { card, from, to } if from == source && to == target => Some(card),
             _ => None,
         });
-        (cards.collect(), format!("{} → {}", self.place(source), self.place(target)))
+        (cards.collect(), format!("{} → {}", possessive(source), possessive(target)))
     }
 
     /// "rival wins (player 3, rival 9)".

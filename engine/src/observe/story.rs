@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::event::{Event, Shown, Undo};
-use super::narration::{Line, LineKind, MAX_LISTED, Narrator, Reader};
+use super::narration::{Line, LineKind, MAX_LISTED, Narrator, Reader, possessive};
 use super::view::Item;
 use crate::base::wording::plural;
 use crate::content::definition::Field;
@@ -173,7 +173,7 @@ impl Story {
                     _ => None,
                 });
                 let text = |(zone, cards): (&String, Vec<&Shown>)| {
-                    format!("{} gets {}", narrator.place(zone), self.tally(&cards))
+                    format!("{} gets {}", possessive(zone), self.tally(&cards))
                 };
                 (count, groups.into_iter().map(text).collect())
             }
@@ -183,15 +183,11 @@ impl Story {
                     _ => None,
                 });
                 let text = |(zone, cards): (&String, Vec<&Shown>)| match cards[..] {
-                    [card] => format!("{} is destroyed, from {}", narrator.name(card), narrator.place(zone)),
+                    [card] => format!("{} is destroyed, from {}", narrator.name(card), possessive(zone)),
                     _ if cards.len() > MAX_DESTROYED => {
-                        format!(
-                            "{} are destroyed, from {}",
-                            plural(cards.len(), "card"),
-                            narrator.place(zone)
-                        )
+                        format!("{} are destroyed, from {}", plural(cards.len(), "card"), possessive(zone))
                     }
-                    _ => format!("{} are destroyed, from {}", self.tally(&cards), narrator.place(zone)),
+                    _ => format!("{} are destroyed, from {}", self.tally(&cards), possessive(zone)),
                 };
                 (count, groups.into_iter().map(text).collect())
             }
@@ -235,7 +231,7 @@ impl Story {
         for ((from, to), cards) in groups {
             let listed =
                 if cards.len() > MAX_IN_ORDER { self.tally(&cards) } else { self.narrator.names(cards) };
-            let text = format!("{} → {}: {listed}", self.narrator.place(from), self.narrator.place(to));
+            let text = format!("{} → {}: {listed}", possessive(from), possessive(to));
             self.narrator.say(LineKind::Action, text);
             self.narrator.mark_routine(owner(from).is_some() && owner(from) == owner(to));
         }

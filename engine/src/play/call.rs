@@ -10,6 +10,7 @@ use crate::base::stack;
 use crate::base::value::Value;
 use crate::base::wording::series;
 use crate::play::machine::Machine;
+use crate::play::secrets::Secrets;
 use crate::play::vm::Usage;
 use crate::script::arguments::Args;
 use crate::script::compile::code::GiveUp;
@@ -24,7 +25,7 @@ const UNCHECKED_HOOKS: usize = 4;
 const BYTES_PER_ITEM: u64 = 8;
 
 /// A call of a hook.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Frame {
     pub function: FunctionId,
     /// The card that has the hook, and its type when the call began.
@@ -44,8 +45,9 @@ pub struct CallStack {
     pub usage: Usage,
     /// The hook that only reads, if one is running.
     pub reader: Option<FunctionId>,
-    /// Whether a `modify_` hook is running that does not see what such hooks do.
-    pub sees_stored: bool,
+    /// Counts the operations that change the game or ask a seat, to tell whether a hook did anything.
+    pub changes: u64,
+    pub secrets: Secrets,
     /// Whether a predicate is running.
     pub is_judging: bool,
 }
@@ -102,7 +104,7 @@ impl Machine<'_> {
 
     /// Runs the innermost frame's function, then takes the frame off.
     fn run_frame(&mut self, function: FunctionId, args: &[Value]) -> Outcome {
-        let heap = self.heap.len();
+        let (heap, secrets) = (self.heap.len(), self.calls.secrets);
         let result = if self.calls.frames.len() > UNCHECKED_HOOKS {
             self.run_deep(function, args)
         } else {
@@ -110,6 +112,8 @@ impl Machine<'_> {
         };
         let result = result.map_err(|halt| self.blame(halt));
         self.calls.frames.pop();
+        // Even that this hook ran may be a secret, so what it has read must not show in its caller.
+        self.calls.secrets = secrets;
         let (value, work) = result?;
         if !matches!(value, Value::List(_) | Value::Map(_)) {
             self.heap.release(heap);

@@ -111,8 +111,10 @@ impl Machine<'_> {
         let (budget, heap, traces) = (self.budget, self.heap.len(), self.state.traces());
         let (frames, is_on) =
             (std::mem::take(&mut self.calls.frames), std::mem::take(&mut self.journal.is_on));
+        let (departed, secrets) = (std::mem::take(&mut self.departed), self.calls.secrets);
         self.budget.allow(limits::STEP_WORK);
         let result = look(self);
+        (self.departed, self.calls.secrets) = (departed, secrets);
         (self.calls.frames, self.journal.is_on, self.budget) = (frames, is_on, budget);
         self.heap.truncate(heap);
         self.state.restore(traces);

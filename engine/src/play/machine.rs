@@ -12,10 +12,13 @@ use crate::play::call::{CallStack, Frame};
 use crate::play::explain::ledger::Ledger;
 use crate::play::heap::Heap;
 use crate::play::journal::Journal;
+use crate::play::ops::dependencies::Dependencies;
 use crate::play::ops::event::ScriptEvent;
 use crate::play::ops::groups;
+use crate::play::ops::last_known::LastKnown;
 use crate::play::profile::Stopwatch;
 use crate::play::question::{Ask, Driver};
+use crate::play::secrets::Secrets;
 use crate::rules::Ruleset;
 use crate::script::operation::{Halt, Outcome};
 use crate::state::{Duration, Phase, Revealed, State};
@@ -39,6 +42,9 @@ pub struct Machine<'a, D: ?Sized = dyn Driver + 'a> {
     pub(super) events: IdVec<EventId, ScriptEvent>,
     /// The events that `queue` has yet to finish, the running one first.
     pub(super) queued: VecDeque<EventId>,
+    pub(super) dependencies: Dependencies,
+    /// The values of the cards whose leaving play is being heard.
+    pub(super) departed: Vec<LastKnown>,
     pub(super) stopwatch: Stopwatch,
     pub(super) ledger: Option<Box<Ledger>>,
     /// The text that compiled code is building.
@@ -79,6 +85,8 @@ impl<'a, D: Driver + 'a> Machine<'a, D> {
             heap: Heap::new(&rules.constants.items),
             events: IdVec::new(),
             queued: VecDeque::new(),
+            dependencies: Dependencies::default(),
+            departed: Vec::new(),
             stopwatch: Stopwatch::default(),
             ledger: None,
             letters: String::new(),
@@ -122,6 +130,8 @@ impl Machine<'_> {
         self.heap.start_step();
         self.events.clear();
         self.queued.clear();
+        self.departed.clear();
+        self.calls.secrets = Secrets::default();
         match self.state.progress().phase {
             Phase::Setup => {
                 self.call(Frame::of_rules(self.rules.entries.setup), &[])?;

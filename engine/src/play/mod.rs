@@ -15,6 +15,7 @@ mod profile;
 pub mod question;
 mod runaway;
 mod sample;
+mod secrets;
 pub mod session;
 mod telling;
 mod traps;

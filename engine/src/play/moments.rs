@@ -34,7 +34,8 @@ impl Session {
         let (rules, events) = (&*self.rules, self.events());
         let (narrator, own) =
             (Narrator::for_story(rules, reader), reader.seat().map(|seat| rules.seat_name(seat)));
-        let is_public = |prompt: &str| rules.definition.public_prompts.iter().any(|public| public == prompt);
+        let is_public =
+            |prompt: &str| rules.definition.public_prompts.iter().any(|(public, _)| public == prompt);
         let is_alone = rules.seats == 1 && own.is_some();
         let mut has_news = false;
         for (at, event) in events.iter().enumerate().skip(after.events).filter(|_| !is_alone) {
@@ -73,10 +74,9 @@ impl Session {
         *then.past = (start, answers);
         if moment != Moment::default() {
             then.journal.stops_at = (!moment.is_settled).then_some(own.len());
-            then.advance();
-        }
-        for picks in accepted(own) {
-            let _was_accepted = then.answer(&picks);
+            // All at once, since each answer by itself would run the step again.
+            then.answers = accepted(own);
+            then.advance(0);
         }
         then
     }

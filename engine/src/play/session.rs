@@ -165,7 +165,7 @@ impl Session {
         last_turn: u32,
     ) -> Self {
         let mut session = Self::unstarted(rules, seed, base, is_logged, last_turn);
-        session.advance();
+        session.advance(0);
         session
     }
 
@@ -264,7 +264,7 @@ impl Session {
             return Err(self.refuse(&ask.clone(), predicate, picks));
         }
         self.answers.push(picks.into());
-        self.advance();
+        self.advance(self.answers.len());
         Ok(())
     }
 
@@ -333,16 +333,17 @@ impl Session {
     pub(crate) fn run_to(&mut self, last_turn: u32) {
         self.last_turn = last_turn;
         if matches!(self.status, Status::Paused) {
-            self.advance();
+            self.advance(self.answers.len());
         }
     }
 
-    pub(super) fn advance(&mut self) {
+    /// Runs the step with its answers, and goes on to the next question. The log has all before answer number `new`.
+    pub(super) fn advance(&mut self, new: usize) {
         let (rules, answers) = (self.rules.clone(), std::mem::take(&mut self.answers));
         let mut machine = Machine::new(&rules, self.base.clone(), GivenAnswers(answers.iter()));
         machine.journal = std::mem::take(&mut self.journal);
-        machine.journal.is_on = self.is_logged && answers.is_empty();
-        machine.journal.starts_at_answer = if self.is_logged { answers.len() } else { 0 };
+        machine.journal.is_on = self.is_logged && new == 0;
+        machine.journal.starts_at_answer = if self.is_logged { new } else { 0 };
         let mut is_same_step = true;
         let result = stack::with_room(|| {
             let machine = machine.erased();

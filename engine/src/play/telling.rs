@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::value::{Value, name};
 use crate::base::wording::{plural, series};
 use crate::observe::event::Event;
-use crate::observe::narration::{Line, Reader, transcript, written};
+use crate::observe::narration::{Line, Reader, written};
 use crate::observe::story::Story;
 use crate::play::explain::ledger::Read;
 use crate::play::journal::plain_item;
@@ -17,12 +17,9 @@ use crate::state::State;
 const MAX_FACTS: usize = 4;
 
 impl Session {
-    /// The whole log in one of the formats that a snapshot can name.
-    pub fn log_in(&self, format: u32) -> String {
-        match format {
-            1 => transcript(&self.rules, self.events()),
-            _ => written(self.story(Reader::All, self.events().len()), true),
-        }
+    /// The whole story, as a snapshot has it.
+    pub fn written_story(&self) -> String {
+        written(self.story(Reader::All, self.events().len()), true)
     }
 
     /// The story of the first `count` events.

@@ -1,8 +1,8 @@
 //! Compares a stored event with the one that a replay gave.
 //!
-//! Only what both have is compared. So a later version may add a field to an event or a card, and still verify an
-//! earlier one's records, and the other way round. That does not go for the tables whose keys are the game's own
-//! names, such as a card's `params`: a key more or less there is a different game.
+//! The stored event must have every field that the replayed one has. It may have more, which a later version wrote.
+//! That does not go for the tables whose keys are the game's own names, such as a card's `params`: a key more there is
+//! a different game.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,7 +40,7 @@ fn same(stored: &str, replayed: &str, has_names: bool, unknown: &mut BTreeSet<St
     let Some((stored, replayed)) = both::<BTreeMap<String, &RawValue>>(stored, replayed) else {
         return both::<Json>(stored, replayed).is_some_and(|(stored, replayed)| stored == replayed);
     };
-    if has_names && !stored.keys().eq(replayed.keys()) {
+    if has_names && stored.len() != replayed.len() || !replayed.keys().all(|key| stored.contains_key(key)) {
         return false;
     }
     for (key, value) in stored {
@@ -66,22 +66,26 @@ mod tests {
     }
 
     #[test]
-    fn spelling_and_fields_that_only_one_side_has_are_no_difference() {
+    fn spelling_and_fields_that_a_later_version_wrote_are_no_difference() {
         let respelt =
             r#"{ "card": {"params": {"values": 3, "n": 2}, "id": 1}, "seat": "\u00e9", "event": "play" }"#;
         assert_eq!(verdict(respelt), (true, vec![]));
-        assert_eq!(verdict(r#"{"event":"play","card":{"id":1}}"#), (true, vec![]));
         assert_eq!(
-            verdict(r#"{"event":"play","card":{"id":1,"face":"up"}}"#),
+            verdict(&REPLAYED.replace("\"id\"", "\"face\":1,\"id\"")),
             (true, vec!["face".to_owned()])
         );
     }
 
     #[test]
-    fn another_value_or_another_name_of_the_game_is_one() {
-        for (old, new) in
-            [("play", "move"), (":1", ":\"1\""), (":2", ":[2]"), ("\"n\":2,", ""), (":3", ":3,\"m\":4")]
-        {
+    fn another_value_or_name_and_a_missing_field_are_each_one() {
+        for (old, new) in [
+            ("play", "move"),
+            (":1", ":\"1\""),
+            (":2", ":[2]"),
+            ("\"n\":2,", ""),
+            (":3", ":3,\"m\":4"),
+            ("\"id\":1,", ""),
+        ] {
             assert!(!verdict(&REPLAYED.replace(old, new)).0, "{old} to {new}");
         }
     }

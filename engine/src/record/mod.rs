@@ -5,6 +5,7 @@
 
 mod compare;
 pub mod lines;
+pub mod migrate;
 pub mod replay;
 mod start;
 

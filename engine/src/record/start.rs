@@ -20,6 +20,9 @@ const FORMAT: u64 = 1;
 #[serde(tag = "event", rename = "start")]
 pub struct Start {
     format: u64,
+    /// Of the Cardwright that wrote it.
+    #[serde(default)]
+    pub version: Option<String>,
     pub game: String,
     pub seed: u64,
     options: IndexMap<String, Item>,
@@ -61,6 +64,7 @@ impl Start {
         let layers = bundle.files.iter().map(|(path, file)| (path.clone(), file.layers));
         Self {
             format: FORMAT,
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             game: bundle.game.clone(),
             seed,
             options: options

@@ -16,18 +16,11 @@ pub struct Coverage {
     /// Why the function's code last left a call to the interpreter that then went well.
     pub gave_up: IdVec<FunctionId, Cell<Option<GiveUp>>>,
     pub profile: RefCell<IdVec<FunctionId, Spent>>,
-    pub watches_for_traps: Cell<bool>,
-    pub traps: IdVec<FunctionId, Cell<Option<Trap>>>,
+    pub watches_destructions: Cell<bool>,
+    /// Whether an `after_move` would have acted on its card's destruction, had that been a move.
+    pub missed_destruction: IdVec<FunctionId, Cell<bool>>,
     /// Set when a hook that only reads tries to change something.
     pub refused_a_change: Cell<bool>,
-}
-
-/// A way in which a hook gets another result than its author would expect.
-#[derive(Clone, Copy)]
-pub enum Trap {
-    UnheardDestruction,
-    MissedWipe,
-    StoredRead,
 }
 
 /// A function's own work: its steps and its operations, less those of the functions and hooks that it calls.
@@ -45,8 +38,8 @@ impl Coverage {
             played: vec![Cell::new(false); types].into(),
             appeared: vec![Cell::new(false); types].into(),
             gave_up: vec![Cell::new(None); functions].into(),
-            watches_for_traps: Cell::new(false),
-            traps: vec![Cell::new(None); functions].into(),
+            watches_destructions: Cell::new(false),
+            missed_destruction: vec![Cell::new(false); functions].into(),
             refused_a_change: Cell::new(false),
             profile: RefCell::new(vec![Spent::default(); functions].into()),
         }

@@ -71,6 +71,7 @@ impl Ruleset {
         Ok(match handle {
             Value::Game => Some(self.text(&self.definition.name)),
             Value::Event(_) => Some(self.text("an event")),
+            Value::Seat(seat) => Some(Value::Text(self.seat_texts[seat])),
             _ => self.fixed_property(handle, name::NAME)?,
         })
     }
@@ -78,7 +79,9 @@ impl Ruleset {
     #[inline]
     pub fn fixed_property(&self, handle: Value, property: Text) -> Result<Option<Value>, Diagnostic> {
         let next = |seat| Value::Seat(self.seat_after(seat));
+        let is_hidden = || self.definition.seat_values.iter().any(|field| field.name == property);
         Ok(Some(match (handle, property) {
+            (Value::Seat(_), _) if self.hides_properties && is_hidden() => return Ok(None),
             (Value::Zone(zone), name::NAME) => Value::Text(self.zones[zone].name),
             (Value::Zone(zone), name::OWNER) => self.zones[zone].owner.map_or(Value::None, Value::Seat),
             (Value::Seat(seat), name::NAME) => Value::Text(self.seat_texts[seat]),

@@ -17,7 +17,7 @@ pub use settings::Settings;
 use settings::{deck_numbers, option_values, seat_count, seats_decks};
 use stock::Stock;
 
-use crate::base::diagnostic::{Diagnostic, has_errors, tidy};
+use crate::base::diagnostic::{Diagnostic, Source, has_errors, tidy};
 use crate::base::error::Error;
 use crate::base::ids::{FunctionId, IdVec, Seat, SeatSet, TypeId, ZoneId, ZoneKindId};
 use crate::base::stack;
@@ -26,10 +26,10 @@ use crate::content;
 use crate::content::bundle::Bundle;
 use crate::content::definition::{Definition, Visibility, ZoneKind};
 use crate::rules::constants::ConstantPool;
-use crate::script::Program;
 use crate::script::arguments::Args;
 use crate::script::compile::code::Code;
 use crate::script::operation::{Memory, Op};
+use crate::script::{Function, Program};
 
 /// One zone on the table: a kind of zone, and for some kinds a seat.
 pub struct Zone {
@@ -80,6 +80,10 @@ pub struct Ruleset {
     pub hears_moves: bool,
     pub hears_destroys: bool,
     pub has_piles: bool,
+    /// Whether any script gives `move` a place that it has worked out.
+    pub computes_places: bool,
+    /// Whether a param or a value has the name of a built-in property.
+    pub hides_properties: bool,
     /// For each of the game's and the seats' values, the seats that do not know it.
     pub kept_from: Vec<SeatSet>,
     pub seat_texts: IdVec<Seat, Text>,
@@ -203,7 +207,9 @@ impl Ruleset {
             hears_turns: hears(name::TURN),
             hears_plays: hears(name::PLAY),
             hears_moves: hears(name::MOVE),
-            hears_destroys: hears(name::DESTROY) && !program.hooks.has_own_destroy,
+            hears_destroys: hears(name::DESTROY),
+            computes_places: program.computes_places(),
+            hides_properties: !definition.hidden_properties.is_empty(),
             has_piles: definition.zones.iter().any(|zone| zone.piles),
             kept_from: kept_from(&definition, everyone),
             coverage: Coverage::new(definition.types.len(), program.functions.len()),
@@ -363,6 +369,23 @@ impl Ruleset {
                 (&self.definition.types[change.card_type].id, self.definition.texts.get(change.field));
             (format!("{id}.{field}"), change.value)
         })
+    }
+
+    /// A rules file's text, less the functions that a later pack has put out of force.
+    pub fn text_in_force(&self, file: &Source) -> String {
+        let unused_why_over =
+            self.program.hooks.rules.get("why_over").filter(|_| self.entries.why_over.is_none());
+        let is_unused = |&(id, function): &(FunctionId, &Function)| {
+            function.place.source.name == file.name
+                && (function.is_overridden || unused_why_over == Some(&id))
+        };
+        let mut text = file.text.clone();
+        for (_, function) in self.program.functions.iter_enumerated().filter(is_unused).rev() {
+            let start = text[..function.place.span.start].rfind("fn").unwrap_or(0);
+            let end = text.len() - text[function.end..].trim_start_matches('\n').len();
+            text.replace_range(start..end, "");
+        }
+        text
     }
 
     pub fn text(&self, text: &str) -> Value {

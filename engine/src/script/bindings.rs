@@ -77,7 +77,7 @@ pub fn install(engine: &mut Engine, links: &Rc<Links>) {
     for (name, text) in &links.properties {
         register_property(engine, name, *text, links.clone());
     }
-    by_name::register(engine, links);
+    by_name::register(engine);
     serve_other_files(engine, links.clone());
     serve_variables(engine, links.clone());
 }
@@ -120,19 +120,7 @@ fn register_handle<T: Clone + PartialEq + 'static>(engine: &mut Engine, name: &s
         engine.register_raw_fn(operator, [this, any], move |_, _| Ok(!when_same));
         engine.register_raw_fn(operator, [any, this], move |_, _| Ok(!when_same));
     }
-    // Rhai would call any two things of different kinds unordered, and go on.
-    for (operator, types) in ["<", "<=", ">", ">="]
-        .into_iter()
-        .flat_map(|operator| [(operator, [this, any]), (operator, [any, this])])
-    {
-        let article = if name == "ability" { "an" } else { "a" };
-        let message = format!("`{operator}` does not work on {article} {name}");
-        engine.register_raw_fn(operator, types, move |context, _| -> RhaiResult {
-            let fault = Diagnostic::error(&message)
-                .hint("compare one of its numbers, such as a zone's `.len` or a card's value");
-            Err(call::stop(fault, context.call_position()))
-        });
-    }
+
     for printer in ["to_string", "to_debug"] {
         engine.register_raw_fn(printer, [this], |context, args| forward(Op::Show, &context, args));
     }

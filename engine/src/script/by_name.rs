@@ -1,17 +1,14 @@
 //! Array functions that are given a text: `cards.sort("power")`, `cards.dedup("type")`, `words.index_of("fold")`.
 //!
-//! Rhai takes such a text for the name of a function, and says nothing if there is none. It still is one
-//! where a script has a function that fits.
+//! Rhai takes such a text for the name of a function. Here it is always a field to go by, or the item to find.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Engine, ImmutableString, NativeCallContext as Context};
 
-use super::bindings::Links;
 use super::call::{self, RhaiResult, perform};
 use super::convert::{CardHandle, SeatHandle, is_handle};
-use super::library::{clamped_index, goes_after, natural_order, sorted};
+use super::library::{clamped_index, natural_order, sorted};
 use crate::base::diagnostic::Diagnostic;
 use crate::content::names::{CARD_PROPERTIES, SEAT_PROPERTIES};
 use crate::script::operation::Op;
@@ -19,46 +16,30 @@ use crate::script::operation::Op;
 /// The forms that Rhai's library lacks, with their arities.
 pub const ADDED: [(&str, usize); 2] = [("sort_desc", 2), ("order_desc", 2)];
 
-pub fn register(engine: &mut Engine, links: &Rc<Links>) {
+pub fn register(engine: &mut Engine) {
     for (in_place, copying, wanted) in [
         ("sort", "order", Ordering::Greater),
         ("sort_by", "order_by", Ordering::Greater),
         ("sort_desc", "order_desc", Ordering::Less),
     ] {
-        let own = links.clone();
         engine.register_fn(copying, move |context: Context, items: Array, name: ImmutableString| {
-            sort(&context, &own, items, &name, wanted)
+            sort(&context, items, &name, wanted)
         });
-        let own = links.clone();
         engine.register_fn(in_place, move |context: Context, items: &mut Array, name: ImmutableString| {
-            sort(&context, &own, std::mem::take(items), &name, wanted).map(|sorted| *items = sorted)
+            sort(&context, std::mem::take(items), &name, wanted).map(|sorted| *items = sorted)
         });
     }
-    let own = links.clone();
-    engine.register_fn("dedup", move |context: Context, items: &mut Array, name: ImmutableString| {
-        dedup(&context, &own, std::mem::take(items), &name).map(|kept| *items = kept)
+    engine.register_fn("dedup", |context: Context, items: &mut Array, name: ImmutableString| {
+        dedup(&context, std::mem::take(items), &name).map(|kept| *items = kept)
     });
-    let own = links.clone();
-    engine.register_fn("index_of", move |context: Context, items: Array, text: ImmutableString| {
-        index_of(&context, &own, &items, &text, 0)
+    engine.register_fn("index_of", |items: Array, text: ImmutableString| index_of(&items, &text, 0));
+    engine.register_fn("index_of", |items: Array, text: ImmutableString, start: i64| {
+        index_of(&items, &text, start)
     });
-    let own = links.clone();
-    engine.register_fn(
-        "index_of",
-        move |context: Context, items: Array, text: ImmutableString, start: i64| {
-            index_of(&context, &own, &items, &text, start)
-        },
-    );
 }
 
 /// An item goes after another if it compares to it as `wanted`. Items that lack the name come last.
-fn sort(context: &Context, links: &Links, items: Array, name: &str, wanted: Ordering) -> RhaiResult<Array> {
-    if let Some(comparer) = links.names.of_script(call::current_file(), name, 2) {
-        return sorted(items, |one, other| {
-            let pair = if wanted == Ordering::Greater { [one, other] } else { [other, one] };
-            goes_after(context, &links.enter(context.engine(), comparer, pair.map(Dynamic::clone).into())?)
-        });
-    }
+fn sort(context: &Context, items: Array, name: &str, wanted: Ordering) -> RhaiResult<Array> {
     let keyed = sorted(with_keys(context, items, name)?, |(one, _), (other, _)| {
         if one.is_unit() || other.is_unit() {
             return Ok(!other.is_unit());
@@ -69,22 +50,11 @@ fn sort(context: &Context, links: &Links, items: Array, name: &str, wanted: Orde
 }
 
 /// Drops each item that is the same under `name` as the one before it.
-fn dedup(context: &Context, links: &Links, items: Array, name: &str) -> RhaiResult<Array> {
-    let comparer = links.names.of_script(call::current_file(), name, 2);
-    let keyed = match comparer {
-        Some(_) => items.into_iter().map(|item| (item.clone(), item)).collect(),
-        None => with_keys(context, items, name)?,
-    };
+fn dedup(context: &Context, items: Array, name: &str) -> RhaiResult<Array> {
     let mut kept = Vec::<(Dynamic, Dynamic)>::new();
-    for (key, item) in keyed {
-        let is_repeat = match (kept.last(), comparer) {
-            (Some((last, _)), Some(comparer)) => {
-                links.enter(context.engine(), comparer, vec![last.clone(), key.clone()])?.as_bool()
-                    == Ok(true)
-            }
-            (Some((last, _)), None) if !key.is_unit() => {
-                context.call_native_fn("==", (last.clone(), key.clone()))?
-            }
+    for (key, item) in with_keys(context, items, name)? {
+        let is_repeat = match kept.last() {
+            Some((last, _)) if !key.is_unit() => context.call_native_fn("==", (last.clone(), key.clone()))?,
             _ => false,
         };
         kept.extend((!is_repeat).then_some((key, item)));
@@ -121,20 +91,11 @@ fn with_keys(context: &Context, items: Array, name: &str) -> RhaiResult<Vec<(Dyn
     Ok(keyed)
 }
 
-/// The text's own place comes first, so that `["draw", "pass"].index_of("draw")` never calls `draw`.
-fn index_of(context: &Context, links: &Links, items: &Array, text: &str, start: i64) -> RhaiResult<i64> {
-    let rest = || (0..).zip(items).skip(clamped_index(start, items.len()));
-    for (index, item) in rest() {
+fn index_of(items: &Array, text: &str, start: i64) -> RhaiResult<i64> {
+    for (index, item) in (0..).zip(items).skip(clamped_index(start, items.len())) {
         call::tick()?;
         if item.as_immutable_string_ref().is_ok_and(|item| *item == text) {
             return Ok(index);
-        }
-    }
-    if let Some(test) = links.names.of_script(call::current_file(), text, 1) {
-        for (index, item) in rest() {
-            if links.enter(context.engine(), test, vec![item.clone()])?.as_bool() == Ok(true) {
-                return Ok(index);
-            }
         }
     }
     Ok(-1)

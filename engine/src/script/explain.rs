@@ -14,6 +14,7 @@ pub fn why_left_out(word: &str) -> Option<&'static str> {
         }
         "import" | "export" => "every script can already call the rules' functions",
         "try" => "an error always stops the game, so there is nothing to catch",
+        "move_together" => "rename it to `move`, which now takes its cards at once",
         "rand" | "rand_int" => "write `random(low, high)`",
         "and" => "write `&&`",
         "or" => "write `||`",
@@ -149,7 +150,7 @@ fn unfit_call(signature: &str) -> Diagnostic {
     }
 }
 
-fn kind(rhai_type: &str) -> String {
+pub fn kind(rhai_type: &str) -> String {
     match rhai_type {
         "()" => "`()`".to_owned(),
         "i64" => "an integer".to_owned(),
@@ -157,7 +158,7 @@ fn kind(rhai_type: &str) -> String {
         "bool" => "a boolean".to_owned(),
         "Fn" => "a function".to_owned(),
         "game" => "the game".to_owned(),
-        "array" | "event" => format!("an {rhai_type}"),
+        "array" | "event" | "ability" => format!("an {rhai_type}"),
         text if text.to_lowercase().contains("string") => "a text".to_owned(),
         handle if handle.ends_with("Handle") => {
             kind(&handle.rsplit("::").next().unwrap_or("").replace("Handle", "").to_lowercase())

@@ -79,11 +79,9 @@ macro_rules! script_functions {
                 Reset "reset" (cards) -> "()" => reset;
                 /// Takes them out of the game.
                 Destroy "destroy" (cards) -> "()" => destroy;
-                /// Moves them one by one, to the end or to that place.
+                /// Moves them at once, to the end or to that place. A zone's name sends each to its owner's.
                 Move "move" (cards, zone) (cards, zone, index) -> "()" => move_cards;
-                /// Moves them at once. A zone's name sends each to its owner's.
-                MoveTogether "move_together" (cards, zone) -> "()" => move_together;
-                /// Moves the first n cards, or as many as there are.
+                /// Moves the first n cards one by one, or as many as there are.
                 Deal "deal" (from, to, n) -> "()" => deal;
                 /// Puts the zone in random order.
                 Shuffle "shuffle" (zone) -> "()" => shuffle;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Function;
 use super::parse::{Kind, Script};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::ids::{FunctionId, IdVec, TypeId, ZoneKindId};
 use crate::base::value::Text;
 use crate::content::definition::Definition;
@@ -22,12 +22,22 @@ pub const RULES_HOOKS: [(&str, &[&str]); 7] = [
 ];
 pub const CARD_HOOKS: [(&str, &[&str]); 3] =
     [("on_play", &["card"]), ("can_play", &["card"]), ("label", &["card"])];
-pub const EVENTS: [&str; 4] = ["turn", "play", "move", "finish"];
+pub const EVENTS: [&str; 5] = ["turn", "play", "move", "destroy", "finish"];
+/// The constant by which a rules file puts its hooks before or after the cards'.
+const HOOK_ORDER: &str = "HOOK_ORDER";
+
+/// The error for a script that emits one of `EVENTS`.
+pub fn engines_event(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("only the engine emits `{name}`; choose another name"))
+        .hint("rename your own event, and its `before_` and `after_` hooks")
+}
 
 /// Every function with one hook's name.
 #[derive(Default)]
 pub struct Listeners {
     pub rules: Vec<FunctionId>,
+    /// How many of those run before the cards' hooks.
+    before_cards: usize,
     /// Empty if no card type has this hook.
     pub by_type: IdVec<TypeId, Option<FunctionId>>,
     /// The kinds of zone in which some type with this hook is active.
@@ -47,8 +57,6 @@ pub struct Hooks {
     pub abilities: Vec<AbilityHooks>,
     /// Each scripted player's `answer`, by the player's name.
     pub players: BTreeMap<String, FunctionId>,
-    /// Whether scripts emit an event `destroy` of their own, or call its hooks themselves, to which the engine's gives way.
-    pub has_own_destroy: bool,
 }
 
 /// Every `ability_NAME` of one name, and its `can_NAME`.
@@ -62,6 +70,12 @@ pub struct AbilityHooks {
 impl Listeners {
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty() && self.by_type.is_empty()
+    }
+
+    /// The rules' hooks that run before the cards', and those that run after them.
+    #[inline]
+    pub fn around_cards(&self) -> (&[FunctionId], &[FunctionId]) {
+        self.rules.split_at(self.before_cards)
     }
 
     #[inline]
@@ -86,6 +100,31 @@ impl Listeners {
 }
 
 impl Hooks {
+    /// The rules wrap the cards: their `before_` hooks run first and all others last, unless their file says otherwise.
+    pub(super) fn put_in_order(
+        &mut self,
+        scripts: &[Script],
+        functions: &mut IdVec<FunctionId, Function>,
+        faults: &mut Vec<Diagnostic>,
+    ) {
+        let chosen: Vec<Option<bool>> = scripts
+            .iter()
+            .map(|script| {
+                runs_first(script).unwrap_or_else(|fault| {
+                    faults.push(fault);
+                    None
+                })
+            })
+            .collect();
+        for function in functions.iter_mut() {
+            function.is_before_cards = chosen[function.file].unwrap_or(function.name.starts_with("before_"));
+        }
+        for listeners in self.events.values_mut().flatten().chain(self.modifiers.values_mut()) {
+            listeners.rules.sort_by_key(|&hook| !functions[hook].is_before_cards);
+            listeners.before_cards = listeners.rules.partition_point(|&hook| functions[hook].is_before_cards);
+        }
+    }
+
     /// Every function that the engine calls by itself.
     pub fn all(&self) -> Vec<FunctionId> {
         let fixed = RULES_HOOKS.iter().filter_map(|(name, _)| self.rules.get(*name).copied());
@@ -96,6 +135,23 @@ impl Hooks {
         let listening =
             lists.flat_map(|list| list.rules.iter().chain(list.by_type.iter().flatten()).copied());
         fixed.chain(listening).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+/// What the file's `HOOK_ORDER` says, if it has one.
+fn runs_first(script: &Script) -> Result<Option<bool>, Diagnostic> {
+    let Some(order) = script.constant(HOOK_ORDER) else { return Ok(None) };
+    let start = script.source.text.find(HOOK_ORDER).unwrap_or(0);
+    let place = Place::new(&script.source, start..start + HOOK_ORDER.len());
+    match (script.kind, order.to_string().as_str()) {
+        (Kind::Rules(_), "first") => Ok(Some(true)),
+        (Kind::Rules(_), "last") => Ok(Some(false)),
+        (Kind::Rules(_), other) => {
+            Err(place.error(format!("`{HOOK_ORDER}` cannot be `{other}`")).suggest(other, ["first", "last"]))
+        }
+        _ => Err(place
+            .error(format!("only a rules file can have a `{HOOK_ORDER}`"))
+            .hint("a card's place among the hooks is the `priority` in its TOML")),
     }
 }
 

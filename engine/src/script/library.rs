@@ -144,7 +144,7 @@ fn sorted_by(context: &Context, items: Array, comparer: &FnPtr) -> RhaiResult<Ar
 }
 
 /// Reads what a comparer gave.
-pub fn goes_after(context: &Context, verdict: &Dynamic) -> RhaiResult<bool> {
+fn goes_after(context: &Context, verdict: &Dynamic) -> RhaiResult<bool> {
     verdict.as_int().map(|order| order > 0).or(verdict.as_bool().map(|in_order| !in_order)).map_err(|_| {
         let fault = Diagnostic::error("a sort's comparer must give an integer")
             .hint("as in `|a, b| a.power - b.power`");

@@ -67,9 +67,7 @@ pub fn link(
         mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
         has_computed_events: emitted().any(|event| event.is_none()),
     };
-    linker.linked.hooks.has_own_destroy = !linker.events.insert("destroy".to_owned())
-        || calls().any(|call| matches!(call.name.as_str(), "before_destroy" | "after_destroy"))
-        || linker.has_computed_events && games().any(|script| script.usage.words.contains("destroy"));
+
     for (file, script) in scripts.iter().enumerate() {
         for declared in script.declared() {
             if script.kind == Kind::Player {
@@ -172,18 +170,26 @@ impl Linker<'_> {
 
     fn push(&mut self, file: usize, declared: &Declared, has_result: bool) -> FunctionId {
         let (name, arity, place) = (declared.name.clone(), declared.params.len(), declared.place.clone());
-        let function =
-            Function { name, arity, place, has_result, seen: 0.into(), is_overridden: false, file };
+        let function = Function {
+            name,
+            arity,
+            place,
+            end: declared.end,
+            has_result,
+            seen: 0.into(),
+            is_overridden: false,
+            is_before_cards: false,
+            file,
+        };
         self.linked.functions.push_and_get_key(function)
     }
 
-    /// The number of the ability whose effect or condition this is. A function that a script calls is only a helper.
+    /// The number of the ability whose effect or condition this is.
     fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
         let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
         let effect = format!("ability_{name}");
         let is_ability =
             matches!((&script.kind, prefix, declared.params.len()), (Kind::Card, "ability" | "can", 1))
-                && !script.usage.calls.iter().any(|call| call.name == effect)
                 && script.declared().iter().any(|other| other.name == effect && other.params.len() == 1);
         let abilities = &mut self.linked.hooks.abilities;
         is_ability.then(|| {
@@ -234,24 +240,16 @@ impl Linker<'_> {
         let fault =
             declared.place.error(format!("`{}` would never run: there is no event `{event}`", declared.name));
         match nearest(event, &self.events) {
-            Some(near) => {
-                let fault = fault.hint(format!("did you mean `{phase}_{near}`?"));
-                self.faults.push(if self.is_added_hook(&near) { fault.into_warning() } else { fault });
-            }
+            Some(near) => self.faults.push(fault.hint(format!("did you mean `{phase}_{near}`?"))),
             None if self.has_computed_events => {}
             // Another pack may emit it.
             None => self.faults.push(fault.suggest(event, &self.events).into_warning()),
         }
     }
 
-    /// A name that is near the engine's `destroy` may be in a pack written before it, so it stops no load.
-    fn is_added_hook(&self, name: &str) -> bool {
-        name.ends_with("destroy") && !self.linked.hooks.has_own_destroy
-    }
-
     fn check_helper(&mut self, declared: &Declared, is_rules: bool) {
         let (name, place) = (declared.name.as_str(), &declared.place);
-        self.faults.extend(names::function_fault(name, "a helper", place));
+        self.faults.extend(names::keyword_fault(name, "a helper", place));
         if self.definition.zones.iter().any(|zone| zone.name == name) {
             let fault =
                 place.error(format!("`{name}` cannot name a helper: it would hide the zone `{name}`"));
@@ -262,11 +260,8 @@ impl Linker<'_> {
         }
         let (own, other): (&[_], &[_]) =
             if is_rules { (&RULES_HOOKS, &CARD_HOOKS) } else { (&CARD_HOOKS, &RULES_HOOKS) };
-        let listening = self
-            .events
-            .iter()
-            .filter(|event| !self.is_added_hook(event))
-            .flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
+        let listening =
+            self.events.iter().flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
         let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
         let hooks: Vec<String> =
             own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();

@@ -17,6 +17,7 @@ mod meter;
 mod moves;
 mod names;
 pub mod operation;
+mod ordering;
 mod parse;
 mod players;
 mod relink;
@@ -30,7 +31,7 @@ use std::rc::Rc;
 use rhai::Engine;
 
 pub use call::LibraryCall;
-pub use hooks::{Hooks, Listeners};
+pub use hooks::{Hooks, Listeners, engines_event};
 pub use library::{clamped_index, clamped_span, exact_index, insertion_sort};
 pub use meter::{SMALL_BLOCK, copying_work};
 
@@ -44,12 +45,16 @@ pub struct Function {
     pub name: String,
     pub arity: usize,
     pub place: Place,
+    /// Where its closing brace ends, in its file.
+    pub end: usize,
     /// Whether the engine reads what it returns.
     pub has_result: bool,
     /// What has been seen of it, for `check` and `test`.
     seen: Cell<u8>,
     /// Whether a later pack's function of this name is in force in its place.
     pub is_overridden: bool,
+    /// For a hook of the rules, whether it runs before the cards' hooks of its name.
+    pub is_before_cards: bool,
     pub file: usize,
 }
 
@@ -111,7 +116,8 @@ impl Program {
         for file in (0..links.scripts.len()).filter(|&file| links.scripts[file].is_well_formed) {
             faults.extend(constants::evaluate(&engine, &links.scripts, file, &definition.texts).err());
         }
-        let link::Linked { functions, hooks } = linked;
+        let link::Linked { mut functions, mut hooks } = linked;
+        hooks.put_in_order(&links.scripts, &mut functions, faults);
         Self {
             functions,
             hooks,
@@ -139,6 +145,14 @@ impl Program {
         (given.clone().flatten().map(|text| text.name.clone()).collect(), given.clone().any(Option::is_none))
     }
 
+    /// Where a call has this text as an argument.
+    pub fn place_of_text(&self, text: &str) -> Option<Place> {
+        self.links.scripts.iter().find_map(|script| {
+            let mut literals = script.usage.calls.iter().flat_map(|call| &call.literals).flatten();
+            literals.find(|literal| literal.name == text).map(|literal| script.place_of(literal.position))
+        })
+    }
+
     /// Whether any script has this text, or a map with this key.
     pub fn mentions(&self, word: &str) -> bool {
         self.links.scripts.iter().any(|script| script.usage.words.contains(word))
@@ -157,9 +171,9 @@ impl Program {
         }
     }
 
-    /// Whether a script in `file` can call a function of one parameter by this name.
-    pub fn has_test(&self, file: usize, name: &str) -> bool {
-        self.links.names.of_script(file, name, 1).is_some()
+    /// Whether any script gives `move` a place that is not written as a number.
+    pub fn computes_places(&self) -> bool {
+        self.links.scripts.iter().any(|script| script.usage.computes_places)
     }
 
     fn place(&self, site: call::Site) -> Place {

@@ -76,7 +76,10 @@ impl Names {
 
     /// What `object.name(...)` means. The arity counts the object, which a function of the file gets as `this`.
     pub fn resolve_method(&self, file: usize, name: &str, arity: usize) -> Option<Callee> {
-        self.own(file, name, arity - 1).map(Callee::Own).or_else(|| self.built_in(name, arity))
+        let own = self.own(file, name, arity - 1).map(Callee::Own);
+        // Rhai picks by the object's type, so `map.keys()` is its own even where a zone is called `keys`.
+        let is_shared = self.zones.contains_key(name) && self.library.contains(&(name.to_owned(), arity));
+        own.or(is_shared.then_some(Callee::Library)).or_else(|| self.built_in(name, arity))
     }
 
     fn own(&self, file: usize, name: &str, arity: usize) -> Option<FunctionId> {
@@ -88,9 +91,10 @@ impl Names {
         overloads.rules.filter(|&(own_arity, _)| own_arity == arity).map(|(_, id)| id)
     }
 
-    /// The function of a script that this name means in `file`, if it means one.
-    pub fn of_script(&self, file: usize, name: &str, arity: usize) -> Option<FunctionId> {
-        self.own(file, name, arity).or_else(|| self.of_rules(name, arity))
+    /// Whether the engine or Rhai has a function of this name and arity, which content of that name then hides.
+    pub fn is_built_in(&self, name: &str, arity: usize) -> bool {
+        FUNCTIONS.iter().any(|function| function.name == name && function.params.len() == arity)
+            || self.library.contains(&(name.to_owned(), arity))
     }
 
     pub fn built_in(&self, name: &str, arity: usize) -> Option<Callee> {

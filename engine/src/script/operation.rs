@@ -30,6 +30,8 @@ macro_rules! declare {
             Contains,
             Show,
             Print,
+            /// Two values of different kinds were ordered, which is an error.
+            Misordered,
             $($($op,)*)*
         }
 

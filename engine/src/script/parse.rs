@@ -46,6 +46,7 @@ pub struct Declared {
     pub name: String,
     pub params: Vec<String>,
     pub place: Place,
+    pub end: usize,
 }
 
 /// The rules in the order that their hooks run, then the cards' scripts and the players'; and whether all the rules could be read.
@@ -206,6 +207,7 @@ impl Script {
                     header.rmatch_indices(name).find(|(at, _)| header[..*at].trim_end().ends_with("fn"));
                 Declared {
                     name: name.to_owned(),
+                    end: self.place_of(function.body.end_position()).span.end,
                     params: function.params.iter().map(ToString::to_string).collect(),
                     place: after_fn
                         .map_or(body.clone(), |(at, _)| Place::new(&self.source, at..at + name.len())),

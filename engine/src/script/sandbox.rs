@@ -7,7 +7,7 @@ use rhai::packages::{
 };
 use rhai::{ASTNode, Dynamic, Engine, Module, Shared};
 
-use super::{call, library, moves};
+use super::{call, library, moves, ordering};
 use crate::base::limits;
 
 thread_local! {
@@ -33,6 +33,7 @@ pub fn engine() -> Engine {
     engine.register_global_module(LIBRARY.with(Shared::clone));
     library::replace_unsafe_functions(&mut engine);
     moves::replace_moving_functions(&mut engine);
+    ordering::replace_operators(&mut engine);
     for keyword in ["eval", "try", "curry"] {
         engine.disable_symbol(keyword);
     }

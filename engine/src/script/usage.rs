@@ -52,6 +52,8 @@ pub struct Usage {
     /// The last name in what each `switch` looks at, where it has texts or numbers for cases.
     pub switches: Vec<Mention>,
     pub own_functions: FxHashSet<String>,
+    /// Whether it gives `move` a place that is not written as a number.
+    pub computes_places: bool,
 }
 
 /// The library's functions that change their first argument and give `()`.
@@ -273,6 +275,9 @@ impl Usage {
         if let (false, Some(first)) = (is_method, call.args.first()) {
             self.visit_change(first, Some(call));
         }
+        self.computes_places |= call.name == "move"
+            && call.args.len() + usize::from(is_method) == 3
+            && !matches!(call.args.last(), Some(Expr::IntegerConstant(..)));
         let literal = |arg: &Expr| match arg {
             Expr::StringConstant(text, position) => Some(mention(text, *position)),
             _ => None,

@@ -84,14 +84,20 @@ impl State {
         self.gaps.retain(|gap| gap.0 != zone);
         self.chance.shuffle(&mut self.zones[zone]);
         self.secrecy.has_shuffled = true;
-        self.lose_track(zone, rules.blind_to(zone));
-        for &card in self.zones[zone].iter().filter(|_| self.secrecy.has_face_down) {
-            let mixed = &mut self.cards[card];
-            self.observer.is_stale |= mixed.covered_from.overlaps(self.observer.seat);
-            mixed.known_by = mixed.known_by - mixed.covered_from;
-        }
+        self.mix_up(rules, zone, rules.everyone);
         if let Some(before) = before {
             redraw.shuffled(self, zone, &before);
+        }
+    }
+
+    /// `seats` can no longer tell which is which among the zone's cards that they do not see.
+    #[inline]
+    pub fn mix_up(&mut self, rules: &Ruleset, zone: ZoneId, seats: SeatSet) {
+        self.lose_track(zone, rules.blind_to(zone) & seats);
+        for &card in self.zones[zone].iter().filter(|_| self.secrecy.has_face_down) {
+            let mixed = &mut self.cards[card];
+            self.observer.is_stale |= (mixed.covered_from & seats).overlaps(self.observer.seat);
+            mixed.known_by = mixed.known_by - (mixed.covered_from & seats);
         }
     }
 

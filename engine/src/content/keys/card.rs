@@ -41,11 +41,7 @@ pub const KEYS: &[Key] = &[
     key("on_play", Text, "The body of that hook, with `card` and `target` at hand, in place of a script."),
     key("script", Text, "The name of a script in `scripts/<game>/cards/`, which several types may share."),
     key("never_played", Flag, "Whether `check` takes it as meant that this type is never played."),
-    key("reads_current", Flag, "Whether its `modify_` hooks see the results of others."),
 ];
-
-/// The keys from here on came after the first release, and so may also be the names of its users' params.
-pub const FIRST_LATER_KEY: &str = "on_play";
 
 pub const RANGE: &[Key] = &[key("min", Int, "The lowest value."), key("max", Int, "The highest value.")];
 

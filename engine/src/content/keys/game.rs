@@ -29,8 +29,8 @@ pub const KEYS: &[Key] = &[
     key("columns", Map(&Either(&[Text, Flag])), "Another name for a sheet's column, or `false` to drop it."),
     key("defaults", Table(DEFAULTS), "For every card type that sets none."),
     key("keywords", TEXTS, "The tags that are shown on a card, and that a silenced card loses."),
-    key("public_prompts", TEXTS, "Questions whose asking is no secret."),
-    key("reads_current", Flag, "Whether `modify_` hooks see each other's results."),
+        key("tabs", TEXTS, "The tabs of its workbooks to read. By default, every visible one that has a card header."),
+key("public_prompts", TEXTS, "Questions whose asking is no secret."),
     key("requires", Text, "The oldest Cardwright that the game needs, such as \"0.2\"."),
 ];
 

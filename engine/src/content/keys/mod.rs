@@ -7,6 +7,9 @@ mod schema;
 
 pub use schema::schema;
 
+use super::node::{Data, Node};
+use crate::base::diagnostic::{Diagnostic, Place};
+
 #[derive(Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
@@ -45,6 +48,29 @@ const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
     Key { name, shape, about }
 }
 
+impl Key {
+    /// Whether the value is of the kind that this key holds. No table counts, since it has a header of its own.
+    pub fn takes(&self, node: &Node) -> bool {
+        match (self.shape, &node.data) {
+            (Shape::OneOf(choices), Data::Text(text)) => choices.contains(&text.as_str()),
+            (Shape::Flag, Data::Bool(_))
+            | (Shape::Int | Shape::Count(..), Data::Int(_))
+            | (Shape::Text, Data::Text(_))
+            | (Shape::List(_), Data::List(_)) => true,
+            _ => false,
+        }
+    }
+}
+
 pub fn names(keys: &[Key]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
+}
+
+/// The error for a key or a column that an earlier release had, with the step that upgrades it.
+pub fn removed(key: &str, place: &Place) -> Option<Diagnostic> {
+    (key == "reads_current").then(|| {
+        place
+            .error("`reads_current` is no longer a key")
+            .hint("delete `reads_current`: inside a `modify_` hook, `current` is now always current")
+    })
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::grid::{Row, column_letters};
 use super::header::{Column, Renames};
-use super::{Sheet, header, row};
+use super::number::Number;
+use super::{Sheet, header};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::content::card_source::Defaults;
 use crate::content::names::lists;
@@ -17,30 +18,65 @@ const MAX_DOUBTS: usize = 5;
 type Tally<'a> = (usize, Vec<(&'a Row, &'a Place, &'a str)>);
 
 impl Sheet {
-    /// A warning for each row that is likely no card, or whose cells are likely out of place.
+    /// A fault for each row whose cells are likely out of place.
     pub fn odd_rows(&self) -> Vec<Diagnostic> {
-        let is_ragged = |row: &Row| row.width > self.width && row.cells.len() <= self.columns.len();
-        let is_mostly_even = 2 * self.rows.iter().filter(|row| is_ragged(row)).count() <= self.rows.len();
+        let is_long = |row: &Row| row.width > self.width && row.cells.len() <= self.columns.len();
+        let is_mostly_even = 2 * self.rows.iter().filter(|row| is_long(row)).count() <= self.rows.len();
         let warn = |row: &Row| {
-            let column = row.cells.iter().position(|cell| !cell.text.is_empty())?;
-            let cell = &row.cells[column];
-            let fault = if ["total", "totals", "sum", "subtotal", "grand total"]
-                .contains(&cell.text.to_lowercase().trim_end_matches(':'))
-            {
-                cell.place
-                    .warning(format!("`{}` is read as a card", cell.text))
-                    .hint("if this row adds up the others, move it to another sheet")
-            } else if is_ragged(row) && is_mostly_even {
-                let fault = cell
-                    .place
-                    .warning("this row has more cells than the header, so some may be in the wrong column");
-                fault.hint("put a cell with a comma in \"quotes\", or delete the comma at the end")
-            } else {
-                return None;
-            };
+            let (column, _) = row.filled().next()?;
+            let fault = row.cells[column]
+                .place
+                .warning("this row has more cells than the header, so some may be in the wrong column");
+            let fault = fault.hint("put a cell with a comma in \"quotes\", or delete the comma at the end");
             Some(fault.note(self.cell_name(row, column)))
         };
-        self.rows.iter().filter_map(warn).take(MAX_DOUBTS).collect()
+        let long = self.rows.iter().filter(|row| is_mostly_even && is_long(row)).filter_map(warn);
+        long.take(MAX_DOUBTS).chain(self.short_rows()).collect()
+    }
+
+    /// A row may stop short of its last, empty cells. But if it then lacks what every whole row has, or has a text
+    /// where they all have a number, a cell may be missing from its middle.
+    fn short_rows(&self) -> Vec<Diagnostic> {
+        let (whole, short): (Vec<&Row>, Vec<&Row>) =
+            self.rows.iter().partition(|row| row.width >= self.columns.len());
+        let short: Vec<&Row> = short.into_iter().filter(|row| row.filled().count() > 1).collect();
+        // Where every empty last cell is left out, the whole rows say nothing of which cells may be empty.
+        let is_habit = short.len() > 1 && whole.iter().all(|row| row.cells.len() >= self.columns.len());
+        if short.is_empty() || whole.len() < 2 {
+            return Vec::new();
+        }
+        let in_all = |test: fn(&str) -> bool| -> Vec<bool> {
+            let is_so = |index| whole.iter().all(|row| test(row.text(index)));
+            self.columns
+                .iter()
+                .enumerate()
+                .map(|(index, column)| column.name.is_some() && is_so(index))
+                .collect()
+        };
+        let (is_filled, is_numeric) =
+            (in_all(|text| !text.is_empty()), in_all(|text| Number::parse(text).is_some()));
+        let fault = |row: &&Row| {
+            let last = row.cells.len() - 1;
+            let is_shifted =
+                is_numeric[last] && row.text(last).chars().filter(|c| c.is_alphabetic()).count() > 1;
+            let lacking = (last + 1..self.columns.len()).find(|&index| is_filled[index] && !is_habit);
+            let column = is_shifted.then_some(last).or(lacking)?;
+            let (count, wanted) = (row.width, self.columns.len());
+            let start = row.cells[last].place.span.start;
+            let place = Place::new(&row.cells[last].place.source, start..row.end);
+            let padded = place.source.text[start..row.end].to_owned()
+                + &*char::from(self.delimiter).to_string().repeat(wanted - count);
+            let fault = place.error(format!(
+                "this row has {count} cells and the header {wanted}, so some may be in the wrong column"
+            ));
+            Some(
+                fault
+                    .hint("give it a cell for every column, empty ones too")
+                    .note(self.cell_name(row, column))
+                    .or_literally(padded),
+            )
+        };
+        short.iter().filter_map(fault).collect()
     }
 
     /// A warning for each row with only a name, among rows that mostly have more. It may head a section.
@@ -64,7 +100,10 @@ impl Sheet {
     pub fn missed_keys(&self, renames: &Renames, defaults: &Defaults) -> Vec<Diagnostic> {
         let lacks = |key: &str| !self.columns.iter().any(|column| column.name.as_deref() == Some(key));
         let warn = |(index, column): (usize, &Column)| {
-            let name = column.name.as_deref().filter(|name| !header::is_key(name) && !renames.has(column))?;
+            let name = column
+                .name
+                .as_deref()
+                .filter(|name| !header::is_key(name) && !renames.has(&column.header))?;
             let cells = self.rows.iter().filter_map(|row| Some(row.cells.get(index)?.text.as_str()));
             let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
             let mostly =
@@ -101,8 +140,8 @@ impl Sheet {
             for (index, (cell, column)) in row.cells.iter().zip(&self.columns).enumerate() {
                 if !cell.text.is_empty() && column.name.as_deref().is_some_and(|name| !header::is_key(name)) {
                     let (numbers, others) = texts.entry(index).or_default();
-                    match row::scalar(&cell.text) {
-                        Data::Int(_) => *numbers += 1,
+                    match self.notations[index].read(cell) {
+                        Ok(Data::Int(_)) | Err(_) => *numbers += 1,
                         _ => others.push((row, &cell.place, &cell.text)),
                     }
                 }

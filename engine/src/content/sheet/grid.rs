@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use crate::base::diagnostic::{Diagnostic, Place, Source};
+use crate::base::diagnostic::{Cause, Diagnostic, Place, Source};
 use crate::base::limits;
 
 #[derive(Clone)]
@@ -21,6 +21,19 @@ pub struct Row {
     pub cells: Vec<Cell>,
     /// How many cells the file gives it, empty ones too.
     pub width: usize,
+    /// Where it ends in the file.
+    pub end: usize,
+}
+
+impl Row {
+    pub fn text(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| &cell.text)
+    }
+
+    /// Each cell that is not empty, with its column.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().map(|cell| cell.text.as_str()).enumerate().filter(|(_, text)| !text.is_empty())
+    }
 }
 
 /// "A", "Z", "AA".
@@ -33,7 +46,7 @@ pub fn column_letters(column: usize) -> String {
 pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Option<Diagnostic>) {
     let (text, mut reader) = (source.text.as_bytes(), ReaderBuilder::new().delimiter(delimiter).build());
     let (mut rows, mut row, mut buffer) =
-        (Vec::new(), Row { number: 1, cells: Vec::new(), width: 0 }, vec![0; text.len() + 1]);
+        (Vec::new(), Row { number: 1, cells: Vec::new(), width: 0, end: 0 }, vec![0; text.len() + 1]);
     let (mut at, mut start, mut filled, mut column) = (0, 0, 0, 0);
     while rows.len() < count {
         let (result, read, written) = reader.read_field(&text[at..], &mut buffer[filled..]);
@@ -64,13 +77,20 @@ pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Opt
         }
         // Such a cell as `"Lucky" Jim` means its quotes.
         let unquoted = if is_misquoted { raw.into() } else { String::from_utf8_lossy(&buffer[..filled]) };
+        row.end = place.span.end;
         let cell = Cell { text: unquoted.trim().to_owned(), place };
-        if !cell.text.is_empty() {
+        // Checkboxes may be filled down to the very end of the sheet.
+        let is_filler = row.number > limits::SHEET_ROWS && super::value::flag(&cell.text) == Some(false);
+        if !cell.text.is_empty() && !is_filler {
             if row.number > limits::SHEET_ROWS || column >= limits::SHEET_COLUMNS {
                 let fault = cell
                     .place
-                    .error(format!("this sheet has more than the limit of {}", super::size_limits()));
-                return (rows, Some(fault));
+                    .error(format!("this sheet has more than the limit of {}", super::size_limits()))
+                    .because(Cause::Limit);
+                return (
+                    rows,
+                    Some(fault.note(format!("row {}, column {}", row.number, column_letters(column)))),
+                );
             }
             row.cells.resize(column, Cell { text: String::new(), place: cell.place.clone() });
             row.cells.push(cell);
@@ -78,7 +98,7 @@ pub fn read(source: &Arc<Source>, delimiter: u8, count: usize) -> (Vec<Row>, Opt
         row.width = column + 1;
         (start, filled, column) = (at, 0, if ends_row { 0 } else { column + 1 });
         if ends_row {
-            let next = Row { number: row.number + 1, cells: Vec::new(), width: 0 };
+            let next = Row { number: row.number + 1, cells: Vec::new(), width: 0, end: 0 };
             rows.extend(Some(std::mem::replace(&mut row, next)).filter(|row| !row.cells.is_empty()));
         }
     }

@@ -2,11 +2,12 @@
 
 use super::grid::{Cell, Row, column_letters};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::content::names;
+use crate::content::card_source::Defaults;
 use crate::content::node::{Data, Node, Reader};
+use crate::content::{keys, names};
 
 /// The columns that are keys of a card type, with their other names. Any other column is a param.
-const KEYS: [(&str, &[&str]); 13] = [
+const KEYS: [(&str, &[&str]); 12] = [
     ("id", &[]),
     ("label", &["name"]),
     ("about", &["text", "description"]),
@@ -19,8 +20,9 @@ const KEYS: [(&str, &[&str]); 13] = [
     ("script", &[]),
     ("active_in", &[]),
     ("never_played", &[]),
-    ("reads_current", &[]),
 ];
+/// Headers that mean the label in a sheet that has no other.
+const TITLES: [&str; 4] = ["title", "card_name", "card_title", "card"];
 /// Words that may mean copies, and may be a param.
 const QUANTITIES: &str = "amount amt anzahl cantidad cards copy deck dupes duplicates duplication frequency \
     how_many num number qnt qtty quant quantite total x";
@@ -29,9 +31,19 @@ const QUANTITIES: &str = "amount amt anzahl cantidad cards copy deck dupes dupli
 #[derive(Default)]
 pub struct Renames(pub Vec<(String, Option<String>, Place)>);
 
+/// How a header names its cards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Naming {
+    None,
+    ByTitle,
+    Plain,
+}
+
 pub struct Column {
     /// A key, `look.KEY` or a param. `None` if it is dropped.
     pub name: Option<String>,
+    /// The same for a key whose cells are all empty, which then takes no part but to clear an earlier pack's.
+    pub meaning: Option<String>,
     pub header: Cell,
 }
 
@@ -61,11 +73,11 @@ impl Renames {
         Self(renames)
     }
 
-    pub fn has(&self, column: &Column) -> bool {
-        self.0.iter().any(|(old, ..)| *old == folded(&column.header.text))
+    pub fn has(&self, header: &Cell) -> bool {
+        self.0.iter().any(|(old, ..)| *old == folded(&header.text))
     }
 
-    fn meaning(&self, header: &str) -> Option<String> {
+    pub fn meaning(&self, header: &str) -> Option<String> {
         let header = folded(header);
         let name =
             self.0.iter().find(|(old, ..)| *old == header).map_or(Some(header), |(_, new, _)| new.clone())?;
@@ -78,34 +90,60 @@ impl Renames {
             .filter(|name| !name.is_empty())
     }
 
-    /// How much a row looks like a header: whether it names the cards, and how many columns it has.
+    /// How much a row looks like a header: how plainly it names the cards, and how many columns it has.
     /// A title such as `Name:, Pond, Version:, 2` has cells that no header would.
-    pub fn likeness(&self, row: &Row) -> (bool, usize) {
-        let names_cards =
-            |cell: &Cell| self.meaning(&cell.text).is_some_and(|name| name == "label" || name == "id");
+    pub fn likeness(&self, row: &Row) -> (Naming, usize) {
+        let naming = |cell: &Cell| match self.meaning(&cell.text).as_deref() {
+            Some("label" | "id") => Naming::Plain,
+            Some(name) if TITLES.contains(&name) && !cell.text.ends_with(':') => Naming::ByTitle,
+            _ => Naming::None,
+        };
         let is_odd = |cell: &Cell| cell.text.ends_with(':') || cell.text.parse::<i64>().is_ok();
-        let filled = row.cells.iter().filter(|cell| !cell.text.is_empty()).count();
+        let odd = row.cells.iter().filter(|cell| is_odd(cell)).count();
         (
-            row.cells.iter().any(names_cards),
-            filled.saturating_sub(2 * row.cells.iter().filter(|cell| is_odd(cell)).count()),
+            row.cells.iter().map(naming).max().unwrap_or(Naming::None),
+            row.filled().count().saturating_sub(2 * odd),
         )
     }
 
-    pub fn columns(&self, header: &Row, body: &[Row], faults: &mut Vec<Diagnostic>) -> Vec<Column> {
+    /// What each cell of a header means. A title is the label, unless the sheet or the game's defaults have one.
+    fn meanings(&self, header: &Row, defaults: &Defaults) -> Vec<Option<String>> {
+        let mut names: Vec<_> = header.cells.iter().map(|cell| self.meaning(&cell.text)).collect();
+        let is_named = |index: usize, wanted: &str| {
+            names[index].as_deref() == Some(wanted) && (wanted == "label" || !self.has(&header.cells[index]))
+        };
+        let find = |wanted: &str| (0..names.len()).find(|&index| is_named(index, wanted));
+        if let (None, None, Some(title)) =
+            (find("label"), defaults.label(), TITLES.into_iter().find_map(find))
+        {
+            names[title] = Some("label".to_owned());
+        }
+        names
+    }
+
+    pub fn columns(
+        &self,
+        header: &Row,
+        body: &[Row],
+        defaults: &Defaults,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Vec<Column> {
         let mut columns = Vec::<Column>::new();
-        for (index, cell) in header.cells.iter().enumerate() {
+        for (index, (cell, meaning)) in header.cells.iter().zip(self.meanings(header, defaults)).enumerate() {
             let is_empty =
                 body.iter().all(|row| row.cells.get(index).is_none_or(|cell| cell.text.is_empty()));
-            let mut name = self.meaning(&cell.text);
+            let place = format!("row {}, column {}", header.number, column_letters(index));
+            let removed = meaning.as_ref().and_then(|name| keys::removed(name, &cell.place));
+            let mut name = meaning.clone().filter(|_| removed.is_none());
+            faults.extend(removed.map(|fault| fault.note(place.clone())));
             let twin = columns.iter().find(|other| name.is_some() && other.name == name);
             let fault = match (&name, twin) {
                 (Some(name), Some(twin)) => Some(
                     cell.place
                         .error(format!("`{}` and `{}` both mean `{name}`", twin.header.text, cell.text)),
                 ),
-                (Some(name), None) if !is_key(name) => {
-                    names::field_fault(name, "a param", names::CARD_PROPERTIES, &cell.place)
-                }
+
+                (Some(name), None) if !is_key(name) => names::field_fault(name, "a param", &cell.place),
                 _ => None,
             };
             if fault.is_some() || is_empty && name.as_deref().is_some_and(is_key) {
@@ -116,7 +154,6 @@ impl Renames {
                 cell.text,
                 if cell.text == "#" { "copies" } else { "new_name" }
             );
-            let place = format!("row {}, column {}", header.number, column_letters(index));
             faults.extend(fault.filter(|_| !is_empty).map(|fault| fault.hint(mend).note(place.clone())));
             if cell.text.is_empty() && !is_empty {
                 let fault = cell
@@ -124,11 +161,11 @@ impl Renames {
                     .warning(format!("column {} has no header, so it is ignored", column_letters(index)));
                 faults.push(fault.hint("give it a header, or delete it").note(place));
             }
-            columns.push(Column { name, header: cell.clone() });
+            columns.push(Column { name, meaning, header: cell.clone() });
         }
         faults
             .extend(self.missed_quantity(&columns).map(|fault| fault.note(format!("row {}", header.number))));
-        faults.extend(missed_label(&columns).map(|fault| fault.note(format!("row {}", header.number))));
+
         columns
     }
 
@@ -148,7 +185,7 @@ impl Renames {
         let (index, column) = columns
             .iter()
             .enumerate()
-            .find(|(_, column)| column.name.as_deref().is_some_and(may_be) && !self.has(column))?;
+            .find(|(_, column)| column.name.as_deref().is_some_and(may_be) && !self.has(&column.header))?;
         let (Cell { text, place }, name) = (&column.header, column.name.as_ref()?);
         let fault = place.warning(format!(
             "column {}, `{text}`, is read as a param, and each card has one copy",
@@ -158,18 +195,4 @@ impl Renames {
             "under [columns] in game.toml, say which it is: {text:?} = \"copies\" or {text:?} = \"{name}\""
         )))
     }
-}
-
-/// With only an `id`, that would quietly be the label too.
-fn missed_label(columns: &[Column]) -> Option<Diagnostic> {
-    let named =
-        |fits: fn(&str) -> bool| columns.iter().position(|column| column.name.as_deref().is_some_and(fits));
-    let index = named(|name| matches!(name, "card" | "title" | "card_name" | "card_title"))
-        .filter(|_| named(|name| name == "label").is_none() && named(|name| name == "id").is_some())?;
-    let Cell { text, place } = &columns[index].header;
-    let fault = place.warning(format!(
-        "column {}, `{text}`, is read as a param, and not as the label",
-        column_letters(index)
-    ));
-    Some(fault.hint(format!("under [columns] in game.toml, write {text:?} = \"label\"")))
 }

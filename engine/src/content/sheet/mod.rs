@@ -6,7 +6,11 @@
 mod doubts;
 mod grid;
 mod header;
+mod number;
 mod row;
+pub mod tabs;
+mod totals;
+mod value;
 pub mod xlsx;
 
 use std::cmp::Reverse;
@@ -14,12 +18,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use grid::{Row, column_letters};
-use header::Column;
 pub use header::Renames;
+use header::{Column, Naming};
+use value::Notation;
 
 use super::card_source::{CardSource, Defaults};
 use super::definition::Definition;
-use crate::base::diagnostic::{Diagnostic, Source};
+use crate::base::diagnostic::{Cause, Diagnostic, Source};
 use crate::base::limits;
 use crate::base::wording::grouped;
 
@@ -31,11 +36,37 @@ pub struct Sheet {
     rows: Vec<Row>,
     /// How many cells the file gives the header, empty ones too.
     width: usize,
+    delimiter: u8,
+    /// For each column.
+    notations: Vec<Notation>,
+    /// What only `check` says of it.
+    pub lints: Vec<Diagnostic>,
 }
 
 fn size_limits() -> String {
     let (rows, mebibytes) = (grouped(limits::SHEET_ROWS as u64), limits::SHEET_BYTES >> 20);
     format!("{rows} rows, {} columns or {mebibytes} MiB", limits::SHEET_COLUMNS)
+}
+
+/// The delimiter, the row that is most like a header, and the fault that ended the search early, if one did.
+/// Files are often named for one delimiter and saved with another, so the best header decides.
+fn find_header(source: &Arc<Source>, renames: &Renames) -> (u8, Option<(Naming, Row)>, Option<Diagnostic>) {
+    let (mut best, mut stopped) = (None, None);
+    for delimiter in [b'\t', b';', b','] {
+        let (top, fault) = grid::read(source, delimiter, TOP_ROWS);
+        // With the wrong delimiter, any quoted cell looks as if it were never closed.
+        stopped = stopped.or(fault.filter(|fault| fault.0.cause == Cause::Limit));
+        for row in top {
+            let rank = (renames.likeness(&row), Reverse(row.number));
+            if best.as_ref().is_none_or(|(best, _, _)| rank >= *best) {
+                best = Some((rank, delimiter, row));
+            }
+        }
+    }
+    match best {
+        Some((((naming, _), _), delimiter, row)) => (delimiter, Some((naming, row)), stopped),
+        None => (b',', None, stopped),
+    }
 }
 
 impl Sheet {
@@ -46,25 +77,39 @@ impl Sheet {
         defaults: &Defaults,
         faults: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        // Files are often named for one delimiter and saved with another, so the best header decides.
-        let header_with = |delimiter: u8| {
-            let top = grid::read(source, delimiter, TOP_ROWS).0;
-            let best =
-                top.iter().enumerate().map(|(index, row)| (renames.likeness(row), Reverse(index))).max();
-            (best, delimiter)
+        let (delimiter, header) = match find_header(source, renames) {
+            (delimiter, Some((naming, header)), _) if naming > Naming::None => (delimiter, header),
+            (_, _, Some(fault)) => {
+                faults.push(fault);
+                return None;
+            }
+            (delimiter, found, None) => (delimiter, found.filter(|_| defaults.label().is_some())?.1),
         };
-        let (best, delimiter) =
-            [b'\t', b';', b','].map(header_with).into_iter().max_by_key(|(best, _)| *best)?;
-        let (_, Reverse(index)) =
-            best.filter(|((names_cards, _), _)| *names_cards || defaults.label().is_some())?;
-        let (mut rows, fault) = grid::read(source, delimiter, usize::MAX);
+        let (mut body, fault) = grid::read(source, delimiter, usize::MAX);
         faults.extend(fault);
-        let (mut body, header) = (rows.split_off(index + 1), rows.pop()?);
         // Some lists repeat the header above each section.
-        body.retain(|row| {
-            !row.cells.iter().map(|cell| &cell.text).eq(header.cells.iter().map(|cell| &cell.text))
-        });
-        Some(Self { columns: renames.columns(&header, &body, faults), rows: body, width: header.width })
+        body.retain(|row| row.number > header.number && !row.filled().eq(header.filled()));
+        let (columns, width) = (renames.columns(&header, &body, defaults, faults), header.width);
+        let mut sheet =
+            Self { columns, rows: body, width, delimiter, notations: Vec::new(), lints: Vec::new() };
+        sheet.drop_filler();
+        sheet.lints = sheet.drop_totals(faults);
+        sheet.notations =
+            (0..sheet.columns.len()).map(|column| Notation::of(&sheet.rows, column, delimiter)).collect();
+        Some(sheet)
+    }
+
+    fn column_of(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name.as_deref() == Some(name))
+    }
+
+    fn name_column(&self) -> Option<usize> {
+        self.column_of("label").or(self.column_of("id"))
+    }
+
+    /// What its columns mean, empty ones too.
+    pub fn meanings(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter_map(|column| column.meaning.as_deref())
     }
 
     /// The names of its params.

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use super::Sheet;
 use super::grid::{Cell, Row};
 use super::header::is_key;
+use super::value::is_error;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::wording::nearest;
-use crate::content::card_source::{CardSource, Defaults};
+use crate::content::card_source::{CardSource, Defaults, SourceCell};
 use crate::content::definition::Definition;
 use crate::content::look::Symbol;
 use crate::content::names::as_id;
 use crate::content::node::{Data, Node};
-
-const FORMULA_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+use crate::content::template::NumberFormat;
 
 pub fn card_source(
     sheet: &Sheet,
@@ -27,7 +27,12 @@ pub fn card_source(
     let mut source = CardSource::new(String::new(), path, root);
     let (mut id, mut label) = (None, None);
     for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
-        source.cells.push((cell.place.span.clone(), sheet.cell_name(row, index)));
+        let meaning = sheet.columns.get(index).and_then(|column| column.name.clone());
+        source.cells.push(SourceCell {
+            place: cell.place.clone(),
+            name: sheet.cell_name(row, index),
+            meaning,
+        });
         let Some(column) = sheet.columns.get(index) else {
             let fault = cell.place.error("this cell lies beyond the last header");
             source
@@ -39,7 +44,11 @@ pub fn card_source(
         source.faults.extend(formula_fault(cell));
         let node = |data| Node { data, place: cell.place.clone() };
         let symbols = if name == "about" { &game.symbols[..] } else { &[] };
-        let mut template = || Data::Text(with_literal_braces(cell, fields, symbols, &mut source.faults));
+        let template = |faults| Data::Text(with_literal_braces(cell, fields, symbols, faults));
+        let value = |cell: &Cell, faults: &mut Vec<Diagnostic>| {
+            // The stand-in suits any column of numbers, so that the one fault does not bring others.
+            sheet.notations[index].read(cell).map_err(|fault| faults.push(fault)).unwrap_or(Data::Int(0))
+        };
         let (key, data) = match name {
             "id" => {
                 id = Some(cell);
@@ -47,22 +56,35 @@ pub fn card_source(
             }
             "label" => {
                 label = Some(cell);
-                (name.to_owned(), template())
+                (name.to_owned(), template(&mut source.faults))
             }
             "copies" => {
-                (name.to_owned(), scalar(cell.text.trim_matches(['x', 'X', '×', ' '])).int_or(&cell.text))
+                let bare =
+                    Cell { text: cell.text.trim_matches(['x', 'X', '×', ' ']).to_owned(), ..cell.clone() };
+                (name.to_owned(), value(if bare.text.is_empty() { cell } else { &bare }, &mut source.faults))
             }
             "tags" | "active_in" => {
                 let words = cell.text.split([',', ';', '\n']).map(str::trim).filter(|word| !word.is_empty());
                 (name.to_owned(), Data::List(words.map(|word| node(Data::Text(word.to_owned()))).collect()))
             }
             "on_play" | "script" => (name.to_owned(), Data::Text(cell.text.clone())),
-            _ if name == "about" || name.starts_with("look.") => (name.to_owned(), template()),
-            _ if is_key(name) => (name.to_owned(), scalar(&cell.text)),
-            _ if game.card_values.iter().any(|value| *game.texts.get(value.name) == *name) => {
-                (format!("values.{name}"), scalar(&cell.text))
+            _ if name == "about" || name.starts_with("look.") => {
+                (name.to_owned(), template(&mut source.faults))
             }
-            _ => (format!("params.{name}"), Data::List(vec![node(scalar(&cell.text))])),
+            _ if is_key(name) => (name.to_owned(), value(cell, &mut source.faults)),
+            _ => {
+                let data = value(cell, &mut source.faults);
+                if let Data::Int(number) = data {
+                    source
+                        .formats
+                        .extend(NumberFormat::of(number, &cell.text).map(|format| (name.to_owned(), format)));
+                }
+                if game.card_values.iter().any(|value| *game.texts.get(value.name) == *name) {
+                    (format!("values.{name}"), data)
+                } else {
+                    (format!("params.{name}"), Data::List(vec![node(data)]))
+                }
+            }
         };
         source.root.insert(&key, node(data));
     }
@@ -83,39 +105,19 @@ pub fn card_source(
                 .hint("name the card, give it an `id`, or delete the row"),
         ),
     }
-    if let (Some(id), None, None) = (id, label, defaults.label()) {
-        source.root.insert(
-            "label",
-            Node { data: Data::Text(id.text.replace(['{', '}'], "")), place: id.place.clone() },
-        );
-    }
+    source.label_from_id = id
+        .filter(|_| defaults.label().is_none())
+        .map(|id| Node { data: Data::Text(id.text.replace(['{', '}'], "")), place: id.place.clone() });
     source
 }
 
-/// An integer or a boolean as spreadsheets write them, or else the text.
-pub fn scalar(text: &str) -> Data {
-    let signed = text.replace('−', "-");
-    let whole =
-        [".0", ".00", ",0", ",00"].iter().find_map(|zeros| signed.strip_suffix(zeros)).unwrap_or(&signed);
-    match (whole.parse(), text.to_lowercase().parse()) {
-        (Ok(number), _) => Data::Int(number),
-        (_, Ok(flag)) => Data::Bool(flag),
-        _ => Data::Text(text.to_owned()),
-    }
-}
-
-impl Data {
-    fn int_or(self, text: &str) -> Self {
-        if matches!(self, Self::Int(_)) { self } else { Self::Text(text.to_owned()) }
-    }
-}
-
 fn formula_fault(Cell { text, place }: &Cell) -> Option<Diagnostic> {
-    if FORMULA_ERRORS.contains(&text.as_str()) {
+    if is_error(text) {
         return Some(
             place
                 .error(format!("this cell's formula gave {text}"))
-                .hint("mend the formula, and save the sheet"),
+                .hint("mend the formula, and save the sheet")
+                .or_literally(""),
         );
     }
     text.strip_prefix('=')

@@ -18,7 +18,7 @@ use crate::base::error::Error;
 use crate::base::limits;
 use crate::bots::Player;
 use crate::observe::event::Event;
-use crate::observe::narration::{LOG_FORMAT, transcript};
+use crate::observe::narration::transcript;
 use crate::observe::view::Item;
 use crate::play::session::Session;
 use crate::rules::Ruleset;
@@ -53,8 +53,8 @@ pub fn capture(game: &Session, turn: Option<u32>) -> Result<Captured, Error> {
         )));
     }
     let played = played.map_err(Error::Content)?;
-    let snapshot = played.first_fault().is_none().then(|| Snapshot::of(&played.log_in(LOG_FORMAT)));
-    Ok(Captured { toml, snapshot, transcript: played.log_in(1), has_fallen_back })
+    let snapshot = played.first_fault().is_none().then(|| Snapshot::of(&played.written_story()));
+    Ok(Captured { toml, snapshot, transcript: super::snapshot::line_by_line(&played), has_fallen_back })
 }
 
 /// The shortest scenario that is found to end in `fault`, which these players meet with this seed.

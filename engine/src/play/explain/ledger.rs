@@ -75,6 +75,7 @@ impl Machine<'_> {
         let before = written.and_then(|name| Some((name, self.stored_item(target, name)?)));
         let author = (written.is_some() || args.op == Op::Buff).then(|| self.author(seat)).flatten();
         let reads = if self.calls.frames.len() == 1 { self.reads_of(args) } else { Vec::new() };
+        self.calls.secrets.is_hidden_from_ledger |= self.reads_a_secret(seat, args);
         let result = self.apply(args.op, args)?;
         let Some(mut ledger) = self.ledger.take() else { return Ok(result) };
         ledger.reads.iter_mut().for_each(|all| all.extend(&reads));
@@ -137,8 +138,51 @@ impl Machine<'_> {
         let card = frames.last().and_then(|frame| frame.card);
         is_seen.then(|| Author {
             name: card.map_or_else(|| "the rules".to_owned(), |(card, _)| self.plain_label(card)),
-            place: self.rules.program.place_of_operation(),
+            // Which line ran may tell the secret that it was chosen by.
+            place: self
+                .rules
+                .program
+                .place_of_operation()
+                .filter(|_| !self.calls.secrets.is_hidden_from_ledger),
         })
+    }
+
+    /// Whether the operation's result may depend on something that `seat` does not know.
+    fn reads_a_secret(&self, seat: Seat, args: &Args) -> bool {
+        let has_hidden_card = |value: Value| {
+            let cards = match value {
+                Value::Zone(zone) => self.state.zone(zone).iter().map(|&card| Value::Card(card)).collect(),
+                other => self.items_of(other).unwrap_or_else(|| vec![other]),
+            };
+            cards.iter().any(|card| matches!(*card, Value::Card(card) if !self.state.knows(seat, card)))
+        };
+        match (args.op, args.values[0], args.values[1]) {
+            (Op::Random, ..) => true,
+            (
+                Op::Choose | Op::ChooseMany | Op::ChooseGroup | Op::ChooseGroupOrNone | Op::Abilities,
+                asked,
+                _,
+            ) => asked != Value::Seat(seat),
+            (Op::Get(name), target @ Value::Seat(_), _)
+            | (Op::Current, target @ Value::Seat(_), Value::Text(name)) => !self.is_known(seat, target, name),
+            (Op::Contains, _, card) | (Op::Get(_) | Op::Show, card @ Value::Card(_), _) => {
+                has_hidden_card(card)
+            }
+            (
+                Op::Current
+                | Op::Sum
+                | Op::Highest
+                | Op::Lowest
+                | Op::IsSilenced
+                | Op::Pile
+                | Op::Playable
+                | Op::Groups
+                | Op::HasGroup,
+                cards,
+                _,
+            ) => has_hidden_card(cards),
+            _ => false,
+        }
     }
 
     fn reads_of(&self, args: &Args) -> Vec<Read> {

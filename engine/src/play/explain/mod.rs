@@ -244,8 +244,7 @@ impl Explainer<'_, '_> {
             let new = buff.applied_to(value);
             note(&mut value, new, &format!("a buff from {}, {lasts}", author.name), author.place.as_ref());
         }
-        for hook in self.known_hooks(name) {
-            let Ok(new) = self.world.aside(|machine| machine.modify(hook, target, value)) else { continue };
+        for (hook, new) in self.known_steps(target, name, value) {
             let by = hook.card.map_or_else(|| "the rules".to_owned(), |(card, _)| self.name_of(card));
             note(&mut value, new, &by, Some(&rules.program.functions[hook.function].place));
         }
@@ -254,10 +253,14 @@ impl Explainer<'_, '_> {
         (current, lines)
     }
 
-    fn known_hooks(&mut self, name: Text) -> Vec<Frame> {
-        let mut hooks = self.world.aside(|machine| machine.modifier_hooks(name)).unwrap_or_default();
-        hooks.retain(|hook| hook.card.is_none_or(|(card, _)| self.world.state.knows(self.ledger.seat, card)));
-        hooks
+    /// What each hook that the seat knows of makes of the value.
+    fn known_steps(&mut self, target: Value, name: Text, value: Value) -> Vec<(Frame, Value)> {
+        let Ok(mut modifiers) = self.world.aside(|machine| machine.modifiers(name)) else {
+            return Vec::new();
+        };
+        let is_known = |(card, _)| self.world.state.knows(self.ledger.seat, card);
+        modifiers.hooks.retain(|hook| hook.card.is_none_or(is_known));
+        self.world.evaluate_step_by_step(&modifiers, target, value)
     }
 
     fn name_of(&mut self, card: CardId) -> String {

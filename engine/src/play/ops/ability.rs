@@ -41,7 +41,9 @@ impl Machine<'_> {
             let seat = rules.seat_name(machine.actor(card)).to_owned();
             Ok(Event::Use { seat, card: machine.shown(card)?, ability: hooks.name.replace('_', " ") })
         })?;
+        let secrets = self.show_action(card);
         self.call(hook, &[])?;
+        self.calls.secrets = secrets;
         self.rest()
     }
 

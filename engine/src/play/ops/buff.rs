@@ -39,6 +39,7 @@ impl Machine<'_> {
             let buff = Buff { target, name, amount, source, duration };
             let line = self.when_logging(|machine| machine.buff_line(&buff))?;
             self.state.add_buff(self.rules, buff);
+            self.forget_last_known(target, Some(name));
             if let Some(mut line) = line {
                 if let (Some(shown), Value::Card(card)) = (&mut line.card, target) {
                     shown.known_by = self.state.viewers(card);

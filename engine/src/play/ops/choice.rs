@@ -169,6 +169,8 @@ impl Machine<'_> {
     fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
         self.state
             .count_answer(self.ask.seat, if self.ask.form == Form::Many { picks.len() as u64 } else { 1 });
+        self.calls.secrets.note_asked(self.ask.seat);
+        self.calls.secrets.note_pick(&self.ask.options, self.rules.everyone - SeatSet::only(self.ask.seat));
         let pick = picks.last().map_or(Value::None, |&pick| self.ask.options[pick]);
         self.last_picks[self.ask.seat.index()] = (self.steps, pick, self.ask.answers_in_step + 1);
         if self.journal.starts_at_answer == self.questions {
@@ -229,6 +231,7 @@ impl Machine<'_> {
             if options.len() == 0 {
                 return Ok(Value::None);
             }
+            self.calls.secrets.note_pick(self.heap.items(options), self.rules.everyone);
             let index = self.roll(options.len() as u64, options) as usize;
             return Ok(self.heap.items(options)[index]);
         }
@@ -236,6 +239,7 @@ impl Machine<'_> {
         if low > high {
             return fail(format!("`random` has no number from {low} up to {high}"));
         }
+        self.calls.secrets.unknown_to = self.rules.everyone;
         Ok(Value::Int(low.wrapping_add_unsigned(self.roll(high.abs_diff(low).saturating_add(1), Run::EMPTY))))
     }
 

@@ -150,6 +150,7 @@ impl Machine<'_> {
         self.unstack(card)?;
         let before = self.when_logging(|machine| machine.shown(card))?;
         self.state.transform(self.rules, card, card_type, &params);
+        self.forget_last_known(Value::Card(card), None);
         if let Some(before) = before {
             let before = before.for_seats(self.state.viewers(card));
             self.log(|machine| Ok(Event::Transform { card: before, into: machine.shown(card)? }))?;

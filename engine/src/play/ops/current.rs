@@ -1,46 +1,53 @@
 //! A current value: the stored one, after its buffs and then its `modify_` hooks.
 
+use smallvec::SmallVec;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::CardId;
 use crate::base::value::{Text, Value};
 use crate::content::definition::same_kind;
 use crate::play::call::Frame;
 use crate::play::machine::Machine;
-use crate::play::ops::event::Audience;
 use crate::script::Listeners;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
 
-/// A value's name, with its `modify_` hooks and the cards that have them now.
-pub struct Modifiers<'a> {
-    name: Text,
-    hooks: Option<(&'a Listeners, Audience)>,
+/// A value's name, with the `modify_` hooks that it goes through now, in order.
+pub struct Modifiers {
+    pub name: Text,
+    pub hooks: SmallVec<[Frame; 4]>,
 }
 
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     #[inline(always)]
-    pub fn modifiers(&mut self, name: Text) -> Outcome<Modifiers<'a>> {
+    pub fn modifiers(&mut self, name: Text) -> Outcome<Modifiers> {
         // Whether any card modifies the value is itself something that a script learns of the cards.
         self.look();
-        let hooks = match self.rules.program.hooks.modifiers.get(&name) {
-            Some(listeners) if !self.calls.sees_stored => Some((listeners, self.audience(listeners)?)),
-            _ => None,
-        };
-        Ok(Modifiers { name, hooks })
+        let mut modifiers = Modifiers { name, hooks: SmallVec::new() };
+        if let Some(listeners) = self.rules.program.hooks.modifiers.get(&name) {
+            self.find_modifiers(listeners, &mut modifiers)?;
+        }
+        Ok(modifiers)
+    }
+
+    fn find_modifiers(&mut self, listeners: &Listeners, modifiers: &mut Modifiers) -> Outcome<()> {
+        let (first, last) = listeners.around_cards();
+        modifiers.hooks.extend(first.iter().copied().map(Frame::of_rules));
+        for card in self.audience(listeners)? {
+            modifiers.hooks.extend(self.hook_of(listeners, card));
+        }
+        modifiers.hooks.extend(last.iter().copied().map(Frame::of_rules));
+        Ok(())
     }
 
     #[inline(always)]
     pub fn modified(&mut self, modifiers: &Modifiers, target: Value, stored: Value) -> Outcome {
+        if let Some(value) = self.last_known(target, modifiers.name) {
+            return Ok(value);
+        }
         let value =
             if self.state.buffs().is_empty() { stored } else { self.buffed(target, modifiers.name, stored) };
-        match &modifiers.hooks {
-            Some((listeners, audience)) => self.run_modifiers(listeners, audience, target, value),
-            None if self.calls.sees_stored => {
-                self.watch_stored_read(target, modifiers.name, stored, value);
-                Ok(value)
-            }
-            None => Ok(value),
-        }
+        if modifiers.hooks.is_empty() { Ok(value) } else { self.evaluate(modifiers, target, value) }
     }
 
     fn buffed(&mut self, target: Value, name: Text, stored: Value) -> Value {
@@ -49,56 +56,15 @@ impl<'a> Machine<'a> {
         own.fold(stored, |value, buff| buff.applied_to(value))
     }
 
-    fn run_modifiers(
-        &mut self,
-        listeners: &Listeners,
-        audience: &[CardId],
-        target: Value,
-        mut value: Value,
-    ) -> Outcome {
-        for &function in &listeners.rules {
-            value = self.modify(Frame::of_rules(function), target, value)?;
-        }
-        for &card in audience {
-            if let Some(hook) = self.hook_of(listeners, card) {
-                value = self.modify(hook, target, value)?;
-            }
-        }
-        Ok(value)
-    }
-
-    /// The hooks that a current value goes through, in order.
-    pub fn modifier_hooks(&mut self, name: Text) -> Outcome<Vec<Frame>> {
-        let Some((listeners, audience)) = self.modifiers(name)?.hooks else { return Ok(Vec::new()) };
-        let of_cards = audience.iter().filter_map(|&card| self.hook_of(listeners, card));
-        Ok(listeners.rules.iter().map(|&function| Frame::of_rules(function)).chain(of_cards).collect())
-    }
-
     #[inline(always)]
-    pub fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
-        // A hook is left out of the values that it reads, so that two that read each other come to an end.
-        if self.calls.reader.is_some() && self.calls.frames.contains(&hook) {
-            return Ok(value);
-        }
+    pub(super) fn modify(&mut self, hook: Frame, target: Value, value: Value) -> Outcome {
         let value = self.for_script(value);
-        self.calls.sees_stored = self.reads_current(hook) != Some(true);
-        let result = self.read(hook, &[target, value]);
-        self.calls.sees_stored = false;
-        match result? {
+        match self.read(hook, &[target, value])? {
             Value::None => Ok(value),
             new @ (Value::Card(_) | Value::Seat(_)) if value == Value::None => Ok(new),
             new if same_kind(new, value) => Ok(new),
             other => Err(self.wrong_result(hook.function, &format!("{} or `()`", value.kind_name()), other)),
         }
-    }
-
-    /// What the hook's card type says of it, or else the game.
-    #[inline(always)]
-    pub fn reads_current(&self, hook: Frame) -> Option<bool> {
-        let definition = &self.rules.definition;
-        hook.card
-            .and_then(|(_, card_type)| definition.types[card_type].reads_current)
-            .or(definition.reads_current)
     }
 
     #[inline(always)]
@@ -113,7 +79,11 @@ impl<'a> Machine<'a> {
         match target {
             Value::Card(card) if let Some(stored) = self.stored(card, name) => Ok(Some(stored)),
             Value::Card(_) => self.require_known(name).map(|()| None),
-            _ => Ok(Some(self.state.shared_value(self.shared_value(target, name)?.0))),
+            _ => {
+                let index = self.shared_value(target, name)?.0;
+                self.calls.secrets.unknown_to |= self.rules.kept_from[index];
+                Ok(Some(self.state.shared_value(index)))
+            }
         }
     }
 

@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, EventId};
-use crate::base::value::{Text, Value, name};
+use crate::base::ids::{CardId, EventId, FunctionId};
+use crate::base::value::{Run, Text, Value, name};
 use crate::observe::event::Event;
 use crate::play::call::Frame;
 use crate::play::machine::Machine;
-use crate::script::Listeners;
 use crate::script::arguments::Args;
 use crate::script::operation::{Halt, Outcome, fail};
+use crate::script::{Listeners, engines_event};
 
 /// An event while scripts can see it.
 pub struct ScriptEvent {
@@ -22,6 +22,8 @@ pub struct ScriptEvent {
     is_cancelled: bool,
     /// True while its `before_` hooks run.
     is_open: bool,
+    /// How often a hook has changed a field.
+    changes: u32,
 }
 
 impl ScriptEvent {
@@ -35,7 +37,13 @@ pub type Audience = SmallVec<[CardId; 8]>;
 /// A card that hears an event from outside the active zones, and its arrival there. It hears only while it stays.
 pub type Leaver = (CardId, u32);
 
-impl Machine<'_> {
+#[derive(Clone, Copy)]
+enum Listener {
+    Rules(FunctionId),
+    Card(CardId),
+}
+
+impl<'a> Machine<'a> {
     /// Runs the `before_` hooks and then, unless one cancelled, `action` and the `after_` hooks.
     #[inline(never)]
     pub fn announce(
@@ -64,6 +72,7 @@ impl Machine<'_> {
             is_emitted: false,
             is_cancelled: false,
             is_open: true,
+            changes: 0,
         });
         self.spend(16 + fields.len())?;
         Ok(event)
@@ -99,21 +108,34 @@ impl Machine<'_> {
                 self.add_listener(&mut audience, card);
             }
         }
-        let args = [Value::Event(event)];
-        for &function in &listeners.rules {
-            if !self.events[event].is_cancelled {
-                self.call(Frame::of_rules(function), &args)?;
+        let (first, last) = listeners.around_cards();
+        let of_rules =
+            |functions: &'a [FunctionId]| functions.iter().map(|&function| Listener::Rules(function));
+        let cards = audience.iter().map(|&card| Listener::Card(card));
+        let mut waiting: SmallVec<[Listener; 8]> =
+            of_rules(first).chain(cards).chain(of_rules(last)).collect();
+        // The listeners before `next` have done nothing so far. They are asked again if the event changes.
+        let mut next = 0;
+        while let Some(&listener) = waiting.get(next).filter(|_| !self.events[event].is_cancelled) {
+            let before = (self.calls.changes, self.events[event].changes);
+            let hook = match listener {
+                Listener::Rules(function) => Some(Frame::of_rules(function)),
+                Listener::Card(card) => {
+                    let state = self.look();
+                    let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
+                        || mover.iter().chain(leavers).any(|&leaver| leaver == (card, state.arrival(card)));
+                    self.hook_of(listeners, card).filter(|_| still_hears)
+                }
+            };
+            if let Some(hook) = hook {
+                self.call(hook, &[Value::Event(event)])?;
             }
-        }
-        for &card in &audience {
-            if self.events[event].is_cancelled {
-                break;
-            }
-            let state = self.look();
-            let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
-                || mover.iter().chain(leavers).any(|&leaver| leaver == (card, state.arrival(card)));
-            if still_hears && let Some(hook) = self.hook_of(listeners, card) {
-                self.call(hook, &args)?;
+            if self.events[event].changes != before.1 {
+                waiting.remove(std::mem::take(&mut next));
+            } else if self.calls.changes != before.0 {
+                waiting.remove(next);
+            } else {
+                next += 1;
             }
         }
         Ok(())
@@ -164,6 +186,14 @@ impl Machine<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether any `after_` hook could hear these cards go.
+    pub fn could_hear_after(&mut self, event: Text, cards: Run) -> Outcome<bool> {
+        let Some([_, after]) = self.rules.program.hooks.events.get(&event) else { return Ok(false) };
+        Ok(!after.rules.is_empty()
+            || cards.indices().any(|at| self.hook_of(after, self.heap.card(at)).is_some())
+            || !self.audience(after)?.is_empty())
     }
 
     /// The active cards that have this hook, in the order that they hear.
@@ -240,8 +270,8 @@ impl Machine<'_> {
         }
         self.heap.hold();
         let event = self.open(event_name, &fields)?;
-        if matches!(event_name, name::TURN | name::PLAY | name::MOVE | name::FINISH) {
-            return fail(format!("only the engine emits `{}`; choose another name", texts.get(event_name)));
+        if matches!(event_name, name::TURN | name::PLAY | name::MOVE | name::DESTROY | name::FINISH) {
+            return Err(engines_event(&texts.get(event_name)).into());
         }
         self.events[event].is_emitted = true;
         Ok(event)
@@ -310,7 +340,7 @@ impl Machine<'_> {
         if heard.name == name::MOVE && !matches!(value, Value::Zone(_)) {
             return fail(format!("a move's `to` holds a zone, not {}", value.kind_name()));
         }
-        *stored = value;
+        (*stored, heard.changes) = (value, heard.changes + 1);
         self.heap.hold();
         Ok(())
     }

@@ -6,8 +6,11 @@ mod buff;
 mod choice;
 mod create;
 mod current;
+mod departure;
+pub mod dependencies;
 pub mod event;
 pub mod groups;
+pub mod last_known;
 mod lists;
 mod movement;
 mod notice;
@@ -15,7 +18,6 @@ mod pile;
 mod predicate;
 mod property;
 mod query;
-mod together;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
@@ -42,11 +44,15 @@ macro_rules! dispatch {
                 Op::Contains => Ok(self.zone_contains(first, second).into()),
                 Op::Show => self.get(first, name::LABEL),
                 Op::Print => self.print(first),
+                Op::Misordered => Err(self.misordered(first, second)),
                 $(Op::$reading => self.$read(args),)*
                 $(Op::$changing)|* if self.calls.reader.is_some() && !self.is_players_roll(op) => {
                     Err(self.only_reads(&format!("call `{}`", args.name())))
                 }
-                $(Op::$changing => self.$change(args).map(Value::from),)*
+                $(Op::$changing => {
+                    self.calls.changes += 1;
+                    self.$change(args).map(Value::from)
+                })*
                 Op::WriteBack(_) | Op::Zone(_) $(| Op::$fixed)* => unreachable!("`at_once` or `apply` has done it"),
             }
         }

@@ -1,76 +1,78 @@
 //! Moving and playing cards.
 
+use super::departure::Manner;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{CardId, Seat, ZoneId};
-use crate::base::value::{Run, Value, name};
+use crate::base::value::{Value, name};
 use crate::observe::event::Event;
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
 
 /// Who plays a card, and its target or `()`.
-type Play<'p> = &'p (Seat, Value);
+pub type Play<'p> = &'p (Seat, Value);
 
 impl Machine<'_> {
     #[inline(always)]
     pub fn move_cards(&mut self, args: &Args) -> Outcome<()> {
-        let (to, index) = (args.zone(1)?, (args.len == 3).then(|| args.count(2)).transpose()?);
-        match args.values[0] {
-            Value::Card(card) => self.move_card(card, to, index, None).map(drop),
-            _ => self.gather(args, 0).and_then(|cards| self.move_all(cards, to, index)),
+        let index = (args.len == 3).then(|| args.count(2)).transpose()?;
+        match args.values {
+            [Value::Card(card), Value::Zone(to), ..] => self.move_card(card, to, index, None).map(drop),
+            _ => self.move_several(args, index),
         }
     }
 
-    /// Moves gathered cards one by one. One that a hook has moved meanwhile stays where it is.
-    fn move_all(&mut self, cards: Run, to: ZoneId, mut index: Option<usize>) -> Outcome<()> {
-        let clock = self.state.clock();
-        self.watch_wipe(cards, to);
-        for at in cards.indices() {
-            let card = self.heap.card(at);
-            if self.state.arrival(card) <= clock && self.move_card(card, to, index, None)? {
-                index = index.map(|index| index.saturating_add(1));
+    #[inline(never)]
+    fn move_several(&mut self, args: &Args, index: Option<usize>) -> Outcome<()> {
+        if !matches!(args.values[1], Value::Zone(_) | Value::Text(_)) {
+            return Err(args.mismatch(1, "a zone"));
+        }
+        let (cards, mut is_heard) = (self.gather(args, 0)?, false);
+        if self.rules.hears_moves {
+            for at in cards.indices() {
+                is_heard = is_heard || self.could_hear_move(self.heap.card(at))?;
             }
         }
-        Ok(())
+        let manner = Manner { event: is_heard.then_some(name::MOVE), index, play: None };
+        self.depart(cards, manner, &|machine, card| machine.destination(args, card)).map(drop)
     }
 
-    /// Gives true if the card went to `to`. With a `player`, the move is logged as a play.
+    /// A zone, or the name of a kind of zone, which means that of the card's owner.
+    fn destination(&self, args: &Args, card: CardId) -> Outcome<ZoneId> {
+        let (rules, Value::Text(name)) = (self.rules, args.values[1]) else { return args.zone(1) };
+        let owner = rules.zones[self.state.zone_of(card)].owner;
+        let named = || rules.zone_ids().filter(|&zone| rules.zones[zone].name == name);
+        if let Some(zone) =
+            named().find(|&zone| rules.zones[zone].owner.is_none_or(|seat| Some(seat) == owner))
+        {
+            return Ok(zone);
+        }
+        let name = rules.definition.texts.get(name);
+        let known = rules.definition.zones.iter().map(|zone| &zone.name);
+        Err(match named().next() {
+            Some(_) => Diagnostic::error(format!("this card has no owner, and so no `{name}` of its own")),
+            None => Diagnostic::error(format!("there is no zone `{name}`")).suggest(&name, known),
+        }
+        .into())
+    }
+
+    /// Gives true if the card went to `to`. With a `play`, the move is logged as one.
     #[inline(always)]
     fn move_card(
         &mut self,
         card: CardId,
         to: ZoneId,
         index: Option<usize>,
-        player: Option<Play>,
+        play: Option<Play>,
     ) -> Outcome<bool> {
         if self.state.zone_of(card) == self.rules.limbo {
             Ok(false)
         } else if self.rules.hears_moves && self.could_hear_move(card)? {
-            self.move_with_event(card, to, index, player)
+            let cards = self.heap.push_all([Value::Card(card)]);
+            self.depart(cards, Manner { event: Some(name::MOVE), index, play }, &|_, _| Ok(to))
         } else {
-            self.shift(card, to, index, player).map(|()| true)
+            self.shift(card, to, index, play).map(|()| true)
         }
-    }
-
-    fn move_with_event(
-        &mut self,
-        card: CardId,
-        to: ZoneId,
-        index: Option<usize>,
-        player: Option<Play>,
-    ) -> Outcome<bool> {
-        let (from, arrived) = (self.state.zone_of(card), self.state.arrival(card));
-        let fields =
-            [(name::CARD, Value::Card(card)), (name::FROM, Value::Zone(from)), (name::TO, Value::Zone(to))];
-        let event = self.open(name::MOVE, &fields)?;
-        if !self.run_before(event)? || self.state.arrival(card) != arrived {
-            return Ok(false);
-        }
-        match self.events[event].field(name::TO) {
-            Some(Value::Zone(elsewhere)) if elsewhere != to => self.shift(card, elsewhere, None, None)?,
-            _ => self.shift(card, to, index, player)?,
-        }
-        let went_there = self.state.zone_of(card) == to;
-        self.run_after(event).map(|()| went_there)
     }
 
     pub(super) fn shift(
@@ -92,8 +94,10 @@ impl Machine<'_> {
             let target = (target != Value::None).then(|| machine.mention(target)).transpose()?;
             Ok(Event::Play { seat: rules.seat_name(seat).to_owned(), card, from, to, target })
         })?;
+        self.hide_place(card, to, index.is_some());
         self.stack(card)?;
-        if from == to { Ok(()) } else { self.end_buffs_from(card) }
+        // A card that only changes sides has not left.
+        if rules.zones[from].kind == rules.zones[to].kind { Ok(()) } else { self.end_buffs_from(card) }
     }
 
     pub fn deal(&mut self, args: &Args) -> Outcome<()> {
@@ -103,7 +107,15 @@ impl Machine<'_> {
         }
         let cards =
             self.heap.push_all(self.state.zone(from).iter().take(count).map(|&card| Value::Card(card)));
-        self.move_all(cards, to, None)
+        let clock = self.state.clock();
+        for at in cards.indices() {
+            let card = self.heap.card(at);
+            // One that a hook has moved meanwhile stays where it is.
+            if self.state.arrival(card) <= clock {
+                self.move_card(card, to, None, None)?;
+            }
+        }
+        Ok(())
     }
 
     /// The cards under a top one come to be only as it leaves.
@@ -128,11 +140,13 @@ impl Machine<'_> {
             return Ok(());
         }
         self.state.count_play(self.rules, card);
+        let secrets = self.show_action(card);
         if self.rules.hears_plays {
             self.run_effect_with_event(card, seat, target)?;
         } else {
             self.run_effect(card, target)?;
         }
+        self.calls.secrets = secrets;
         self.rest()
     }
 

@@ -55,6 +55,7 @@ impl Machine<'_> {
     pub fn for_predicate(&self, args: &Args) -> Outcome {
         match (args.op, args.values[0]) {
             (Op::Print, _) => Ok(Value::None),
+            (Op::Misordered, one) => Err(self.misordered(one, args.values[1])),
             (Op::Option, _) => self.rules.option(args),
             (Op::First, Value::List(run)) => Ok(self.heap.items(run).first().copied().unwrap_or_default()),
             (Op::Last, Value::List(run)) => Ok(self.heap.items(run).last().copied().unwrap_or_default()),

@@ -40,29 +40,40 @@ impl<'a> Machine<'a> {
                 }
                 let zone = state.zone_of(card);
                 match property {
+                    _ if rules.hides_properties && rules.definition.columns.contains(&property) => {
+                        Value::None
+                    }
                     name::TYPE => Value::Text(rules.definition.types[state.card_type(card)].name),
                     name::OWNER => rules.zones[zone].owner.map_or(Value::None, Value::Seat),
                     name::ZONE if zone == rules.limbo => Value::None,
                     name::ZONE => Value::Zone(zone),
-                    name::TAGS if state.is_silenced(card) => {
-                        rules.constants.silenced_tags[state.card_type(card)]
-                    }
-                    name::TAGS => rules.constants.tags[state.card_type(card)],
+                    name::TAGS => self.tags(card),
                     _ if rules.definition.columns.contains(&property) => Value::None,
                     _ => return None,
                 }
             }
             (Value::Zone(zone), name::LEN) => Value::count(self.state.zone(zone).len()),
             (Value::Zone(zone), name::IS_EMPTY) => self.state.zone(zone).is_empty().into(),
+            (Value::Game, _) if let Some(index) = shared(&rules.definition.game_values) => {
+                unless_list(self.state.shared_value(index))?
+            }
             (Value::Game, name::TURN) => Value::Int(self.state.progress().turn.into()),
             (Value::Game, name::SEAT) => Value::Seat(self.state.progress().seat),
-            (Value::Game, _) => unless_list(self.state.shared_value(shared(&rules.definition.game_values)?))?,
-            (Value::Seat(seat), _) => unless_list(
-                self.state
-                    .shared_value(State::values_start(rules, seat) + shared(&rules.definition.seat_values)?),
-            )?,
+            (Value::Seat(seat), _) => {
+                let index = State::values_start(rules, seat) + shared(&rules.definition.seat_values)?;
+                self.calls.secrets.unknown_to |= rules.kept_from[index];
+                unless_list(self.state.shared_value(index))?
+            }
             _ => return None,
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn tags(&mut self, card: CardId) -> Value {
+        let (constants, state) = (&self.rules.constants, self.look());
+        let by_type = if state.is_silenced(card) { &constants.silenced_tags } else { &constants.tags };
+        let tags = by_type[state.card_type(card)];
+        self.last_known(Value::Card(card), name::TAGS).unwrap_or(tags)
     }
 
     fn card_property(&mut self, card: CardId, property: Text) -> Outcome {
@@ -265,6 +276,7 @@ impl<'a> Machine<'a> {
         // The log names the card as it was, since its label may show this value.
         let before = self.when_logging(|machine| machine.shown(card))?;
         self.state.set_slot(rules, card, slot, stored);
+        self.forget_last_known(Value::Card(card), Some(property));
         self.log(|machine| {
             let card = before.map(|shown| shown.for_seats(machine.state.viewers(card)));
             machine.change_event(card, None, property, old, value)
@@ -292,7 +304,8 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn may_change(&self, old: Value, new: Value) -> Outcome<bool> {
+    fn may_change(&mut self, old: Value, new: Value) -> Outcome<bool> {
+        self.calls.changes += u64::from(old != new);
         if old != new && self.calls.reader.is_some() {
             Err(self.only_reads("change a value"))
         } else {

@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
+use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::CardId;
 use crate::base::value::Value;
+use crate::content::definition::{CardType, Domain, Param};
 use crate::play::call::Frame;
 use crate::play::machine::Machine;
 use crate::script::Listeners;
 use crate::script::arguments::Args;
-use crate::script::operation::{Outcome, fail};
+use crate::script::operation::{Halt, Outcome, fail};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -121,6 +123,38 @@ impl Machine<'_> {
             }
         }
         Ok(Value::List(crate::base::value::Run::new(cards.start(), kept - cards.start())))
+    }
+
+    /// The error for a string that is ordered against a number. It says which cards have that string.
+    #[cold]
+    pub(super) fn misordered(&self, one: Value, other: Value) -> Halt {
+        const MAX_NAMED: usize = 3;
+        let (definition, string) =
+            (&self.rules.definition, if matches!(one, Value::Text(_)) { one } else { other });
+        let [one, other] = [one, other].map(|value| match value {
+            Value::Text(text) => format!("the text {:?}", definition.texts.get(text)),
+            other => other.kind_name().to_owned(),
+        });
+        let fault = Diagnostic::error(format!("{one} and {other} cannot be put in order"))
+            .hint("give the card a number, or test the value first: `type_of(card.cost) == \"i64\"`");
+        let params =
+            definition.types.iter().flat_map(|card| card.params.iter().map(move |param| (card, param)));
+        let mut holders: Vec<_> = params
+            .filter(|(_, param)| matches!(&param.domain, Domain::List(values) if values.contains(&string)))
+            .collect();
+        // The same string may stand in several columns. The one that is ordered has numbers too.
+        let has_numbers = |name| {
+            let mut params = definition.types.iter().flat_map(|card| &card.params);
+            params.any(|param| param.name == name && matches!(param.domain.nth(0), Value::Int(_)))
+        };
+        holders.truncate(1000);
+        holders.sort_by_cached_key(|(_, param)| !has_numbers(param.name));
+        let note = |fault: Diagnostic, (card, param): &(&CardType, &Param)| {
+            let cell = param.cell.as_ref().map(|cell| format!(", {cell}")).unwrap_or_default();
+            let name = definition.texts.get(param.name);
+            fault.note(format!("card `{}` has that as its `{name}`, at {}{cell}", card.id, param.place))
+        };
+        holders.iter().take(MAX_NAMED).fold(fault, note).into()
     }
 
     fn can_play(&mut self, hooks: &Listeners, card: CardId) -> Outcome<bool> {

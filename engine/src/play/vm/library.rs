@@ -92,7 +92,7 @@ impl Machine<'_> {
                 return Ok(result);
             }
             (_, Value::List(mut list), _) => {
-                let result = match self.read_list(code, method, list, args)? {
+                let result = match self.read_list(method, list, args)? {
                     None => self.change_list(method, &mut list, args)?,
                     read => read,
                 };
@@ -128,29 +128,16 @@ impl Machine<'_> {
         }))
     }
 
-    fn read_list(
-        &mut self,
-        code: &Code,
-        method: Method,
-        list: Run,
-        args: &[Value],
-    ) -> Attempt<Option<Value>> {
+    fn read_list(&mut self, method: Method, list: Run, args: &[Value]) -> Attempt<Option<Value>> {
         Ok(Some(match (method, args) {
             (Method::Len, []) => Value::count(list.len()),
             (Method::IsEmpty, []) => (list.len() == 0).into(),
             (Method::Get, &[Value::Int(index)]) => {
                 self.heap.items(list).get(clamped_index(index, list.len())).copied().unwrap_or_default()
             }
-            (Method::IndexOf, &[item]) if is_simple(item) => match (self.position_in(list, item), item) {
-                (Some(position), _) => Value::count(position),
-                // It may name a function to test the items with.
-                (None, Value::Text(name))
-                    if self.rules.program.has_test(code.file, &self.rules.definition.texts.get(name)) =>
-                {
-                    return Err(GiveUp::Unusual);
-                }
-                (None, _) => Value::Int(-1),
-            },
+            (Method::IndexOf, &[item]) if is_simple(item) => {
+                self.position_in(list, item).map_or(Value::Int(-1), Value::count)
+            }
             (Method::Extract, &[Value::Int(start)]) => self.extract(list, start, i64::MAX)?,
             (Method::Extract, &[Value::Int(start), Value::Int(len)]) => self.extract(list, start, len)?,
             (Method::Order(wanted), []) => {

@@ -103,8 +103,8 @@ impl Machine<'_> {
             _ if let Some((left, right)) = left.as_bool().zip(right.as_bool()) => {
                 Ok(comparison.accepts(left.cmp(&right)))
             }
-            // Things of different kinds are in no order.
-            _ if is_plain(left) && is_plain(right) => Ok(false),
+            // `()` is in no order with anything.
+            (Value::None, other) | (other, Value::None) if is_plain(other) => Ok(false),
             _ => Err(GiveUp::Unusual),
         }
     }

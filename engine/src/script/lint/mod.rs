@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 mod heuristics;
+mod keys;
+mod shadowing;
 
 use super::explain;
+use super::hooks::{EVENTS, engines_event};
 use super::link::Linked;
 use super::names::{Callee, Names};
 use super::parse::{Declared, Kind, Script};
@@ -65,7 +68,11 @@ pub fn check(
         );
     }
     let getters = names.library.iter().filter_map(|(name, _)| name.strip_prefix("get$"));
-    heuristics::find(scripts, definition, &lint.properties().chain(getters).map(str::to_owned).collect())
+    let properties = lint.properties().chain(getters).map(str::to_owned).collect();
+    if is_complete {
+        faults.extend(keys::misplaced(scripts, definition).chain(keys::unasked_prompts(scripts, definition)));
+    }
+    [heuristics::find(scripts, definition, &properties), shadowing::find(names, scripts, definition)].concat()
 }
 
 impl Lint<'_> {
@@ -139,6 +146,7 @@ impl Lint<'_> {
                         .suggest(name, &self.fields)
                 }
                 "list" => definition.deck_named(name).err()?,
+                "event" if EVENTS.contains(&name.as_str()) => engines_event(name),
                 "predicate" if self.is_complete => {
                     self.linked.hooks.predicate(&self.linked.functions, name).err()?
                 }
