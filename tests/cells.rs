@@ -53,6 +53,7 @@ fn an_ambiguous_cell_is_named_with_its_cause() {
         ("Name,N\nA,1\nB,1.200", "could have a thousands separator or a decimal mark"),
         ("Name;N\nA;1\nB;1,200", "could have a thousands separator or a decimal mark"),
         ("Name\tN\nA\t1\nB\t1,200", "could have a thousands separator or a decimal mark"),
+        ("Name,N\nA,1\nB,(2)", "could be a negative number"),
         ("Name,N\nA,0/4\nB,2-Jan", "is a date"),
         ("Name,N\nA,0/4\nB,1/2/2026", "is a date"),
         ("Name,N\nA,1\nB,#REF!", "formula gave #REF!"),
@@ -98,7 +99,7 @@ fn a_card_shows_a_number_as_its_cell_does() {
     project.write("content/bout/cards/more.csv", "id,Name,Serial\nspy,Agent {serial},007");
     project.run("print bout --out cards.html").exits(0);
     let page = project.read("cards.html");
-    assert!(page.contains("+1 to each roll. No. 007") && page.contains("Agent 007"), "{page}");
+    assert!(["+1 to each roll.", ">012<", "Agent 007"].iter().all(|text| page.contains(text)));
     project.write("scripts/bout/score.rhai", "fn after_finish(e) { note(`${sum(deck(seats()[0]), \"serial\") + sum(deck(seats()[1]), \"serial\")} in all`); }");
     project.run("play bout --players random,random").exits(0).says("26 in all");
 }

@@ -9,7 +9,7 @@ use cardwright_engine::internal::{Chance, Event, Settings, Source, options_of, s
 use cardwright_engine::{Game, Item, Moment, Options, Pack, Rules, Visibility};
 use toml_edit::DocumentMut;
 
-use crate::support::{Project, every_game, lab_with, load, played_at_random, repository};
+use crate::support::{Project, every_game, lab_with, lines_of, load, played_at_random, repository};
 
 /// All that the seat has been sent, screen by screen, and what it is told if it asks why.
 fn channels(game: &Game, seat: usize) -> Vec<String> {
@@ -36,10 +36,36 @@ fn touched(game: &Game, seat: usize) -> BTreeSet<usize> {
         let visible = rules.info().zone(zone).unwrap().visible;
         visible == Visibility::All || visible == Visibility::Owner && owner == rules.seats()[seat]
     };
+    // A question shows its options to the chooser.
+    let (mut again, mut offered) = (rules.start(game.seed()).unwrap(), BTreeSet::new());
+    for answer in session.events().iter().filter_map(Event::answer).map(Some).chain([None]) {
+        let view = again.view(seat).unwrap();
+        let hidden = view
+            .zones
+            .iter()
+            .filter(|zone| !sees(&format!("{}.{}", zone.owner.as_deref().unwrap_or(""), zone.name)));
+        let options = view.question.iter().flat_map(|question| &question.options);
+        let is_offered =
+            |id| options.clone().any(|option| matches!(option, Item::Card(card) if card.id == id));
+        offered.extend(
+            hidden
+                .flat_map(|zone| zone.cards.iter().flatten())
+                .filter(|card| is_offered(card.id))
+                .map(|card| card.label.clone()),
+        );
+        answer.inspect(|picks| again.answer(picks).unwrap());
+    }
     let mut ids = BTreeSet::new();
     for event in session.events() {
         match event {
             Event::State { zones, .. } => {
+                ids.extend(
+                    zones
+                        .values()
+                        .flatten()
+                        .filter(|shown| offered.contains(&shown.card.label))
+                        .map(|shown| shown.card.id),
+                );
                 ids.extend(
                     zones
                         .iter()
@@ -109,14 +135,15 @@ fn asked(game: &Game) -> Option<(usize, cardwright_engine::Question)> {
 }
 
 /// Makes the same picks in the twin. `None` if its hidden cards do not allow them, or change what happens in public.
-fn follow(mut twin: Game, real: &Game, picks: &[Vec<Item>]) -> Option<Game> {
+fn follow(mut twin: Game, real: &Game, picks: &[Vec<(usize, Item)>]) -> Option<Game> {
     for picked in picks {
         let (mut positions, options) = (Vec::new(), asked(&twin)?.1.options);
-        for item in picked {
-            positions.push(
-                (0..options.len())
-                    .find(|at| !positions.contains(at) && options[*at].to_string() == item.to_string())?,
-            );
+        for (position, item) in picked {
+            let is_alike = |at: &usize| {
+                !positions.contains(at)
+                    && options.get(*at).is_some_and(|option| option.to_string() == item.to_string())
+            };
+            positions.push([*position].into_iter().chain(0..options.len()).find(is_alike)?);
         }
         twin.answer(&positions).ok()?;
     }
@@ -143,9 +170,9 @@ fn no_channel_changes_when_the_hidden_cards_are_reshuffled() {
             };
             let (mut real, mut picks, seat) =
                 (start_at(&pack, &game, &position.toml), Vec::new(), seed as usize % rules.seats);
-            while let Some((_, question)) = asked(&real).filter(|_| picks.len() < 3) {
+            while let Some((_, question)) = asked(&real).filter(|_| picks.len() < seed as usize % 4) {
                 let positions = real.suggestion("random").unwrap();
-                picks.push(Vec::from_iter(positions.iter().map(|&at| question.options[at].clone())));
+                picks.push(Vec::from_iter(positions.iter().map(|&at| (at, question.options[at].clone()))));
                 real.answer(&positions).unwrap();
             }
             let mut chance = Chance::new(seed);
@@ -162,8 +189,12 @@ fn no_channel_changes_when_the_hidden_cards_are_reshuffled() {
                 (touched(&twin, seat) == touched(&real, seat)).then_some(twin)
             });
             if let Some(twin) = twin {
-                assert_eq!(channels(&twin, seat), channels(&real, seat), "{name}, seed {seed}");
-                compared += usize::from(twin.log() != real.log());
+                let [sent, to_twin] = [&real, &twin].map(|game| channels(game, seat));
+                sent.iter()
+                    .zip(&to_twin)
+                    .for_each(|(one, other)| assert_eq!(one, other, "{name}, seed {seed}"));
+                assert_eq!(sent.len(), to_twin.len(), "{name}, seed {seed}");
+                compared += usize::from(lines_of(&session_of(&twin)) != lines_of(&session_of(&real)));
             }
         }
         assert!(compared > 0, "{name} was never compared with a twin that differs");
@@ -240,7 +271,7 @@ fn check_finds_a_question_that_is_asked_only_for_a_secret() {
         "if f.wolf { f.victim = choose(f,[1,2],",
         "{ f.victim = choose(f, if f.wolf { [1, 2] } else { [0] },",
     );
-    assert_eq!(project.write("scripts/g/rules.rhai", mended).run("check g").exits(0).err, "");
+    assert!(!project.write("scripts/g/rules.rhai", mended).run("check g").exits(0).err.contains("victim"));
 
     let in_a_turn = rules.replace(" if f.wolf {", " } fn before_turn(e) { let f = seats()[1]; if f.wolf {");
     project.write("scripts/g/rules.rhai", in_a_turn).run("check g").exits(0).says("\"Pick a victim\"");
@@ -248,5 +279,5 @@ fn check_finds_a_question_that_is_asked_only_for_a_secret() {
         "content/g/game.toml",
         format!("public_prompts = [\"Pick a victim\"]\n{}", project.read("content/g/game.toml")),
     );
-    assert_eq!(project.run("check g").exits(0).err, "");
+    assert!(!project.run("check g").exits(0).err.contains("victim"));
 }

@@ -67,7 +67,7 @@ fn a_game_that_a_corrected_rule_changes_is_shown_whole_and_goes_on_in_a_new_reco
         let (project, old) = (Project::new(), stored(&format!("0.2.0/corrected/{name}")));
         project.write(".data/game.jsonl", &old);
         project.run("replay .data/game.jsonl").exits(1).says("Turn 8").says("in turn 5").says(rule);
-        project.run("resume").exits(3).says("with 3 of the 3 answers");
+        project.run("resume").exits(3).says("with 2 of the 2 answers");
         project.type_in("resume .data/game.jsonl", "\n1\n").exits(0).says("Game over");
         assert_eq!(project.read(".data/game.jsonl"), old);
         assert_eq!(
@@ -100,9 +100,13 @@ fn a_released_table_goes_on_by_its_old_links() {
 #[test]
 fn a_new_log_speaks_to_a_seat_named_you() {
     let project = Project::frozen();
-    project.run("play set --players random --seed 1 --log game.log").exits(0);
+    let toml = project.read("content/card-g/game.toml").replace("\"player\"", "\"you\"");
+    project
+        .write("content/card-g/game.toml", toml)
+        .run("play card-g --players random,random --log game.log")
+        .exits(0);
     let log = project.read("game.log");
-    assert!(log.contains("you pick ") && !log.contains("you picks") && !log.contains("you's"), "{log}");
+    assert!(log.contains("you play ") && !log.contains("you plays") && !log.contains("you's"), "{log}");
 }
 
 #[test]
@@ -179,6 +183,8 @@ fn a_snapshot_names_its_log_format_once_it_is_updated() {
     assert!(named.contains("\ninfo:\n  log_format: 2\n---\n"));
     project.run("test ultraset --update").exits(0).says("ok     ultraset/two_pairs");
 
+    let (header, log) = named.rsplit_once("---\n").unwrap();
+    project.write(path, format!("{header}---\n{}", log.replace('\n', " \n"))).run("test ultraset").exits(0);
     let later = named.replace("log_format: 2", "log_format: 99");
     project.write(path, &later).run("test ultraset --update").exits(1).says("log format 99").says(path);
     assert_eq!(project.read(path), later);

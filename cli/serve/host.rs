@@ -74,14 +74,12 @@ pub struct Host {
 impl Host {
     pub fn new(packs: Vec<Pack>, args: &Serve, address: Option<String>) -> Result<Self, ApiError> {
         let room = MAX_WAITING_IN_THE_LOBBY;
-        let catalogue = Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()), room)?;
-        let saved_games = Worker::spawn(SavedGames::default(), room)?;
-        // Both are read while the browser is still opening.
-        catalogue.begin(|catalogue| drop(catalogue.games()));
-        saved_games.begin(|saved| drop(saved.unfinished(0)));
+        // The first look at many records is the slow one, so it is taken before the address is given out.
+        let mut saved_games = SavedGames::default();
+        saved_games.unfinished(0);
         Ok(Self {
-            catalogue,
-            saved_games,
+            catalogue: Worker::spawn(Catalogue::new(packs.clone(), args.sources.folders()), room)?,
+            saved_games: Worker::spawn(saved_games, room)?,
             lobby: Worker::spawn(Lobby::new(packs.clone(), args.bots.clone()), room)?,
             address,
             sources: args.sources.clone(),

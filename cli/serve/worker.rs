@@ -42,11 +42,6 @@ impl<T: Send + 'static> Worker<T> {
         answer.await.map_err(|_| ApiError::busy("this request was dropped"))?
     }
 
-    /// Starts a job that nobody waits for.
-    pub fn begin(&self, job: impl FnOnce(&mut T) + Send + 'static) {
-        let _only_if_there_is_room = self.jobs.try_send(Box::new(job));
-    }
-
     pub fn is_idle(&self) -> bool {
         Arc::strong_count(&self.users) == 1
     }

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::data_folder;
 use super::draft::{self, Access};
+use crate::text::decode;
 
 const OWNERS_FILE: &str = "owner.token";
 
@@ -22,8 +23,10 @@ pub fn owners_token() -> String {
     let Ok(path) = path else { return fresh };
     let is_whole =
         |token: &String| token.len() == fresh.len() && token.bytes().all(|byte| byte.is_ascii_hexdigit());
-    fs::read_to_string(&path).ok().filter(is_whole).unwrap_or_else(|| {
-        let _best_effort = draft::write(&path, fresh.as_bytes(), Access::OwnerOnly);
-        fresh
-    })
+    fs::read(&path).ok().and_then(|bytes| decode(OWNERS_FILE, &bytes).ok()).filter(is_whole).unwrap_or_else(
+        || {
+            let _best_effort = draft::write(&path, fresh.as_bytes(), Access::OwnerOnly);
+            fresh
+        },
+    )
 }

@@ -196,6 +196,9 @@ impl Measures {
             "loading 1,000 types, s",
             seconds(cardwright(TODAY, "", "cards card-g").arg("--pack").arg(thousand_types)),
         );
+        let long_turn =
+            "play card-g --players random,random --seed 1 --set hand_size=85 --set deck_size=1000";
+        self.add("a game with 170 questions in one turn, s", seconds(&mut cardwright(TODAY, "", long_turn)));
         for game in ["card-g", "set"] {
             self.add(format!("start-up to the first prompt, {game}, ms"), milliseconds_to_first_prompt(game));
         }

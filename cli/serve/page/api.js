@@ -13,7 +13,7 @@ export const OWNERS_TOKEN = "owner";
 export function isOwner() {
   return Boolean(recall(OWNERS_TOKEN));
 }
- 
+
 export class Refusal extends Error {
   /** @param {number} status 0 if the server did not answer @param {string} message @param {Fault[]} faults */
   constructor(status, message, faults = []) {
@@ -31,7 +31,10 @@ export class Refusal extends Error {
  */
 export async function call(path, { body, token, method = body ? "POST" : "GET" } = {}) {
   const tokens = [recall(OWNERS_TOKEN), token].filter(Boolean).join(",");
-  const headers = { "content-type": "application/json", ...(tokens && { authorization: `Bearer ${tokens}` }) };
+  const headers = {
+    "content-type": "application/json",
+    ...(tokens && { authorization: `Bearer ${tokens}` }),
+  };
   const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(
     () => null,
   );

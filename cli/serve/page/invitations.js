@@ -7,7 +7,6 @@ import { errorBoxes, make, showDialog } from "./dom.js";
 
 const NAMES = { id: "invitations", label: "Links to this table" };
 
-
 /** The table that was just started for several people. */
 let fresh = "";
 

@@ -200,11 +200,9 @@ fn rows(
             }
         }
         for sheet in own {
-            definition
-                .lints
-                .extend(sheet.lints.iter().cloned().chain(sheet.lone_texts()).chain(sheet.bare_rows()));
-            definition.lints.extend(sheet.missed_keys(renames, defaults));
-            faults.extend(sheet.odd_rows());
+            definition.lints.extend(sheet.lints.iter().cloned().chain(sheet.lone_texts()));
+            faults
+                .extend([sheet.odd_rows(), sheet.bare_rows(), sheet.missed_keys(renames, defaults)].concat());
             for row in sheet.card_sources(part.path, definition, defaults, &fields) {
                 match sources.get(&row.id).filter(|(rank, _)| *rank == part.rank) {
                     _ if row.id.is_empty() => {

@@ -17,7 +17,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// Pins a log in today's format.
     pub fn of(log: &str) -> Self {
-        Self { format: Some(LOG_FORMAT), log: log.trim_end().to_owned() }
+        Self { format: Some(LOG_FORMAT), log: trimmed(log) }
     }
 
     pub fn parse(name: &str, file: &str) -> Result<Self, Diagnostic> {
@@ -33,16 +33,17 @@ impl Snapshot {
                     .hint("a newer cardwright wrote it; use that, or delete the file and pin the log again")
             })
         };
-        let (format, log) = (named.map(known).transpose()?, log.trim_end());
-        Ok(Self {
-            format,
-            log: if format.unwrap_or(1) == 1 { migrate::log_wording(log) } else { log.to_owned() },
-        })
+        let (format, log) = (named.map(known).transpose()?, trimmed(log));
+        Ok(Self { format, log: if format.unwrap_or(1) == 1 { migrate::log_wording(&log) } else { log } })
     }
 
     /// The game's log in this snapshot's format.
     pub fn log_of(&self, session: &Session) -> String {
-        if self.format.unwrap_or(1) == 1 { line_by_line(session) } else { session.written_story() }
+        if self.format.unwrap_or(1) == 1 {
+            line_by_line(session)
+        } else {
+            trimmed(&session.written_story()) + "\n"
+        }
     }
 
     pub fn to_file(&self) -> String {
@@ -53,5 +54,10 @@ impl Snapshot {
 
 /// Format 1. It is reworded as a pinned one is, since a game's own notes may have the old words.
 pub fn line_by_line(session: &Session) -> String {
-    migrate::log_wording(&transcript(&session.rules, session.events()))
+    migrate::log_wording(&trimmed(&transcript(&session.rules, session.events()))) + "\n"
+}
+
+/// Editors add and strip spaces at the ends of lines, where nobody can see them.
+fn trimmed(log: &str) -> String {
+    Vec::from_iter(log.trim_end().lines().map(str::trim_end)).join("\n")
 }

@@ -80,7 +80,10 @@ pub fn corrected_rules(files: &Files) -> Vec<&'static str> {
             "a `before_` hook that did nothing is asked again when the event changes",
         ),
         (has("\"source\""), "a \"source\" buff outlasts a change of sides"),
-        (sheets > 0, "a sheet's formatted numbers are numbers, and its totals are no cards"),
+        (
+            sheets > 0,
+            "a sheet's formatted numbers are numbers, its totals are no cards, and its `Title` is the label",
+        ),
         (sheets > 1, "a later pack's row changes only the columns that its sheet has"),
         (orders && (sheets > 0 || has("[params]")), "ordering a text against a number is an error"),
     ]

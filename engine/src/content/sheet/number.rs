@@ -20,6 +20,10 @@ pub struct Number {
 
 impl Number {
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some(whole) = scientific(text) {
+            let amount = Some(Amount::Whole(whole));
+            return Some(Self { with_point: amount, with_comma: amount, has_unit: false });
+        }
         let start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
         let (before, after) = (text[..start].replace(SPACES, ""), text[end..].trim_matches(SPACES));
@@ -50,6 +54,20 @@ impl Number {
             _ => None,
         }
     }
+}
+
+/// `1.5E+04`. A spreadsheet shows a longer number in this way to round it, so that one stays a text.
+fn scientific(text: &str) -> Option<i64> {
+    const FIRST_ROUNDED: f64 = 1e11;
+    let number: f64 = text.contains(['E', 'e']).then(|| text.replace(',', ".").parse().ok())??;
+    let has_sign = text.to_uppercase().contains("E+");
+    (has_sign && number.fract() == 0.0 && number.abs() < FIRST_ROUNDED).then_some(number as i64)
+}
+
+/// Whether it is `(3)` or `3-`: a negative number to an accountant, and on a card more often something else.
+pub fn may_be_negative(text: &str) -> bool {
+    let bare = text.strip_prefix('(').and_then(|open| open.strip_suffix(')')).or(text.strip_suffix('-'));
+    bare.and_then(Number::parse).is_some()
 }
 
 fn amount(digits: &str, mark: char, is_negative: bool) -> Option<Amount> {
@@ -95,6 +113,7 @@ mod tests {
             ("1\u{a0}200", 1200),
             ("1'200", 1200),
             ("0,000", 0),
+            ("1.50E+04", 15_000),
         ] {
             assert_eq!(read(text), Some(Some(Amount::Whole(value))), "{text}");
         }

@@ -1,7 +1,7 @@
 //! What a cell holds: an integer, a boolean or a text. The rest of its column settles what the cell alone does not.
 
 use super::grid::{Cell, Row};
-use super::number::{Amount, Number};
+use super::number::{Amount, Number, may_be_negative};
 use crate::base::diagnostic::Diagnostic;
 use crate::content::names::lists;
 use crate::content::node::Data;
@@ -21,6 +21,7 @@ pub struct Notation {
     decimal_mark: Option<char>,
     /// The thousands separator to expect otherwise. Where the decimal mark is a comma, cells are parted by semicolons.
     usual_separator: Option<char>,
+    has_numbers: bool,
     is_mostly_numbers: bool,
     /// Whether a cell that is no date starts with a digit, as `0/4` does among others that were turned into dates.
     has_figures: bool,
@@ -41,6 +42,7 @@ impl Notation {
         Self {
             decimal_mark,
             usual_separator,
+            has_numbers: !numbers.is_empty(),
             is_mostly_numbers: 2 * numbers.len() >= cells().count(),
             has_figures: cells().any(|text| text.starts_with(|c: char| c.is_ascii_digit()) && !is_date(text)),
         }
@@ -53,14 +55,24 @@ impl Notation {
             Err(cell.place.error(message).hint(hint).or_literally(format!("\"'{text}\"")))
         };
         // As in a spreadsheet, an apostrophe keeps a text from being read as anything else.
-        let is_special =
-            |text| Number::parse(text).is_some() || flag(text).is_some() || is_date(text) || is_day(text);
+        let is_special = |text| {
+            Number::parse(text).is_some()
+                || flag(text).is_some()
+                || is_date(text)
+                || is_day(text)
+                || may_be_negative(text)
+        };
         if let Some(literal) = text.strip_prefix('\'').filter(|rest| is_special(rest)) {
             return Ok(Data::Text(literal.to_owned()));
         } else if is_day(text) || self.has_figures && is_date(text) {
             let message =
                 format!("`{text}` is a date, which a spreadsheet may have made of something like 1/2 or 3-4");
             return ambiguous(message, "format the column as text, and type the cell again");
+        } else if self.has_numbers && may_be_negative(text) {
+            return ambiguous(
+                format!("`{text}` could be a negative number or a text"),
+                "write a minus sign before the number",
+            );
         }
         let Some(number) = Number::parse(text).filter(|number| self.is_mostly_numbers || !number.has_unit)
         else {
