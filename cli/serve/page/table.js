@@ -52,7 +52,9 @@ export class Table {
 
   open() {
     const [app, signal] = [byId("app"), this.signal];
-    app.replaceChildren(make("p", { class: "lost" } && make("a", { href: "#/" }, "Back to the games")));
+    app.replaceChildren(
+      make("p", { class: "lost" }, isOwner() && make("a", { href: "#/" }, "Back to the games")),
+    );
     addEventListener("keydown", (event) => this.press(event), { signal });
     addEventListener("pointerdown", (event) => (this.isTouched = event.pointerType !== "mouse"), { signal });
     addEventListener("click", (event) => this.screenClick(event), { signal, capture: true });
