@@ -33,7 +33,7 @@ fn taplo_accepts_every_shipped_and_released_file_and_what_new_writes() {
     project.run("play wildmarch --players random,random --seed 2 --record a.jsonl").exits(0);
     project.run("new test --from a.jsonl --turn 12").exits(0);
     let mut count = 0;
-    for (number, folder) in ["content", "tests/released", "tests/games"].into_iter().enumerate() {
+    for (number, folder) in ["content", "tests/released/pack", "tests/games"].into_iter().enumerate() {
         let files = files_below(&repository().join(folder)).into_iter();
         for (path, text) in files.filter(|(path, _)| path.ends_with(".toml")) {
             let start = path.find("/cards/").or(path.find("/tests/")).or(path.rfind('/')).unwrap();

@@ -116,9 +116,10 @@ inBrowser(
   async (page, project) => {
     const started = Date.now();
     await project.start("set", 1);
-    const other = await project.visit(page.url());
+    const [other, third] = [await project.open(), await project.open()];
+    await other.goto(page.url());
     await other.locator("#clock", { hasText: /\d/, hasNotText: /^0:0[0-3]$/ }).waitFor();
-    const third = await project.visit(page.url());
+    await third.goto(page.url());
     const [minutes, seconds] = (await third.locator("#clock:not(:empty)").textContent()).split(":");
     const shown = 60 * Number(minutes) + Number(seconds);
     assert.ok(shown >= 4 && shown <= (Date.now() - started) / 1000);
@@ -141,9 +142,11 @@ inBrowser(
         },
       }),
     );
+    await page.goto(`${project.address}#token=${project.token}`);
+    await page.waitForURL(`${project.address}#/`);
     await project.start("set", 9);
     await takeSet(page, 1);
-    await page.goto(project.address);
+    await page.goto(`${project.address}#/`);
     await page.reload();
     await page.click("#palette");
     const entries = page.locator(".unfinished li");
