@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use cardwright_engine::internal::definitions::definitions;
-use cardwright_engine::internal::{Ruleset, keys};
+use cardwright_core::content::keys;
+use cardwright_core::rules::Ruleset;
+use cardwright_lab::definitions::definitions;
 use serde_json::Value as Json;
 
 use crate::args::Schema;

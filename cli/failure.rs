@@ -3,9 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use cardwright_engine::{Diagnostic, Error, Match};
-
-use crate::output;
+use cardwright_engine::{Diagnostic, Error};
 
 pub type Done<T = ()> = Result<T, Failure>;
 
@@ -36,17 +34,6 @@ impl Failure {
         Self::Usage(format!("cannot {action} {}: {error}", path.display()))
     }
 
-    pub fn report(&self) {
-        match self {
-            Self::Content(faults) => output::faults(faults),
-            Self::Refused(fault) => output::faults(std::slice::from_ref(fault)),
-            Self::Usage(_) | Self::Unsaved(_) | Self::Agent(_) | Self::InputEnded => {
-                output::error(&self.to_string())
-            }
-            Self::Reported => {}
-        }
-    }
-
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Content(_) | Self::Agent(_) | Self::Reported => 1,
@@ -59,7 +46,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Content(faults) => Self::Content(faults),
+            Error::Content(diagnostics) => Self::Content(diagnostics),
             Error::Save(reason) => Self::Unsaved(reason),
             Error::Agent(reason) => Self::Agent(reason),
             other => Self::Usage(other.to_string()),
@@ -68,15 +55,13 @@ impl From<Error> for Failure {
 }
 
 impl From<Diagnostic> for Failure {
-    fn from(fault: Diagnostic) -> Self {
-        Self::Content(vec![fault])
+    fn from(error: Diagnostic) -> Self {
+        Self::Content(vec![error])
     }
 }
 
-/// A move that runs into a script's error was still made, and the game has that error for the screen to show.
-pub fn unless_stopped(moved: Result<(), Error>, played: &Match) -> Done {
-    match moved {
-        Err(Error::Content(_)) if played.game().fault().is_some() => Ok(()),
-        other => Ok(other?),
+impl From<cardwright_render::print::Error> for Failure {
+    fn from(error: cardwright_render::print::Error) -> Self {
+        Self::Usage(error.0)
     }
 }

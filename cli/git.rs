@@ -8,11 +8,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
+use cardwright_core::base::encoding::decode;
+use cardwright_core::content::bundle::is_pack_file;
+use cardwright_core::content::pack::may_link;
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{is_pack_file, may_link};
 
 use crate::failure::{Done, Failure};
-use crate::text::decode;
 
 /// The parts of `content/<game>/cards/<type>.toml`.
 const MAX_DEPTH: usize = 4;

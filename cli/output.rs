@@ -1,11 +1,13 @@
 //! Everything that reaches a terminal. Text from content goes through `paint` or `plain`, which make it inert.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anstyle::{AnsiColor, Style};
+use cardwright_core::base::diagnostic::render;
+use cardwright_core::base::wording::sanitize;
 use cardwright_engine::Diagnostic;
-use cardwright_engine::internal::{inert, render};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Done, Failure};
@@ -16,18 +18,18 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
-/// More faults than this are counted, not shown.
-const MAX_FAULTS: usize = 200;
+/// More errors than this are counted, not shown.
+const MAX_DIAGNOSTICS: usize = 200;
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 pub fn paint(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", inert(text))
+    format!("{style}{}{style:#}", sanitize(text))
 }
 
 /// Several lines, each made inert.
 pub fn plain(text: &str) -> String {
-    text.lines().map(inert).collect::<Vec<_>>().join("\n")
+    text.lines().map(sanitize).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether whoever read standard output has gone, as `head` does.
@@ -67,7 +69,7 @@ fn to_stderr(line: &str) {
 }
 
 /// Progress, timings and advice.
-pub fn aside(line: impl AsRef<str>) {
+pub fn remark(line: impl AsRef<str>) {
     to_stderr(&paint(DIM, line.as_ref()));
 }
 
@@ -79,12 +81,12 @@ pub fn error(message: &str) {
     to_stderr(&format!("{}: {}", paint(BAD.bold(), "error"), plain(message)));
 }
 
-pub fn faults(faults: &[Diagnostic]) {
-    for fault in faults.iter().take(MAX_FAULTS) {
-        to_stderr(&format!("{}\n", render(fault, true)));
+pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    for error in diagnostics.iter().take(MAX_DIAGNOSTICS) {
+        to_stderr(&format!("{}\n", render(error, true)));
     }
-    if faults.len() > MAX_FAULTS {
-        aside(format!("and {} more", faults.len() - MAX_FAULTS));
+    if diagnostics.len() > MAX_DIAGNOSTICS {
+        remark(format!("and {} more", diagnostics.len() - MAX_DIAGNOSTICS));
     }
 }
 
@@ -98,32 +100,18 @@ pub fn wrapped(text: &str) -> String {
     textwrap::fill(&plain(text.trim()), terminal_width().min(100))
 }
 
-/// `text` cut or padded to exactly `width` columns.
-pub fn fitted(text: &str, width: usize) -> String {
-    let mut text = inert(text).into_owned();
-    if text.width() > width {
-        text.truncate(text.floor_char_boundary(8 * width));
-        while !text.is_empty() && text.width() >= width {
-            text.pop();
-        }
-        text.push('…');
-    }
-    let padding = width.saturating_sub(text.width());
-    text + &*" ".repeat(padding)
-}
-
 /// Columns under a heading. A heading that starts with `>` is for numbers, which line up on the right.
 /// One that starts with `~` is for a drawing, which only a terminal shows.
 pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
     let titles: Vec<String> =
         headings.iter().map(|heading| heading.trim_start_matches(['>', '~']).to_owned()).collect();
     let width = |column: usize| {
-        rows.iter().chain([&titles]).map(|row| inert(&row[column]).width()).max().unwrap_or(0)
+        rows.iter().chain([&titles]).map(|row| sanitize(&row[column]).width()).max().unwrap_or(0)
     };
     let widths: Vec<usize> = (0..headings.len()).map(width).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).zip(headings).map(|((cell, &width), heading)| {
-            let (cell, is_number) = (inert(cell), heading.starts_with('>'));
+            let (cell, is_number) = (sanitize(cell), heading.starts_with('>'));
             let padding = " ".repeat(width.saturating_sub(cell.width()));
             if is_number { format!("{padding}{cell}") } else { format!("{cell}{padding}") }
         });
@@ -140,4 +128,16 @@ pub fn quoted(word: &str) -> String {
 /// A program and its arguments, likewise.
 pub fn command_line(words: &[String]) -> String {
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Says why a command failed, unless the command has.
+pub fn failure(failure: &Failure) {
+    match failure {
+        Failure::Content(diagnostics) => self::diagnostics(diagnostics),
+        Failure::Refused(error) => diagnostics(std::slice::from_ref(error)),
+        Failure::Usage(_) | Failure::Unsaved(_) | Failure::Agent(_) | Failure::InputEnded => {
+            error(&failure.to_string())
+        }
+        Failure::Reported => {}
+    }
 }

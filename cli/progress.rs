@@ -34,7 +34,7 @@ impl Meter {
         let mut meter = Self::new(doing, 0.0);
         meter.first_share = first_share;
         if !std::io::stderr().is_terminal() {
-            output::aside(format!("{doing}."));
+            output::remark(format!("{doing}."));
             meter.doing = "Learning".to_owned();
         }
         meter
@@ -55,7 +55,7 @@ impl Meter {
             });
             self.bar.set_position((share * STEPS) as u64);
         } else if elapsed >= self.next_word && left >= FIRST_WORD.as_secs_f64() {
-            output::aside(line + ".");
+            output::remark(line + ".");
             self.next_word = 3 * elapsed + Duration::from_secs(20);
         }
     }

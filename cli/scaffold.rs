@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cardwright_engine::internal::{as_id, is_id};
+use cardwright_core::content::names::{as_id, is_id};
 
 use crate::failure::{Done, Failure};
 use crate::{editor, storage};

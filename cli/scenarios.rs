@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use cardwright_engine::internal::capture::capture;
-use cardwright_engine::internal::scenario::{self, Played, Scenario};
-use cardwright_engine::internal::snapshot::Snapshot;
-use cardwright_engine::internal::{Settings, options_of, session_of, suggestion};
-use cardwright_engine::{Game, Pack, Rules};
+use cardwright_core::base::wording::suggestion;
+use cardwright_core::rules::Settings;
+use cardwright_engine::{Game, Options, Pack, Rules};
+use cardwright_lab::capture::capture;
+use cardwright_lab::scenario::{self, Played, Scenario};
+use cardwright_lab::snapshot::Snapshot;
 
 use crate::args::{Bots, Setup, Sources};
 use crate::failure::{Done, Failure};
@@ -34,7 +35,7 @@ pub struct Opening {
 pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Done<Saved> {
     require_id(name, "a scenario")?;
     let id = &game.rules().info().id;
-    let (packs, captured) = (sources.packs()?, capture(&session_of(game), turn)?);
+    let (packs, captured) = (sources.packs()?, capture(&game.to_session(), turn)?);
     let today = load(&packs, id)?;
     if named(&packs, id, name).is_ok() {
         return Err(Failure::Usage(format!("{id} already has a scenario `{name}`, so nothing was written")));
@@ -44,8 +45,8 @@ pub fn save(game: &Game, turn: Option<u32>, name: &str, sources: &Sources) -> Do
     // A snapshot with no header is compared with a line for each event.
     let trial = files.iter().cloned().chain([(format!("{path}.snap"), captured.transcript.clone().into())]);
     let packs = [packs, vec![Pack::from_files("new", trial)]].concat();
-    let played = named(&packs, id, name)?.play(&today, &Bots::default().roster(None));
-    let is_the_same = played.faults.is_empty() && played.log_as_pinned == Some(captured.transcript);
+    let played = named(&packs, id, name)?.play(&today, &Bots::default().registry(None), None);
+    let is_the_same = played.diagnostics.is_empty() && played.log_as_pinned == Some(captured.transcript);
     let mut remarks = Vec::new();
     if captured.has_fallen_back {
         remarks.push(
@@ -85,13 +86,16 @@ pub fn open(setup: &Setup, name: &str, with_answers: bool) -> Done<Opening> {
         seats: flags.seats.or(own.seats),
         ..own
     };
-    let rules = Rules::load(&packs, &setup.game, &options_of(settings))?;
-    output::faults(rules.warnings());
+    let rules = Rules::load(&packs, &setup.game, &Options::from(settings))?;
+    output::diagnostics(rules.warnings());
     let players =
         setup.tweaks.named_players().unwrap_or_else(|| players_with_a_person_at(start.next, &rules));
-    let played =
-        if with_answers { found.play(&usual, &setup.tweaks.bots.roster(None)) } else { Played::default() };
-    output::faults(&played.faults);
+    let played = if with_answers {
+        found.play(&usual, &setup.tweaks.bots.registry(None), None)
+    } else {
+        Played::default()
+    };
+    output::diagnostics(&played.diagnostics);
     let answers = played.events.iter().filter_map(|event| event.answer()).collect();
     Ok(Opening { rules, seed: setup.seed.unwrap_or(start.seed), players, answers })
 }

@@ -2,11 +2,13 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{
+    Config, DebounceEventResult, DebouncedEvent, Debouncer, NoCache, new_debouncer_opt,
+};
 use walkdir::WalkDir;
 
 use crate::args::Sources;
@@ -21,19 +23,20 @@ const SETTLING: Duration = Duration::from_millis(100);
 
 pub struct Watch {
     packs: Vec<PathBuf>,
-    has_changed: Arc<AtomicBool>,
+    /// It holds one message at most, however many changes there have been.
+    changes: (SyncSender<()>, Receiver<()>),
     /// `None` at first, and where the system will not watch. Everything then counts as changed.
-    watcher: Option<RecommendedWatcher>,
+    watcher: Option<Debouncer<RecommendedWatcher, NoCache>>,
 }
 
 impl Watch {
     pub fn new(packs: Vec<PathBuf>) -> Self {
-        Self { packs, has_changed: Arc::default(), watcher: None }
+        Self { packs, changes: mpsc::sync_channel(1), watcher: None }
     }
 
     /// Whether anything may have changed since the last call. Read the files after this, so that none is missed.
     pub fn take_change(&mut self) -> bool {
-        let has_changed = self.has_changed.swap(false, SeqCst) || self.watcher.is_none();
+        let has_changed = self.changes.1.try_recv().is_ok() || self.watcher.is_none();
         if has_changed {
             // The change may have been a new folder or link.
             self.watcher = self.start().ok();
@@ -41,20 +44,21 @@ impl Watch {
         has_changed
     }
 
-    fn start(&self) -> notify::Result<RecommendedWatcher> {
-        let has_changed = self.has_changed.clone();
+    fn start(&self) -> notify::Result<Debouncer<RecommendedWatcher, NoCache>> {
+        let sender = self.changes.0.clone();
         let tops = Vec::from_iter(self.packs.iter().flat_map(std::path::absolute));
         // A log that is written beside content/ would otherwise set off the run that writes it.
         let matters = move |path: &PathBuf| {
             !tops.iter().any(|top| path.parent() == Some(top))
                 || ROOTS.iter().any(|root| path.ends_with(root))
         };
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let is_idle = |event: Event| {
-                event.kind.is_access() || !event.need_rescan() && !event.paths.iter().any(&matters)
-            };
-            has_changed.fetch_or(!event.is_ok_and(is_idle), SeqCst);
-        })?;
+        let handler = move |events: DebounceEventResult| {
+            let is_idle = |event: &DebouncedEvent| !event.need_rescan() && !event.paths.iter().any(&matters);
+            if !events.is_ok_and(|events| events.iter().all(is_idle)) {
+                let _already_noted = sender.try_send(());
+            }
+        };
+        let mut watcher = new_debouncer_opt(Config::default().with_timeout(SETTLING), handler, NoCache)?;
         // A folder may go while it is walked, as in a checkout. The one above it is told of that.
         let mut watch = |path: &Path| match watcher.watch(path, RecursiveMode::NonRecursive) {
             Err(_) if !path.exists() => Ok(()),
@@ -88,17 +92,12 @@ pub fn repeat(sources: &Sources, command: impl Fn() -> Done) -> Done {
         if std::io::stdout().is_terminal() {
             crate::terminal::clear();
         }
-        command().unwrap_or_else(|failure| failure.report());
-        output::aside("Waiting for a file to be saved. Ctrl-C stops.");
-        while !watch.has_changed.load(SeqCst) {
-            std::thread::sleep(SETTLING);
-        }
-        while watch.take_change() {
-            if watch.watcher.is_none() {
-                return Err(Failure::Usage("cannot watch the files any longer".to_owned()));
-            }
-            std::thread::sleep(SETTLING);
-        }
+        command().unwrap_or_else(|failure| output::failure(&failure));
+        output::remark("Waiting for a file to be saved. Ctrl-C stops.");
+        let _sender_lives = watch.changes.1.recv();
+        // The change may have been a new folder or link.
+        watch.watcher =
+            Some(watch.start().map_err(|_| Failure::Usage("cannot watch the files any longer".to_owned()))?);
     }
     Ok(())
 }

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Once;
 
-use cardwright_engine::internal::batch::Subject;
-use cardwright_engine::internal::{
-    Bundle, Ruleset, SEED_LIMIT, Session, Settings, games, is_refusal, omission, options_of, ruleset_of,
-};
+use cardwright_core::base::diagnostic::is_refusal;
+use cardwright_core::base::rng::SEED_LIMIT;
+use cardwright_core::content::bundle::{Bundle, games};
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::{Ruleset, Settings};
 use cardwright_engine::{Diagnostic, Error, Options, Pack, Record, Rules};
+use cardwright_lab::batch::Subject;
+use cardwright_lab::omission;
 use include_dir::{Dir, include_dir};
 
 use crate::args::{Setup, Sources, Tweaks};
@@ -191,30 +194,30 @@ impl Setup {
     /// Loads the game and shows its warnings.
     pub fn load(&self) -> Done<Rules> {
         let rules = self.load_quietly()?;
-        output::faults(rules.warnings());
-        warn_of_idle_omissions(&ruleset_of(&rules));
+        output::diagnostics(rules.warnings());
+        warn_of_idle_omissions(&rules.ruleset());
         Ok(rules)
     }
 
     pub fn load_quietly(&self) -> Done<Rules> {
-        Ok(Rules::load(&self.sources.packs()?, &self.game, &options_of(self.tweaks.settings()))?)
+        Ok(Rules::load(&self.sources.packs()?, &self.game, &Options::from(self.tweaks.settings()))?)
     }
 
     /// A game that has got as far as its first question.
     pub fn start(&self, rules: &Rc<Ruleset>, players: &[impl Display], seed: u64) -> Done<Session> {
         let session = Session::start(rules.clone(), seed);
-        match session.fault().filter(|_| session.events().is_empty()) {
-            Some(fault) => Err(self.failed_to_start(fault.clone(), players, seed)),
+        match session.error().filter(|_| session.events().is_empty()) {
+            Some(error) => Err(self.failed_to_start(error.clone(), players, seed)),
             None => Ok(session),
         }
     }
 
-    /// For a fault that came before anything had happened.
-    pub fn failed_to_start(&self, fault: Diagnostic, players: &[impl Display], seed: u64) -> Failure {
-        if is_refusal(&fault) && !self.tweaks.options.is_empty() {
-            Failure::Refused(fault)
+    /// For an error that came before anything had happened.
+    pub fn failed_to_start(&self, error: Diagnostic, players: &[impl Display], seed: u64) -> Failure {
+        if is_refusal(&error) && !self.tweaks.options.is_empty() {
+            Failure::Refused(error)
         } else {
-            self.reproducible(fault, players, seed).into()
+            self.reproducible(error, players, seed).into()
         }
     }
 
@@ -249,14 +252,14 @@ impl Setup {
         if sources.no_local { command + " --no-local" } else { command }
     }
 
-    pub fn reproducible(&self, fault: Diagnostic, players: &[impl Display], seed: u64) -> Diagnostic {
-        fault.with_note(format!("to see it happen: {} --seed {seed}", self.play_command(players)))
+    pub fn reproducible(&self, error: Diagnostic, players: &[impl Display], seed: u64) -> Diagnostic {
+        error.with_note(format!("to see it happen: {} --seed {seed}", self.play_command(players)))
     }
 }
 
 /// The game with no option set, for a command that looks inside it.
 pub fn load(packs: &[Pack], game: &str) -> Result<Rc<Ruleset>, Error> {
-    Rules::load(packs, game, &Options::default()).map(|rules| ruleset_of(&rules))
+    Rules::load(packs, game, &Options::default()).map(|rules| rules.ruleset())
 }
 
 pub fn current_rules(record: &Record, sources: &Sources) -> Done<Rules> {

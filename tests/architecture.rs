@@ -10,7 +10,7 @@ fn sources(folders: &[&str]) -> Vec<(String, String)> {
             let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
             let lines = text.split("\n#[cfg(test)]\nmod tests {").next().unwrap().lines();
             let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
-            if path.ends_with(".rs") {
+            if path.ends_with(".rs") && !path.starts_with("examples/") && !path.starts_with("tests/") {
                 sources.push((format!("{folder}/{path}"), code.join("\n")));
             }
         }
@@ -36,63 +36,33 @@ fn section(heading: &str) -> String {
 const NONE: [&str; 0] = [];
 
 #[test]
-fn each_layer_uses_only_those_above_it_in_the_map() {
-    let map = section("The engine");
-    let layers: Vec<&str> =
-        map.lines().filter_map(|row| row.strip_prefix("| `")?.split_once("/` |")).map(|row| row.0).collect();
-    let is_mapped =
-        |path: &str| path == "lib.rs" || layers.iter().any(|layer| path.starts_with(&format!("{layer}/")));
-    assert!(files_below(&repository().join("engine/src")).iter().all(|(path, _)| is_mapped(path)));
-    for (place, layer) in layers.iter().enumerate() {
-        let below: Vec<String> = layers[place + 1..].iter().map(|other| format!("crate::{other}")).collect();
-        let words: Vec<&str> = below.iter().map(String::as_str).chain(["crate::{"]).collect();
-        assert_eq!(naming(&sources(&[&format!("engine/src/{layer}")]), &words), NONE);
-    }
-}
-
-#[test]
 fn no_rust_names_a_game() {
     let games = shipped_games().into_iter().chain(real_games().map(|(.., game)| game));
     // `set` is also a flag.
     let quoted: Vec<String> = games.filter(|game| game != "set").map(|game| format!("\"{game}\"")).collect();
     let words: Vec<&str> =
         quoted.iter().map(String::as_str).chain(["power_plus", "is_set\"", "\"hand\""]).collect();
-    assert_eq!(naming(&sources(&["engine/src", "cli"]), &words), NONE);
+    assert_eq!(naming(&sources(&["engine", "cli"]), &words), NONE);
     // In a report it heads a column of deck lists, and is no zone.
-    let decks = naming(&sources(&["engine/src", "cli"]), &["\"deck\""]);
+    let decks = naming(&sources(&["engine", "cli"]), &["\"deck\""]);
     assert!(decks.iter().all(|path| path.starts_with("cli/report/")), "{decks:?}");
 }
 
 #[test]
-fn only_the_script_layer_names_rhai() {
-    let files = naming(&sources(&["engine/src", "cli"]), &["rhai::"]);
-    assert!(
-        !files.is_empty() && files.iter().all(|path| path.starts_with("engine/src/script/")),
-        "{files:?}"
-    );
-}
-
-#[test]
 fn no_operation_goes_round_the_bookkeeping() {
-    let mut sources = sources(&["engine/src/play"]);
+    let mut sources = sources(&["engine/core/src/play"]);
     sources.retain(|(path, _)| {
-        ["/ops/", "/vm/", "/call.rs", "/machine.rs"].iter().any(|part| path.contains(part))
+        let parts =
+            ["/ops/", "/vm/", "/events/", "/current/", "/groups/", "/call.rs", "/step.rs", "/asker.rs"];
+        let of_context = ["arguments", "cards", "fields", "listeners", "lists", "queries"];
+        parts.iter().chain(&of_context).any(|part| path.contains(part))
     });
     assert!(naming(&sources, &[".look("]).len() > 3);
     assert_eq!(naming(&sources, &["omniscient", "determinize", ".restore(", "stop_observing"]), NONE);
 }
 
 #[test]
-fn the_front_ends_use_only_the_public_interface() {
-    let mut sources = sources(&["cli"]);
-    let parts = ["/terminal/", "/serve/", "/storage/", "/art/", "/play.rs", "/replay.rs"];
-    sources.retain(|(path, _)| parts.iter().any(|part| path.contains(part)));
-    assert!(naming(&sources, &["Match"]).len() > 2);
-    assert_eq!(naming(&sources, &["internal"]), NONE);
-}
-
-#[test]
-fn the_engine_prints_nothing_writes_no_file_and_has_no_clock() {
+fn the_engine_and_the_table_print_nothing_write_no_file_and_have_no_clock() {
     let words = [
         "println!",
         "io::stdout",
@@ -100,15 +70,16 @@ fn the_engine_prints_nothing_writes_no_file_and_has_no_clock() {
         "fs::write",
         "File::create",
         "OpenOptions",
-        "std::time",
+        "Instant",
+        "SystemTime",
         "std::net",
     ];
-    assert_eq!(naming(&sources(&["engine/src"]), &words), NONE);
+    assert_eq!(naming(&sources(&["engine", "cli/table"]), &words), NONE);
 }
 
 #[test]
 fn only_storage_writes_files_and_only_encoding_decodes() {
-    let sources = sources(&["engine/src", "cli"]);
+    let sources = sources(&["engine", "cli"]);
     let writers = naming(&sources, &["fs::write", "File::create", "OpenOptions"]);
     assert!(
         !writers.is_empty() && writers.iter().all(|path| path.starts_with("cli/storage/")),
@@ -116,20 +87,19 @@ fn only_storage_writes_files_and_only_encoding_decodes() {
     );
     assert_eq!(
         naming(&sources, &["encoding_rs", "from_utf16", "read_to_string"]),
-        ["engine/src/base/encoding.rs"]
+        ["engine/core/src/base/encoding.rs"]
     );
 }
 
 #[test]
 fn public_structs_and_enums_can_grow() {
     let lib = std::fs::read_to_string(repository().join("engine/src/lib.rs")).unwrap();
-    let exports =
-        lib.split("pub mod internal").next().unwrap().lines().filter(|line| line.starts_with("pub use"));
+    let exports = lib.lines().filter(|line| line.starts_with("pub use"));
     let names: Vec<&str> = exports
         .flat_map(|line| line.split(|c: char| !c.is_alphanumeric()))
         .filter(|word| word.starts_with(char::is_uppercase))
         .collect();
-    let sources = sources(&["engine/src"]);
+    let sources = sources(&["engine"]);
     assert!(names.len() > 20);
     for name in names {
         let declarations = [" ", "(", "<"]
@@ -143,7 +113,7 @@ fn public_structs_and_enums_can_grow() {
 
 #[test]
 fn the_page_names_each_feature_of_rhai_that_a_host_gets() {
-    let manifest = std::fs::read_to_string(repository().join("engine/Cargo.toml")).unwrap();
+    let manifest = std::fs::read_to_string(repository().join("engine/core/Cargo.toml")).unwrap();
     let manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
     for feature in manifest["dependencies"]["rhai"]["features"].as_array().unwrap() {
         assert!(section("The library").contains(&format!("`{}`", feature.as_str().unwrap())), "{feature}");

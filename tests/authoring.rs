@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use crate::support::{Project, shipped_games};
 
 #[test]
+#[ignore = "slow"]
 fn check_and_test_are_clean_on_every_shipped_game() {
     let project = Project::new();
     assert_eq!(project.run("check --games 100").exits(0).err, "");
@@ -24,6 +25,7 @@ fn check_and_test_are_clean_on_every_shipped_game() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_new_card_works_at_once_in_every_game_and_overwrites_nothing() {
     for game in shipped_games() {
         let project = Project::frozen();

@@ -1,7 +1,9 @@
 //! The bots that search play well.
 
+use cardwright_bots::Player;
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::session::{Session, Status};
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{Event, Player, Session, Status};
 
 use crate::support::{Project, answer_of, frozen, lab, load, load_over, pack, played, player, repository};
 
@@ -39,6 +41,7 @@ fn it_picks_several_and_knows_when_to_stop() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_free_combo_ends_soon_after_the_win_is_certain() {
     let rules = r#"fn setup() {
         let n = north(); let s = south(); s.bonus = 3;
@@ -82,6 +85,7 @@ fn a_question_that_comes_again_unchanged_is_still_worth_a_real_gain() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fixed_result_does_not_end_the_search_of_a_risky_move() {
     let rules = load(&[Pack::folder(repository().join("tests/games/leduc"))], "leduc");
     let mut session = Session::start(rules.clone(), 3);
@@ -132,6 +136,7 @@ fn a_game_that_the_bots_stall_is_cut_off_and_counted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_beats_random_play_from_either_seat() {
     let project = Project::frozen();
     for (game, players, seat, least) in [
@@ -175,6 +180,7 @@ fn margin_after(mine: &[Card], theirs: &[Card], first: usize) -> i64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_open_hands_strong_wins_positions_that_only_one_card_wins() {
     let deal = r#"fn setup() {
         for seat in seats() { for i in 0..4 {

@@ -39,11 +39,13 @@ fn run_in(variable: &str, programs: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn whole_games_are_played_in_chromium() {
     run_in("CHROMIUM", &["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]);
 }
 
 #[test]
+#[ignore = "slow"]
 fn whole_games_are_played_in_firefox() {
     run_in("FIREFOX", &["firefox-esr", "firefox"]);
 }

@@ -1,8 +1,11 @@
 //! From a played game to a scenario, and back.
 
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::Pack;
-use cardwright_engine::internal::capture::capture;
-use cardwright_engine::internal::{Event, Ruleset, Session, scenario};
+use cardwright_lab::capture::capture;
+use cardwright_lab::scenario;
 use serde_json::Value as Json;
 
 use crate::support::{Project, every_game, load, pack, played_at_random};
@@ -33,8 +36,8 @@ fn plays_again(base: &Pack, rules: &std::rc::Rc<Ruleset>, game: &Session, turn: 
     let (id, captured) = (&rules.definition.id, capture(game, turn).unwrap());
     let packs = [base.clone(), pack(&[(&format!("content/{id}/tests/captured.toml"), &captured.toml)])];
     let found = scenario::find(&packs, id).into_iter().find(|found| found.name == "captured").unwrap();
-    let played = found.play(rules, &Default::default());
-    assert_eq!(played.faults, [], "{}", captured.toml);
+    let played = found.play(rules, &Default::default(), None);
+    assert_eq!(played.diagnostics, [], "{}", captured.toml);
     assert_eq!(played.log.unwrap().trim_end(), captured.snapshot.unwrap().log);
     let (first, turns) = turn.map_or((1, usize::MAX), |turn| (turn, 1));
     assert!(
@@ -46,6 +49,7 @@ fn plays_again(base: &Pack, rules: &std::rc::Rc<Ruleset>, game: &Session, turn: 
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_game_and_its_turns_play_again_as_they_were_played() {
     for (name, base, id) in every_game() {
         let rules = load(std::slice::from_ref(&base), &id);

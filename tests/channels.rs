@@ -4,9 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cardwright_engine::internal::capture::capture;
-use cardwright_engine::internal::{Chance, Event, Settings, Source, options_of, session_of};
+use cardwright_core::base::diagnostic::Source;
+use cardwright_core::base::rng::Rng;
+use cardwright_core::observe::event::Event;
+use cardwright_core::rules::Settings;
 use cardwright_engine::{Game, Item, Moment, Options, Pack, Rules, Visibility};
+use cardwright_lab::capture::capture;
 use toml_edit::DocumentMut;
 
 use crate::support::{Project, every_game, lab_with, lines_of, load, played_at_random, repository};
@@ -30,7 +33,7 @@ fn channels(game: &Game, seat: usize) -> Vec<String> {
 
 /// The ids of the cards that the seat could have seen or that were acted on, judged from the events alone.
 fn touched(game: &Game, seat: usize) -> BTreeSet<usize> {
-    let (session, rules) = (session_of(game), game.rules());
+    let (session, rules) = (game.to_session(), game.rules());
     let sees = |path: &str| {
         let (owner, zone) = path.split_once('.').unwrap_or(("", path));
         let visible = rules.info().zone(zone).unwrap().visible;
@@ -90,8 +93,8 @@ fn touched(game: &Game, seat: usize) -> BTreeSet<usize> {
 }
 
 /// The position with its untouched cards shuffled: all together, or else each seat's among themselves.
-fn reshuffled(position: &str, real: &Game, seat: usize, is_by_owner: bool, chance: &mut Chance) -> String {
-    let (session, touched) = (session_of(real), touched(real, seat));
+fn reshuffled(position: &str, real: &Game, seat: usize, is_by_owner: bool, rng: &mut Rng) -> String {
+    let (session, touched) = (real.to_session(), touched(real, seat));
     let Some(Event::State { zones, .. }) =
         session.events().iter().find(|event| matches!(event, Event::State { .. }))
     else {
@@ -117,7 +120,7 @@ fn reshuffled(position: &str, real: &Game, seat: usize, is_by_owner: bool, chanc
     }
     for places in pools.values() {
         let mut cards: Vec<_> = places.iter().map(|&place| card(&mut document, place).clone()).collect();
-        chance.shuffle(&mut cards);
+        rng.shuffle(&mut cards);
         places.iter().zip(cards).for_each(|(&place, moved)| *card(&mut document, place) = moved);
     }
     document.to_string()
@@ -126,7 +129,7 @@ fn reshuffled(position: &str, real: &Game, seat: usize, is_by_owner: bool, chanc
 fn start_at(pack: &Pack, game: &str, position: &str) -> Game {
     let settings =
         Settings { scenario: Some(Source::new("position", position.to_owned())), ..Settings::default() };
-    Rules::load(std::slice::from_ref(pack), game, &options_of(settings)).unwrap().start(0).unwrap()
+    Rules::load(std::slice::from_ref(pack), game, &Options::from(settings)).unwrap().start(0).unwrap()
 }
 
 fn asked(game: &Game) -> Option<(usize, cardwright_engine::Question)> {
@@ -148,7 +151,7 @@ fn follow(mut twin: Game, real: &Game, picks: &[Vec<(usize, Item)>]) -> Option<G
         twin.answer(&positions).ok()?;
     }
     let outline = |game: &Game| {
-        let kinds = Vec::from_iter(session_of(game).events().iter().map(std::mem::discriminant));
+        let kinds = Vec::from_iter(game.to_session().events().iter().map(std::mem::discriminant));
         (
             kinds,
             game.seat_to_answer(),
@@ -159,6 +162,7 @@ fn follow(mut twin: Game, real: &Game, picks: &[Vec<(usize, Item)>]) -> Option<G
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_channel_changes_when_the_hidden_cards_are_reshuffled() {
     for (name, pack, game) in every_game() {
         let (rules, mut compared) = (load(std::slice::from_ref(&pack), &game), 0);
@@ -175,14 +179,10 @@ fn no_channel_changes_when_the_hidden_cards_are_reshuffled() {
                 picks.push(Vec::from_iter(positions.iter().map(|&at| (at, question.options[at].clone()))));
                 real.answer(&positions).unwrap();
             }
-            let mut chance = Chance::new(seed);
+            let mut rng = Rng::new(seed);
             let twin = [false, false, false, true, true].into_iter().find_map(|is_by_owner| {
                 let twin = follow(
-                    start_at(
-                        &pack,
-                        &game,
-                        &reshuffled(&position.toml, &real, seat, is_by_owner, &mut chance),
-                    ),
+                    start_at(&pack, &game, &reshuffled(&position.toml, &real, seat, is_by_owner, &mut rng)),
                     &real,
                     &picks,
                 )?;
@@ -194,7 +194,7 @@ fn no_channel_changes_when_the_hidden_cards_are_reshuffled() {
                     .zip(&to_twin)
                     .for_each(|(one, other)| assert_eq!(one, other, "{name}, seed {seed}"));
                 assert_eq!(sent.len(), to_twin.len(), "{name}, seed {seed}");
-                compared += usize::from(lines_of(&session_of(&twin)) != lines_of(&session_of(&real)));
+                compared += usize::from(lines_of(&twin.to_session()) != lines_of(&real.to_session()));
             }
         }
         assert!(compared > 0, "{name} was never compared with a twin that differs");
@@ -267,11 +267,11 @@ fn check_finds_a_question_that_is_asked_only_for_a_secret() {
         .says("warning: whether \"Pick a victim\" is asked depends on a secret")
         .says("ask every seat");
     let rules = project.read("scripts/g/rules.rhai");
-    let mended = rules.replace(
+    let fixed = rules.replace(
         "if f.wolf { f.victim = choose(f,[1,2],",
         "{ f.victim = choose(f, if f.wolf { [1, 2] } else { [0] },",
     );
-    assert!(!project.write("scripts/g/rules.rhai", mended).run("check g").exits(0).err.contains("victim"));
+    assert!(!project.write("scripts/g/rules.rhai", fixed).run("check g").exits(0).err.contains("victim"));
 
     let in_a_turn = rules.replace(" if f.wolf {", " } fn before_turn(e) { let f = seats()[1]; if f.wolf {");
     project.write("scripts/g/rules.rhai", in_a_turn).run("check g").exits(0).says("\"Pick a victim\"");

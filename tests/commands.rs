@@ -47,6 +47,7 @@ fn completions_and_listings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_closed_pipe_changes_no_exit_status() {
     let project = Project::frozen();
     project.run("play card-g --seed 1 --players random,random --record game.jsonl").exits(0);

@@ -3,7 +3,7 @@
 #[path = "released/program.rs"]
 mod program;
 
-use cardwright_engine::internal::grouped;
+use cardwright_core::base::wording::grouped;
 use serde_json::{Value as Json, json};
 
 use crate::serving::{Server, bearer, call};
@@ -84,8 +84,8 @@ fn a_released_table_goes_on_by_its_old_links() {
     for ending in ["jsonl", "log", "table"] {
         project.write(&format!(".data/{id}.{ending}"), stored(&format!("0.2.0/table/{id}.{ending}")));
     }
-    let sitting: Json = serde_json::from_str(&project.read(&format!(".data/{id}.table"))).unwrap();
-    let token = bearer(sitting["tokens"]["seats"]["1"].as_str().unwrap());
+    let metadata: Json = serde_json::from_str(&project.read(&format!(".data/{id}.table"))).unwrap();
+    let token = bearer(metadata["tokens"]["seats"]["1"].as_str().unwrap());
     for _restart in 0..2 {
         let server = Server::start(&project);
         let screen = call(&server.address, &format!("tables/{id}"), &token, None).1;

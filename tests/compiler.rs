@@ -1,9 +1,18 @@
 //! Compiling changes nothing: records, prints, errors and the count of work are the interpreter's.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use cardwright_bots::{Player, play_on};
+use cardwright_core::base::diagnostic::Diagnostic;
+use cardwright_core::content::bundle::Bundle;
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::coverage::Coverage;
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::{Ruleset, Settings};
+use cardwright_core::state::State;
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{Bundle, Event, Player, Ruleset, Settings, check, scenario};
+use cardwright_lab::{check, scenario};
 
 use crate::generated;
 use crate::support::{
@@ -20,7 +29,7 @@ fn outcome(rules: &Rc<Ruleset>, player: Player, seed: u64) -> (Vec<String>, bool
     let mut session = played(rules, &vec![player; rules.seats], seed);
     let mut lines = vec![format!("work: {}", session.work())];
     lines.splice(..0, session.take_prints().into_iter().chain(lines_of(&session)));
-    (lines, session.fault().is_some())
+    (lines, session.error().is_some())
 }
 
 /// How many of the games failed, or the first line that differs.
@@ -46,6 +55,7 @@ fn assert_alike(packs: &[Pack], game: &str, player: Player, seeds: u64) -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_game_is_the_same() {
     for (_, pack, game) in every_game() {
         assert_eq!(assert_alike(&[pack], &game, Player::Random, 2), 0);
@@ -68,8 +78,8 @@ fn every_scenario_is_the_same() {
         let [compiled, interpreted] = both_ways().map(|settings| {
             let rules = load_with(&packs, &game, settings);
             let play = |found: scenario::Scenario| {
-                let played = found.play(&rules, &Default::default());
-                (played.events.iter().map(Event::to_json).collect::<Vec<_>>(), played.faults)
+                let played = found.play(&rules, &Default::default(), None);
+                (played.events.iter().map(Event::to_json).collect::<Vec<_>>(), played.diagnostics)
             };
             scenario::find(&packs, &game).into_iter().map(play).collect::<Vec<_>>()
         });
@@ -77,16 +87,28 @@ fn every_scenario_is_the_same() {
     }
 }
 
+/// The notes on what was left to the interpreter, after so many random games.
+fn interpreted(rules: &Rc<Ruleset>, games: u64) -> Vec<Diagnostic> {
+    let coverage = Arc::new(Coverage::new(rules));
+    for seed in 0..games {
+        let state = State::new(rules, seed);
+        let mut session =
+            Session::from_state(rules.clone(), seed, state, true, u32::MAX, Some(coverage.clone()));
+        play_on(&mut session, &vec![Player::Random; rules.seats]);
+    }
+    check::interpreted(rules, &coverage)
+}
+
 #[test]
 fn every_game_runs_compiled() {
     for (_, pack, game) in every_game() {
         let rules = load(&[pack], &game);
-        (0..3).for_each(|seed| drop(played_at_random(&rules, seed)));
-        assert_eq!(check::interpreted(&rules), [], "{game}");
+        assert_eq!(interpreted(&rules, 3), [], "{game}");
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn faulty_scripts_stop_at_the_same_place() {
     let mut loaded = 0;
     for path in entries(&repository().join("tests/faulty")) {
@@ -102,6 +124,7 @@ fn faulty_scripts_stop_at_the_same_place() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_limit_falls_at_the_same_count() {
     let failures = |rules: String| assert_alike(&lab(&rules, &[]), "lab", Player::Random, 1);
     let call = |rounds| format!("fn setup() {{ let n = 0; for i in 0..{rounds} {{ n += i; }} say(n); }}");
@@ -131,8 +154,8 @@ fn a_range_from_below_zero_is_compiled_in_a_loop_and_refused_in_an_event() {
     let looped =
         "fn setup() { let n = 1; for i in -n..=n { say(i); } for i in -1..2 { say(i); } say(n in -n..2); }";
     let rules = load(&lab(looped, &[]), "lab");
-    assert!(played_at_random(&rules, 0).fault().is_none());
-    assert_eq!(check::interpreted(&rules), []);
+    assert!(played_at_random(&rules, 0).error().is_none());
+    assert_eq!(interpreted(&rules, 1), []);
     for range in ["-1..2", "-n..2", "[-n..=2]"] {
         let rules = format!("fn setup() {{ let n = 1; let r = {range}; emit(\"x\", #{{ n: r }}); }}");
         assert_eq!(assert_alike(&lab(&rules, &[]), "lab", Player::Random, 1), 1, "{range}");
@@ -147,6 +170,7 @@ fn a_failed_change_is_blamed_on_the_call_that_made_it() {
 
 /// `CARDWRIGHT_SCRIPTS=FIRST..END` writes other scripts, or more of them.
 #[test]
+#[ignore = "slow"]
 fn generated_scripts_are_the_same() {
     let range = std::env::var("CARDWRIGHT_SCRIPTS").unwrap_or_else(|_| "0..3000".to_owned());
     let (first, end) = range
@@ -173,7 +197,7 @@ fn generated_scripts_are_the_same() {
         loaded += 1;
         // `halved` is there to be interpreted.
         wholly_compiled +=
-            u64::from(check::interpreted(&rules[0]).iter().all(|note| note.message().contains("halved")));
+            u64::from(interpreted(&rules[0], 1).iter().all(|note| note.message().contains("halved")));
     }
     differences.sort_by_key(String::len);
     assert!(

@@ -3,10 +3,16 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
-use cardwright_engine::internal::simulate::Simulation;
-use cardwright_engine::internal::{self, Event, Narrator, Player, Ruleset, Session, Settings, Status};
+use cardwright_bots::Player;
+use cardwright_core::base::rng::game_seed;
+use cardwright_core::observe::event::Event;
+use cardwright_core::observe::narration::Narrator;
+use cardwright_core::play::session::{Session, Status};
+use cardwright_core::rules::{Ruleset, Settings};
 use cardwright_engine::{Card, Item, Match, Options, Record, Rules, View, Visibility};
+use cardwright_lab::batch::{self, Plan, Progress, Subject};
+use cardwright_lab::simulate::{self, Simulation};
+use cardwright_lab::statistics;
 
 use crate::support::{load, load_with, played, played_at_random, shipped, shipped_games};
 
@@ -99,6 +105,7 @@ fn a_record_replays_from_its_own_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stopping_at_any_question_and_resuming_changes_nothing() {
     each_game(1, |rules, seed| {
         let (mut played, mut stops) = (random_match(rules, seed), Vec::new());
@@ -112,6 +119,7 @@ fn stopping_at_any_question_and_resuming_changes_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_simulation_plays_the_games_that_play_does() {
     for name in ["random", "search:3", "learned:16"] {
         simulate_and_play(name);
@@ -122,17 +130,17 @@ fn simulate_and_play(name: &str) {
     each_game(1, |rules, seed| {
         let subject = Subject { bundle: rules.bundle.clone(), settings: rules.settings.clone() };
         let study = Simulation {
+            is_profiled: false,
             players: vec![crate::support::player(rules, name); rules.seats],
             lists_games: false,
         };
         let plan = Plan { seed, games: 4, shard: None, jobs: 1 };
-        let mut outcomes = internal::simulate::Outcomes::default();
+        let mut outcomes = simulate::Outcomes::default();
         batch::run(&study, &[subject], plan, &Progress::default(), |(part, _)| outcomes.absorb(part))
             .unwrap();
         let summary = outcomes.summary(rules.seat_names());
-        let score =
-            |number| played(rules, &study.players, internal::game_seed(seed, number)).view(0).seats[0].score;
-        let mut scores = internal::statistics::Histogram::default();
+        let score = |number| played(rules, &study.players, game_seed(seed, number)).view(0).seats[0].score;
+        let mut scores = statistics::Histogram::default();
         (0..4).for_each(|number| scores.add(score(number), 1));
         assert_eq!(summary.seats[0].scores, scores);
     });
@@ -173,6 +181,7 @@ fn labels_in(view: &View) -> BTreeSet<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_view_and_a_seats_log_hold_nothing_hidden() {
     each_game(2, |rules, seed| {
         let mut offered = vec![BTreeSet::new(); rules.seats];

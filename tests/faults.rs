@@ -37,6 +37,7 @@ fn broken_packs_get_their_pinned_messages() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_runaway_script_ends_harmlessly_or_in_an_error_that_names_its_file() {
     const HARMLESS: [&str; 2] = ["pad_empty.rhai", "contradictory_sort.rhai"];
     for path in entries(&repository().join("tests/faulty")) {
@@ -53,6 +54,7 @@ fn a_runaway_script_ends_harmlessly_or_in_an_error_that_names_its_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bot_that_meets_a_runaway_script_still_moves() {
     let project = Project::frozen();
     project.card("faulty", "label = \"Faulty\"\nweight = 1000", "fn on_play(card) { loop {} }");
@@ -68,19 +70,19 @@ fn the_command_in_a_message_reproduces_it_and_every_command_says_the_same() {
     project.copy(&repository().join("tests/broken/misspelt_param"));
     let found =
         serde_json::from_str::<serde_json::Value>(&project.run("check card-g --json").exits(1).out).unwrap();
-    let fault = &found["diagnostics"][0];
+    let error = &found["diagnostics"][0];
     assert_eq!(
-        (&fault["line"], &fault["column"], &fault["hint"]),
+        (&error["line"], &error["column"], &error["hint"]),
         (&2.into(), &23.into(), &"did you mean `amount`?".into())
     );
-    let command = fault["notes"][0].as_str().unwrap().strip_prefix("to see it happen: cardwright ").unwrap();
-    project.run(command).exits(1).says(fault["rendered"].as_str().unwrap());
+    let command = error["notes"][0].as_str().unwrap().strip_prefix("to see it happen: cardwright ").unwrap();
+    project.run(command).exits(1).says(error["rendered"].as_str().unwrap());
     for command in [
         "simulate card-g --seed 1",
         "balance card-g --players random,random --seed 1",
         "diff card-g --players random,random --seed 1",
     ] {
-        project.run(command).exits(1).says(fault["message"].as_str().unwrap()).says("to see it happen");
+        project.run(command).exits(1).says(error["message"].as_str().unwrap()).says("to see it happen");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The engine against independently computed results. The games are those of the first release, so that a deliberate
 //! change to a shipped one is reviewed in its pinned logs, and nothing here can be accepted away.
 
-use cardwright_engine::internal::Session;
+use cardwright_core::play::session::Session;
 use serde_json::Value as Json;
 
 use crate::support::{Project, frozen, load, notes, pack, real_games};

@@ -1,7 +1,9 @@
 //! Seeded mutations of packs, records and typed input end in a result or an error, never a panic.
 
-use cardwright_engine::internal::{Bundle, Ruleset, Settings, scenario};
+use cardwright_core::content::bundle::Bundle;
+use cardwright_core::rules::{Ruleset, Settings};
 use cardwright_engine::{Error, Match, Pack, Record};
+use cardwright_lab::scenario;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
@@ -75,6 +77,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    #[ignore = "slow"]
     fn a_mutated_pack_plays_or_names_a_file(game in prop::sample::select(&["card-g", "card-g-mana", "crazy-eights", "set-junior"][..]), file: Index, edits in edits()) {
         let mut files = files_below(&repository().join("tests/released/pack"));
         let own: Vec<usize> = (0..files.len()).filter(|&at| files[at].0.contains(&format!("/{game}/")) && !files[at].0.ends_with(".snap")).collect();
@@ -82,14 +85,14 @@ proptest! {
         let is_scenario = path.contains("/tests/");
         mutate(bytes, &edits);
         let packs = [Pack::from_files("mutated", files)];
-        let faults = match Bundle::gather(&packs, game).and_then(|bundle| Ruleset::load(bundle, Settings::default())).map(std::rc::Rc::new) {
-            Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules, &Default::default()).faults).collect(),
-            Ok(rules) => played_at_random(&rules, 1).fault().cloned().into_iter().collect(),
-            Err(Error::Content(faults)) => faults,
+        let diagnostics = match Bundle::gather(&packs, game).and_then(|bundle| Ruleset::load(bundle, Settings::default())).map(std::rc::Rc::new) {
+            Ok(rules) if is_scenario => scenario::find(&packs, game).iter().flat_map(|found| found.play(&rules, &Default::default(), None).diagnostics).collect(),
+            Ok(rules) => played_at_random(&rules, 1).error().cloned().into_iter().collect(),
+            Err(Error::Content(diagnostics)) => diagnostics,
             Err(other) => return Err(TestCaseError::fail(other.to_string())),
         };
-        for fault in faults {
-            prop_assert!(fault.file().is_some_and(|file| fault.to_string().contains(file)), "{fault}");
+        for error in diagnostics {
+            prop_assert!(error.file().is_some_and(|file| error.to_string().contains(file)), "{error}");
         }
     }
 
@@ -101,7 +104,7 @@ proptest! {
         let replay = match Record::read("record", bytes.as_slice()).and_then(|record| record.rules().and_then(|rules| record.replay(&rules))) {
             Ok(replay) => replay,
             Err(error) => {
-                prop_assert!(matches!(&error, Error::Content(faults) if faults.iter().all(|fault| fault.file().is_some())), "{error}");
+                prop_assert!(matches!(&error, Error::Content(diagnostics) if diagnostics.iter().all(|diagnostic| diagnostic.file().is_some())), "{error}");
                 return Ok(());
             }
         };

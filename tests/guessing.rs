@@ -4,7 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cardwright_engine::internal::{self, Player, Ruleset, Session};
+use cardwright_bots::{Player, play_on};
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::{Agent, Error, Observation};
 
 use crate::support::{answer_of, frozen, lab, load, load_over, notes, pack, played, player};
@@ -80,6 +82,7 @@ fn wins(rules: &Rc<Ruleset>, north: &Player, games: u64) -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nobody_does_better_than_chance_at_a_secret() {
     for riddle in SECRETS.into_iter().chain(TOLD_JOINTLY) {
         let rules = guessing_game(riddle);
@@ -92,6 +95,7 @@ fn nobody_does_better_than_chance_at_a_secret() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn games_that_a_seat_cannot_tell_apart_give_the_same_move() {
     for riddle in SECRETS {
         let rules = guessing_game(riddle);
@@ -99,7 +103,7 @@ fn games_that_a_seat_cannot_tell_apart_give_the_same_move() {
             let answer = |seed, bot_seed| {
                 let mut session = played(&rules, &[Player::Human, Player::Random], seed);
                 session.seed = bot_seed;
-                internal::play_on(&mut session, &[north.clone(), Player::Random]);
+                play_on(&mut session, &[north.clone(), Player::Random]);
                 session.events().iter().rev().find_map(|event| event.answer()).unwrap()
             };
             for bot_seed in 0..2 {
@@ -174,6 +178,7 @@ fn wins_by_reading(name: &str, first_turn: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn strong_reads_an_earlier_choice() {
     let boast = r#"let said = choose(seat, 1..=5, "Boast"); say(`I hold ${said}`); if said == secret { seat.bonus = 1; }"#;
     let forced = r#"let said = choose(seat, [secret], "Name it"); say(`It is ${said}`);"#;

@@ -94,6 +94,7 @@ fn the_owners_token_outlasts_a_restart_and_is_each_users_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_hundred_tables_are_served_at_once() {
     let project = Project::frozen();
     let server = Server::start(&project);

@@ -1,6 +1,7 @@
 //! Who knows what.
 
-use cardwright_engine::internal::{Narrator, Session};
+use cardwright_core::observe::narration::Narrator;
+use cardwright_core::play::session::Session;
 
 use crate::support::{lab, load};
 

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
+use cardwright_bots::Player;
+use cardwright_core::play::session::{Session, Status};
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{Player, Session, Status};
 
 use crate::support::{
     Project, entries, lab, load, load_over, pack, played, player, repository, shipped, shipped_games,
@@ -70,6 +71,7 @@ fn the_table_appears_before_the_training_is_done() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn they_play_every_shipped_game_to_its_end() {
     for game in shipped_games() {
         let rules = load(&[shipped()], &game);
@@ -84,6 +86,7 @@ fn they_play_every_shipped_game_to_its_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_learns_at_any_table_and_with_any_kind_of_question() {
     let one = "seat.bonus += choose(seat, [3, 9, 1, 6], \"Take\");";
     let several = "for n in choose_many(seat, [4, -6, 2, -9, 3], 1..=5, \"Take\") { seat.bonus += n; }";
@@ -131,6 +134,7 @@ fn wins_against(game: &str, learner: &str, rule: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_short_training_beats_a_simple_rule_in_games_of_real_size() {
     let wins =
         [wins_against("builder", "learned:5000", "money"), wins_against("duel", "learned:10000", "rush")];

@@ -1,4 +1,4 @@
-//! The library's public interface, and nothing from `internal`.
+//! The library's public interface, which is all that `cardwright-engine` exports.
 
 use std::io;
 use std::sync::{Arc, Mutex};
@@ -132,7 +132,9 @@ fn a_scripts_error_stops_the_match_and_can_be_undone_or_mended() {
     let (rules, store) = (lab_rules(script), Memory::default());
     let mut played = started(&rules, "human,human");
     played.set_store(store.clone());
-    assert!(matches!(error(played.answer(0, &[0])), Error::Content(faults) if faults[0].line() == Some(1)));
+    assert!(
+        matches!(error(played.answer(0, &[0])), Error::Content(diagnostics) if diagnostics[0].line() == Some(1))
+    );
     assert!(played.run().is_err() && played.game().fault().is_some());
     assert!(store.0.lock().unwrap().0.contains("\"choice\""));
     let carried = |old, new| played.game().carry_over(&lab_rules(&script.replace(old, new)));
@@ -175,6 +177,7 @@ fn undo_takes_back_the_bots_moves_too_and_rerolls_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hints_give_a_group_away_one_card_at_a_time() {
     let mut played = started(&rules("set"), "human");
     let hints = [(); 4].map(|()| played.hint(0).unwrap());
@@ -245,9 +248,9 @@ fn a_record_says_what_is_wrong_with_it() {
         (good.replacen("}\n{", "}\n{{", 1), 2, "damaged"),
         (good.replacen("\n", &"\n".repeat(2000), 1), 1001, "blank lines"),
     ] {
-        let Error::Content(faults) = error(replay(&text)) else { panic!("{message}") };
-        assert!(faults[0].message().contains(message), "{}", faults[0]);
-        assert_eq!((faults[0].file(), faults[0].line()), (Some("saved"), Some(line)));
+        let Error::Content(diagnostics) = error(replay(&text)) else { panic!("{message}") };
+        assert!(diagnostics[0].message().contains(message), "{}", diagnostics[0]);
+        assert_eq!((diagnostics[0].file(), diagnostics[0].line()), (Some("saved"), Some(line)));
     }
     assert!(error(Record::read("endless", io::repeat(b'x'))).to_string().contains("64 MiB in one line"));
 

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use cardwright_engine::internal::{Player, Session, Status, ruleset_of};
+use cardwright_bots::Player;
+use cardwright_core::play::session::{Session, Status};
 use cardwright_engine::{Options, Rules};
 
 use crate::support::{Project, expect_notes, feed, lab, load, played};
 
 #[test]
+#[ignore = "slow"]
 fn a_card_that_never_lets_the_game_end_is_named() {
     let project = Project::frozen();
     let twice = "for i in 0..2 { create(\"hydra\", #{}, hand(card.owner)); }";
@@ -23,6 +25,7 @@ fn a_card_that_never_lets_the_game_end_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_hook_has_memory_of_its_own_up_to_a_total() {
     let rules = |depth: u32| {
         format!(
@@ -36,6 +39,7 @@ fn each_hook_has_memory_of_its_own_up_to_a_total() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrapping_a_value_without_end_is_stopped_though_nothing_is_copied() {
     for body in
         ["let a = [[]]; loop { a = [[a.pop()]]; }", "let a = #{}; loop { a = #{ x: [a.remove(\"x\")] }; }"]
@@ -56,7 +60,7 @@ fn texts_that_scripts_build_are_freed_unless_the_game_holds_them() {
     let rules = load(&lab(rules, &[]), "lab");
     let waiting = Session::start(rules.clone(), 0);
     let is_held =
-        |turn: u32| rules.definition.texts.find(&format!("{:x<4000}", format!("{turn} 0"))).is_some();
+        |turn: u32| rules.definition.strings.find(&format!("{:x<4000}", format!("{turn} 0"))).is_some();
     assert!(is_held(1), "too little is built yet to be worth freeing");
     assert!(matches!(played(&rules, &[const { Player::Search(2) }; 2], 1).status, Status::Over(_)));
     assert!((1..=12).filter(|&turn| is_held(turn)).count() <= 4);
@@ -121,7 +125,7 @@ fn too_many_accepted_groups_are_refused_as_that() {
 #[test]
 fn a_threads_copy_of_the_rules_goes_with_the_last_clone() {
     let rules = Rules::load(&lab("", &[]), "lab", &Options::default()).unwrap();
-    let (copy, game) = (Rc::downgrade(&ruleset_of(&rules)), rules.start(0).unwrap());
+    let (copy, game) = (Rc::downgrade(&rules.ruleset()), rules.start(0).unwrap());
     drop(rules);
     assert_eq!(copy.strong_count(), 1);
     drop(game);

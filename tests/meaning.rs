@@ -1,5 +1,7 @@
 //! Scripts mean what they say: a name has one meaning, and nothing is ignored in silence.
 
+use cardwright_core::play::session::Session;
+
 use crate::support::{Project, expect_notes, lab, load};
 
 const NOTHING: &[&[usize]] = &[];
@@ -40,9 +42,9 @@ fn a_closure_belongs_to_the_file_that_it_was_written_in() {
     let rules = "fn apply(f) { f.call() } fn setup() { for type in [\"a\", \"b\", \"c\"] { let c = put(type, deck()); c.power = 1; resolve(c); } resolve(put(\"b\", deck())); }";
     let cards = [("a", "", nine.as_str()), ("b", "", &one), ("c", "", &five)];
     expect_notes(rules, &cards, NOTHING, "9; 1; 5; error: this divides by zero");
-    let session = cardwright_engine::internal::Session::start(load(&lab(rules, &cards), "lab"), 0);
-    let fault = session.fault().unwrap();
-    assert_eq!((fault.file(), fault.line()), (Some("scripts/lab/cards/b.rhai"), Some(2)));
+    let session = Session::start(load(&lab(rules, &cards), "lab"), 0);
+    let error = session.error().unwrap();
+    assert_eq!((error.file(), error.line()), (Some("scripts/lab/cards/b.rhai"), Some(2)));
 }
 
 #[test]
@@ -104,12 +106,12 @@ fn cards_are_sorted_and_thinned_by_a_name() {
 
 #[test]
 fn only_a_result_that_is_wasted_or_is_nothing_is_doubted() {
-    let doubts = |body: &str| {
+    let warnings = |body: &str| {
         let rules = format!(
             "fn worth() {{ 1 }} fn setup() {{ let all = cards(deck()); let card = first(all);\n{body}\n}}"
         );
         let rules = load(&lab(&rules, &[]), "lab");
-        rules.program.lints.iter().map(|doubt| doubt.message().to_owned()).collect::<Vec<_>>().join("; ")
+        rules.program.lints.iter().map(|warning| warning.message().to_owned()).collect::<Vec<_>>().join("; ")
     };
     for sound in [
         "let n = all.filter(|c| c.type == \"num\");",
@@ -119,24 +121,24 @@ fn only_a_result_that_is_wasted_or_is_nothing_is_doubted() {
         "say(`${card.n == 1}`); say(switch 1 { 1 => card.n == 1, _ => false });",
         "all.sort(\"n\"); if true { all.reverse() } all.push(card);",
     ] {
-        assert_eq!(doubts(sound), "", "{sound}");
+        assert_eq!(warnings(sound), "", "{sound}");
     }
     for wasted in [
         "card.power == 1;",
         "if true { card.power == 1; } say(1);",
         "all.filter(|c| { c.power == 1; true });",
     ] {
-        assert_eq!(doubts(wasted), "this compares, and changes nothing", "{wasted}");
+        assert_eq!(warnings(wasted), "this compares, and changes nothing", "{wasted}");
     }
     for nothing in [
         "let sorted = all.sort(\"n\");",
         "for c in all.sort(|a, b| a.n - b.n) {}",
         "say(all.sort(\"n\").len);",
     ] {
-        assert_eq!(doubts(nothing), "`sort` changes what it is called on, and gives `()`", "{nothing}");
+        assert_eq!(warnings(nothing), "`sort` changes what it is called on, and gives `()`", "{nothing}");
     }
     let hidden = "let worth = 2; all.filter(|c| c.n > worth);";
-    assert_eq!(doubts(hidden), "here `worth` is the function of that name, and not the variable");
+    assert_eq!(warnings(hidden), "here `worth` is the function of that name, and not the variable");
 }
 
 #[test]

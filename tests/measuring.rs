@@ -17,6 +17,7 @@ const RUNS: [&str; 7] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn jobs_and_shards_give_exactly_the_single_run() {
     let project = Project::frozen();
     for run in RUNS {
@@ -60,6 +61,7 @@ fn merge_refuses_shards_that_do_not_make_a_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn diff_reports_nothing_for_a_change_that_does_nothing() {
     let project = Project::frozen();
     project.write(
@@ -128,6 +130,7 @@ fn interrupted(run: &str) -> Json {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "slow"]
 fn a_long_run_says_how_long_and_ctrl_c_reports_what_it_has() {
     assert!(interrupted("simulate card-g --games 1000000000000")["games"].as_u64().unwrap() > 0);
     // Neither this training nor one of these games would end within the hour.

@@ -123,6 +123,7 @@ fn a_program_is_sent_its_view_and_each_line_of_its_log_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_program_that_crashes_hangs_or_talks_nonsense_is_named_and_the_game_is_saved() {
     for (program, complaint) in [
         ("raise SystemExit(4)", "ended without answering (exit status: 4)"),

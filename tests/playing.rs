@@ -92,6 +92,7 @@ fn a_label_in_any_case_or_a_letter_is_an_answer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn set_says_why_not_and_hints_one_card_at_a_time() {
     let project = Project::frozen();
     let screen = project

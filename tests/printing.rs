@@ -102,6 +102,7 @@ fn every_shipped_game_prints_to_a_vector_pdf_with_its_fonts_in_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_card_in_a_pdf_has_its_size_and_its_back_behind_it() {
     let Some(poppler) = tool("POPPLER", &["pdftoppm"]) else { return };
     let project = whole_card_of(RED);

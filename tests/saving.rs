@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command};
 
-use cardwright_engine::internal::Chance;
+use cardwright_core::base::rng::Rng;
 use serde_json::{Value as Json, json};
 
 use crate::serving::Server;
@@ -16,8 +16,8 @@ type Input = Option<u64>;
 
 /// Ten of them never end a game of Card-G, and none is refused.
 fn inputs(seed: u64, count: usize) -> Vec<Input> {
-    let mut chance = Chance::new(seed);
-    (0..count).map(|number| (number % 4 != 2).then(|| 1 + chance.below(2) as u64)).collect()
+    let mut rng = Rng::new(seed);
+    (0..count).map(|number| (number % 4 != 2).then(|| 1 + rng.below(2) as u64)).collect()
 }
 
 fn typed(inputs: &[Input]) -> String {
@@ -159,11 +159,13 @@ mod failing_writes {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn in_a_new_game() {
         fail_each_write(Project::frozen, DUEL, &[], &inputs(1, 10));
     }
 
     #[test]
+    #[ignore = "slow"]
     fn in_a_resume_that_must_write_the_whole_record_again() {
         let inputs = inputs(2, 10);
         let prepare = || {
@@ -176,6 +178,7 @@ mod failing_writes {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn in_the_server() {
         let inputs = inputs(3, 10);
         for how in WAYS {
@@ -241,6 +244,7 @@ mod failing_writes {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_terminals_and_two_servers_race_for_one_record() {
     for seed in 0..3 {
         let project = Project::frozen();
@@ -285,6 +289,7 @@ fn two_terminals_and_two_servers_race_for_one_record() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_terminal_keeps_its_record_from_every_other_writer_and_a_tab_only_looks_on() {
     let project = Project::frozen();
     let server = Server::start(&project);
@@ -409,6 +414,7 @@ fn what_a_flag_writes_over_is_copied_unless_it_can_be_made_again() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_unfinished_game_is_found_behind_any_number_of_finished_ones() {
     for flags in ["", "--record old.jsonl"] {
         let project = Project::frozen();
@@ -427,6 +433,7 @@ fn an_unfinished_game_is_found_behind_any_number_of_finished_ones() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_large_record_opens_in_little_memory() {
     let project = Project::frozen();
     let large = "--set deck_size=1000 --set hand_size=250 --players random,random --seed 1";

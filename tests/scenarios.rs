@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cardwright_engine::internal::{LOG_FORMAT, scenario};
+use cardwright_core::observe::narration::LOG_FORMAT;
+use cardwright_lab::scenario;
 
 use crate::support::{load, repository, shipped, shipped_games};
 
@@ -13,8 +14,8 @@ fn every_scenario_holds_and_matches_its_pinned_log() {
         let (rules, scenarios) = (load(&[shipped()], &game), scenario::find(&[shipped()], &game));
         assert!(scenarios.iter().any(|found| found.snapshot().is_some()), "{game} has no pinned log");
         for found in scenarios {
-            let played = found.play(&rules, &Default::default());
-            failed.extend(played.faults.iter().map(ToString::to_string));
+            let played = found.play(&rules, &Default::default(), None);
+            failed.extend(played.diagnostics.iter().map(ToString::to_string));
             let Some(log) = played.log.filter(|_| found.snapshot().is_some() || !played.has_expectations)
             else {
                 continue;

@@ -1,7 +1,8 @@
 //! Each function and property that scripts have.
 
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::session::Session;
 use cardwright_engine::Error;
-use cardwright_engine::internal::{Event, Session};
 
 use crate::support::{expect_notes, lab, load, notes};
 

@@ -1,6 +1,8 @@
 //! Games that a seat cannot tell apart look the same to it, and `check` finds the scripts that give more away.
 
-use cardwright_engine::internal::{Narrator, Player, Session};
+use cardwright_bots::Player;
+use cardwright_core::observe::narration::Narrator;
+use cardwright_core::play::session::Session;
 
 use crate::support::{Project, answer_of, expect_notes, lab, lab_with, load, player};
 

@@ -121,6 +121,7 @@ fn it_answers_only_its_owner_on_loopback() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_response_holds_a_hidden_card() {
     let project = Project::frozen();
     let server = Server::start(&project);

@@ -331,13 +331,13 @@ fn a_deck_list_or_a_sheet_that_is_misnamed_is_pointed_out() {
 #[test]
 fn a_card_that_is_never_played_gets_the_likeliest_reason() {
     let rules = "fn turn(seat) { for card in hand(seat) { if card.cost <= 3 { play(card, done()); } } }";
-    for (cost, doubt) in [("", "should its `cost` be empty?"), ("4", "do the rules ever offer it?")] {
+    for (cost, warning) in [("", "should its `cost` be empty?"), ("4", "do the rules ever offer it?")] {
         let project = game(
             "cards.csv",
             format!("Name,Bite,Cost,Type\nPup,2,1,minion\nOwl,,3,spell\nScone,,{cost},spell\n"),
         );
         project.write("more/scripts/g/turn.rhai", rules);
-        project.run("check g --pack more").exits(0).says("card `scone` was never played").says(doubt);
+        project.run("check g --pack more").exits(0).says("card `scone` was never played").says(warning);
     }
 }
 

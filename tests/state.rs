@@ -1,10 +1,13 @@
 //! The worked examples of the engine's `state/`.
 
+use cardwright_core::base::ids::{CardId, Seat, TypeId, ZoneId};
+use cardwright_core::base::rng::Rng;
+use cardwright_core::base::value::{Stored, Value};
+use cardwright_core::content::bundle::Bundle;
+use cardwright_core::rules::{Ruleset, Settings};
+use cardwright_core::state::determinize::Determinizer;
+use cardwright_core::state::{Redraw, State};
 use cardwright_engine::Pack;
-use cardwright_engine::internal::state::{
-    CardId, Determinizer, Redraw, Seat, State, Stored, TypeId, Value, ZoneId,
-};
-use cardwright_engine::internal::{Bundle, Chance, Ruleset, Settings};
 
 const GAME: &str = r#"
 seats = ["north", "south"]
@@ -55,9 +58,10 @@ fn labels(rules: &Ruleset, state: &State, zone: ZoneId) -> String {
 
 /// The deck and north's hand, as south's bot might imagine them.
 fn redrawn(rules: &Ruleset, state: &State, seed: u64) -> [String; 2] {
-    let (mut world, chance) = (state.clone(), &mut Chance::new(seed));
-    Determinizer::default().redraw(rules, &mut world, SOUTH, chance, |state, card| !state.knows(SOUTH, card));
-    [DECK, NORTHS_HAND].map(|zone| labels(rules, &world, zone))
+    let (mut determinization, rng) = (state.clone(), &mut Rng::new(seed));
+    Determinizer::default()
+        .redraw(rules, &mut determinization, SOUTH, rng, |state, card| !state.knows(SOUTH, card));
+    [DECK, NORTHS_HAND].map(|zone| labels(rules, &determinization, zone))
 }
 
 /// North holds the Ace, which south saw it take, and the Two, which south did not.

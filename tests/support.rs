@@ -7,8 +7,13 @@ use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 use std::time::Duration;
 
+use cardwright_bots::registry::PlayerRegistry;
+use cardwright_bots::{Player, play_on};
+use cardwright_core::content::bundle::{self, Bundle};
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::{Ruleset, Settings};
 use cardwright_engine::Pack;
-use cardwright_engine::internal::{self, Bundle, Event, Player, Roster, Ruleset, Session, Settings};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -251,14 +256,14 @@ pub fn frozen() -> Pack {
 }
 
 pub fn shipped_games() -> Vec<String> {
-    internal::games(&[shipped()])
+    bundle::games(&[shipped()])
 }
 
 /// Games of real size, written as a user would: each one's folder name, pack and id.
 pub fn real_games() -> impl Iterator<Item = (String, Pack, String)> {
     entries(&repository().join("tests/games")).into_iter().filter(|path| path.is_dir()).map(|folder| {
         let pack = Pack::folder(&folder);
-        let game = internal::games(std::slice::from_ref(&pack)).remove(0);
+        let game = bundle::games(std::slice::from_ref(&pack)).remove(0);
         (folder.file_name().unwrap().to_str().unwrap().to_owned(), pack, game)
     })
 }
@@ -294,14 +299,14 @@ pub fn load_over([base, own]: [Pack; 2], more: Pack, game: &str) -> Rc<Ruleset> 
 
 pub fn played(rules: &Rc<Ruleset>, players: &[Player], seed: u64) -> Session {
     let mut session = Session::start(rules.clone(), seed);
-    internal::play_on(&mut session, players);
+    play_on(&mut session, players);
     session
 }
 
 /// The player that `--players` would seat under this name.
 #[track_caller]
 pub fn player(rules: &Ruleset, name: &str) -> Player {
-    Roster::default().player(rules, &name.parse().unwrap()).unwrap()
+    PlayerRegistry::default().player(rules, &name.parse().unwrap()).unwrap()
 }
 
 /// Its answer to the open question.
@@ -319,7 +324,7 @@ pub fn lines_of(session: &Session) -> Vec<String> {
         .events()
         .iter()
         .map(Event::to_json)
-        .chain(session.log_fault().into_iter().chain(session.fault()).map(ToString::to_string))
+        .chain(session.log_error().into_iter().chain(session.error()).map(ToString::to_string))
         .collect()
 }
 
@@ -372,14 +377,14 @@ pub fn lab_with(toml: &str, rules: &str, cards: &[(&str, &str, &str)]) -> [Pack;
     [base, Pack::from_files("test", files)]
 }
 
-/// The game's notes, then its fault if it has one.
+/// The game's notes, then its error if it has one.
 pub fn notes(session: &Session) -> String {
     let notes = session
         .events()
         .iter()
         .filter_map(|event| if let Event::Note { text } = event { Some(text.clone()) } else { None });
     notes
-        .chain(session.log_fault().or(session.fault()).map(|fault| format!("error: {}", fault.message())))
+        .chain(session.log_error().or(session.error()).map(|error| format!("error: {}", error.message())))
         .collect::<Vec<_>>()
         .join("; ")
 }

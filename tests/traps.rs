@@ -136,3 +136,16 @@ fn a_long_combo_is_not_called_endless() {
     edit(&project, "scripts/drain/rules.rhai", |script| script.replace("seat.life > 0", "true"));
     project.run("simulate drain --games 1").exits(1).says("too much work");
 }
+
+#[test]
+fn a_card_played_to_a_shared_zone_is_told_that_it_has_no_owner() {
+    let project = Project::new();
+    let rules = "fn setup() { fill(hand(seats()[0])); } fn turn(seat) { play(first(hand(seat)), pile()); }
+        fn is_over() { !pile().is_empty } fn score(seat) { 0 }";
+    project
+        .write("content/g/game.toml", "seats = [\"a\"]\n[zones.hand]\nper_seat = true\n[zones.pile]")
+        .write("content/g/cards/c.toml", "label = \"C\"")
+        .write("scripts/g/rules.rhai", rules)
+        .write("scripts/g/cards/c.rhai", "fn on_play(card) { card.owner.index }");
+    project.run("play g --players random").exits(1).says("in a shared zone, so it has no owner");
+}

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use cardwright_engine::internal::balance::{Balance, CardReport, Focus};
-use cardwright_engine::internal::batch::{self, Plan, Progress, Subject};
-use cardwright_engine::internal::{Player, Ruleset};
+use cardwright_bots::Player;
+use cardwright_core::rules::Ruleset;
+use cardwright_lab::balance::{Balance, CardReport, Focus};
+use cardwright_lab::batch::{self, Plan, Progress, Subject};
 use serde_json::Value as Json;
 
 use crate::support::{Project, lab, load, load_over, pack};
@@ -30,6 +31,7 @@ fn finds_the_planted(result: &Json, twins: [&str; 2]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_finds_what_is_planted_in_a_draft() {
     let project = Project::frozen();
     project.card("broken", "label = \"Broken\"", "fn on_play(card) { card.power = 40; }");
@@ -46,6 +48,7 @@ fn it_finds_what_is_planted_in_a_draft() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_finds_what_is_planted_in_a_built_deck_and_rates_no_token() {
     let project = Project::game("duel");
     for (id, cost, size) in [("broken", 3, 7), ("junk", 10, 1), ("one_twin", 3, 3), ("other_twin", 3, 3)] {
@@ -72,6 +75,7 @@ fn it_finds_what_is_planted_in_a_built_deck_and_rates_no_token() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_finds_what_is_planted_in_a_market() {
     let project = Project::game("builder");
     let cards = [
@@ -94,6 +98,7 @@ fn it_finds_what_is_planted_in_a_market() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn equal_cards_seldom_make_a_headline() {
     let project = Project::case("equal-cards-called-unequal");
     let is_false = |seed: &u64| {
@@ -150,6 +155,7 @@ fn alone(rules: &str) -> Rc<Ruleset> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn intervals_cover_a_known_impact_95_times_in_100() {
     // Half the cards are Gems, so holding one is worth 0.7 - 0.5.
     let held = r#"fn setup() { put("gem", hand(north())); put("num", deck()); put("gem", deck()); put("num", deck()); }

@@ -5,11 +5,15 @@ mod values;
 
 use std::path::PathBuf;
 
-use cardwright_engine::internal::batch::Shard;
-use cardwright_engine::internal::{PlayerName, SEED_LIMIT};
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::base::rng::SEED_LIMIT;
+use cardwright_lab::batch::Shard;
+use cardwright_lab::check;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub use values::seed;
+
 use values::{assignment, bleed, card_size, program, shard, variation};
+
+pub use values::seed;
 
 #[derive(Parser)]
 #[command(version, about = "Play, write and test card games made of TOML and Rhai")]
@@ -303,7 +307,7 @@ pub struct Check {
     /// By default, every game
     pub game: Option<String>,
     /// How many games to play, and a fifth as many at each other size of table; a costly game gets fewer
-    #[arg(long, value_name = "N", default_value_t = cardwright_engine::internal::check::DEFAULT_GAMES)]
+    #[arg(long, value_name = "N", default_value_t = check::DEFAULT_GAMES)]
     pub games: u64,
     /// The first of the seeds that are played
     #[arg(long, value_parser = seed, default_value_t = 1)]

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use cardwright_engine::internal::batch::Shard;
-use cardwright_engine::internal::{PlayerName, SEED_LIMIT, is_id};
-
-use crate::art::svg::POKER;
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::base::rng::SEED_LIMIT;
+use cardwright_core::content::names::is_id;
+use cardwright_lab::batch::Shard;
+use cardwright_render::svg::POKER;
 
 /// Of a sweep, each of which has bots to train.
 const MAX_VALUES: usize = 32;

@@ -6,10 +6,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cardwright_engine::internal::batch::{self, BatchError, Plan, Progress, Study, Subject};
-use cardwright_engine::internal::{Player, PlayerName, Ruleset, budget, game_seed, grouped, plural};
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
+use cardwright_bots::Player;
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::base::rng::game_seed;
+use cardwright_core::base::wording::{grouped, plural};
+use cardwright_core::rules::Ruleset;
+use cardwright_lab::batch::{self, BatchError, Plan, Progress, Study, Subject};
+use cardwright_lab::budget;
 
 use crate::args::{Run, Setup};
 use crate::failure::{Done, Failure};
@@ -66,7 +69,7 @@ impl<'a> Job<'a> {
         for version in &versions {
             let warnings =
                 Vec::from_iter(version.rules.warnings.iter().filter(|new| !warned.contains(*new)).cloned());
-            output::faults(&warnings);
+            output::diagnostics(&warnings);
             warned.extend(warnings);
             version.setup.start(&version.rules, &players, game_seed(seed, 0))?;
         }
@@ -76,10 +79,7 @@ impl<'a> Job<'a> {
             storage::prepare(page)?;
         }
         let progress = Arc::new(Progress::default());
-        // Without these Ctrl-C just ends the run, as a second one does. They need no thread, and each of those
-        // takes 64 MiB of address space for its heap.
-        let _optional = flag::register_conditional_shutdown(SIGINT, 130, progress.should_stop.clone())
-            .and_then(|_| flag::register(SIGINT, progress.should_stop.clone()));
+        crate::interrupt::note_in(&progress.should_stop);
         Ok(Self { args, versions, players, plan, work: 0, progress })
     }
 
@@ -89,7 +89,7 @@ impl<'a> Job<'a> {
 
     /// Gives each version players of its own. They train one at a time, so as not to share the cores.
     pub fn seat_players(&mut self) -> Done {
-        let roster = self.args.setup.tweaks.bots.roster(Some(self.plan.jobs));
+        let registry = self.args.setup.tweaks.bots.registry(Some(self.plan.jobs));
         let (mut meter, count) = (None, self.versions.len() as f64);
         let doing = match self.versions.len() {
             1 => LEARNING.to_owned(),
@@ -97,7 +97,7 @@ impl<'a> Job<'a> {
         };
         for (number, version) in self.versions.iter_mut().enumerate() {
             for name in &self.players {
-                let player = roster.player(&version.rules, name)?;
+                let player = registry.player(&version.rules, name)?;
                 while let Some(share) = player.training().and_then(|training| training.under_way()) {
                     if self.progress.should_stop.load(Relaxed) {
                         return Ok(());
@@ -165,7 +165,7 @@ impl<'a> Job<'a> {
         let speed = done as f64 / seconds;
         let speed = if speed < 100.0 { format!("{speed:.1}") } else { grouped(speed as u64) };
         let (games, threads) = (plural(done, "game"), plural(plan.jobs, "thread"));
-        output::aside(format!("{games} in {seconds:.2} s: {speed} games/s on {threads}"));
+        output::remark(format!("{games} in {seconds:.2} s: {speed} games/s on {threads}"));
         Ok(total)
     }
 
@@ -188,17 +188,17 @@ impl<'a> Job<'a> {
         };
         ended.map_err(|failure| match failure {
             BatchError::Load(error) => Failure::from(error),
-            BatchError::Game { seed, subject, decks, mut fault } => {
+            BatchError::Game { seed, subject, decks, mut error } => {
                 let Version { setup, rules, players } = &self.versions[subject];
                 let mut setup = setup.clone();
                 if !decks.is_empty() {
                     setup.tweaks.decks = decks;
                 }
                 if !rules.deck_pool.is_empty() && players.iter().any(|player| player.training().is_some()) {
-                    fault = fault
+                    error = error
                         .with_note("these bots had practised with several decks, so `play` may go otherwise");
                 }
-                setup.reproducible(fault, &self.players, seed).into()
+                setup.reproducible(error, &self.players, seed).into()
             }
         })
     }

@@ -1,18 +1,21 @@
 //! `games` and `cards`.
 
-use cardwright_engine::internal::{self, Domain, Role, plain_item};
+use cardwright_core::base::wording::{plural, sanitize, series};
+use cardwright_core::content::bundle::{self, Role};
+use cardwright_core::content::definition::Domain;
+use cardwright_core::observe::view::plain_item;
 use cardwright_engine::{Error, GameInfo, Item, Options, Rules};
+use cardwright_table::messages::Game;
 use serde_json::{Value as Json, json};
 
 use crate::args::{Cards, Games};
 use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, DIM, paint};
-use crate::serve::messages::Game;
 use crate::workspace::load;
 
 pub fn games(args: &Games) -> Done {
     let packs = args.sources.packs()?;
-    let (mut described, mut faults) = (Vec::new(), Vec::new());
+    let (mut described, mut diagnostics) = (Vec::new(), Vec::new());
     for game in Rules::games(&packs) {
         match Rules::load(&packs, &game, &Options::default()) {
             Ok(rules) if args.json => described.push(Game::of(rules.info())),
@@ -21,8 +24,8 @@ pub fn games(args: &Games) -> Done {
                 if !args.json {
                     output::say(format!("{}  {}\n", paint(BOLD, &game), paint(output::BAD, "has faults")))?;
                 }
-                let new: Vec<_> = found.into_iter().filter(|fault| !faults.contains(fault)).collect();
-                faults.extend(new);
+                let new: Vec<_> = found.into_iter().filter(|error| !diagnostics.contains(error)).collect();
+                diagnostics.extend(new);
             }
             Err(other) => return Err(other.into()),
         }
@@ -30,17 +33,16 @@ pub fn games(args: &Games) -> Done {
     if args.json {
         output::json(&json!({ "games": described }))?;
     }
-    if faults.is_empty() { Ok(()) } else { Err(Failure::Content(faults)) }
+    if diagnostics.is_empty() { Ok(()) } else { Err(Failure::Content(diagnostics)) }
 }
 
 fn game_text(info: &GameInfo) -> String {
     let (least, most) = (info.min_seats, info.seats.len());
-    let seats =
-        if least == most { internal::plural(most, "seat") } else { format!("{least} to {most} seats") };
+    let seats = if least == most { plural(most, "seat") } else { format!("{least} to {most} seats") };
     let mut text = format!("{}  {}\n", paint(BOLD, &info.id), paint(DIM, &format!("{}, {seats}", info.name)));
-    text.extend((!info.about.is_empty()).then(|| format!("  {}\n", internal::inert(&info.about))));
+    text.extend((!info.about.is_empty()).then(|| format!("  {}\n", sanitize(&info.about))));
     if !info.decks.is_empty() {
-        let setting = internal::inert(&format!("--decks {}", info.usual_decks.join(","))).into_owned();
+        let setting = sanitize(&format!("--decks {}", info.usual_decks.join(","))).into_owned();
         text += &format!(
             "    {setting:24} {}\n",
             paint(DIM, &format!("A deck for each seat ({})", info.decks.join(", ")))
@@ -60,7 +62,7 @@ fn game_text(info: &GameInfo) -> String {
             (None, Some(max)) => format!(" (at most {max})"),
             (None, None) => String::new(),
         };
-        let setting = internal::inert(&format!("--set {}={}", option.name, option.default)).into_owned();
+        let setting = sanitize(&format!("--set {}={}", option.name, option.default)).into_owned();
         text += &format!("    {setting:24} {}\n", paint(DIM, &format!("{}{allowed}", option.about)));
     }
     text
@@ -68,12 +70,12 @@ fn game_text(info: &GameInfo) -> String {
 
 pub fn cards(args: &Cards) -> Done {
     let rules = load(&args.listing.sources.packs()?, &args.game)?;
-    output::faults(&rules.warnings);
+    output::diagnostics(&rules.warnings);
     let (texts, roles) = (
-        &rules.definition.texts,
+        &rules.definition.strings,
         [Role::Card, Role::Sheet, Role::CardScript, Role::Art].map(|role| rules.bundle.parts(role)),
     );
-    let file = |part: &internal::Part| {
+    let file = |part: &bundle::Part| {
         let hidden = part
             .file
             .replaces
@@ -84,7 +86,7 @@ pub fn cards(args: &Cards) -> Done {
         let replaced = if replaces.is_empty() {
             String::new()
         } else {
-            format!("; replaces {}", internal::series(&replaces, "and"))
+            format!("; replaces {}", series(&replaces, "and"))
         };
         let line = format!(
             "    {}\n",
@@ -130,9 +132,9 @@ pub fn cards(args: &Cards) -> Done {
         text += &format!(
             "{}  {}\n",
             paint(BOLD, &card_type.id),
-            internal::inert(&format!("\"{label}\"; weight {}{listed}", card_type.weight))
+            sanitize(&format!("\"{label}\"; weight {}{listed}", card_type.weight))
         );
-        text.extend((!about.is_empty()).then(|| format!("    {}\n", internal::inert(&about))));
+        text.extend((!about.is_empty()).then(|| format!("    {}\n", sanitize(&about))));
         text += &lines;
         let pack = files[0]["pack"].clone();
         described.push(json!({ "type": card_type.id, "label": label, "about": about, "weight": card_type.weight, "params": params, "pack": pack, "files": files }));

@@ -1,10 +1,11 @@
 //! `simulate`, `balance`, `diff` and `matchups`.
 
-use cardwright_engine::internal::balance::{Balance, Findings, Focus};
-use cardwright_engine::internal::diff::{self, Changes};
-use cardwright_engine::internal::matchups::{Matchups, Meetings, seats_decks};
-use cardwright_engine::internal::simulate::{Outcomes, Simulation};
-use cardwright_engine::internal::{PlayerName, changed_files};
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::content::bundle::changed_files;
+use cardwright_lab::balance::{Balance, Findings, Focus};
+use cardwright_lab::diff::{self, Changes};
+use cardwright_lab::matchups::{Matchups, Meetings, seats_decks};
+use cardwright_lab::simulate::{Outcomes, Simulation};
 
 use super::job::Job;
 use crate::args::{Diff, Run, Setup, Simulate};
@@ -38,16 +39,15 @@ pub fn simulate(args: &Simulate) -> Done {
         .map(|path| Sheet::create(path, &job.versions[0].rules, &job.players))
         .transpose()?;
     job.plan_exactly(10_000);
-    let mut subjects = job.subjects();
-    subjects[0].settings.is_profiled = args.profile;
-    let study = Simulation { players: job.versions[0].players.clone(), lists_games: sheet.is_some() };
+    let (players, subjects) = (job.versions[0].players.clone(), job.subjects());
+    let study = Simulation { players, lists_games: sheet.is_some(), is_profiled: args.profile };
     let (tally, sheet) =
         job.run(study, subjects, (Outcomes::default(), sheet), |(total, sheet), (tally, games)| {
             total.absorb(tally);
             sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(games))
         })?;
     sheet.map_or(Ok(()), Sheet::finish)?;
-    args.csv.iter().for_each(|path| crate::output::aside(format!("wrote {}", path.display())));
+    args.csv.iter().for_each(|path| crate::output::remark(format!("wrote {}", path.display())));
     let profile = args.profile.then(|| tally.profile(&job.versions[0].rules));
     Measured { profile, ..job.measured(Tally::Simulate(tally)) }.present(&args.run.format)
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cardwright_engine::internal::batch::Shard;
-use cardwright_engine::internal::series;
+use cardwright_core::base::encoding::decode;
+use cardwright_core::base::wording::series;
+use cardwright_lab::batch::Shard;
 
 use crate::args::Merge;
 use crate::failure::{Done, Failure};
@@ -14,7 +15,7 @@ fn read(path: &Path) -> Done<(Shard, Measured)> {
     let bytes = std::fs::read(path).map_err(|error| Failure::file("read", path, &error))?;
     let refuse = |why: String| Failure::Usage(format!("{} {why}", path.display()));
     let advice = "make each with `--shard I/N --seed S --json`";
-    let text = cardwright_engine::internal::decode(&path.display().to_string(), &bytes)?;
+    let text = decode(&path.display().to_string(), &bytes)?;
     let measured: Measured = serde_json::from_str(&text)
         .map_err(|error| refuse(format!("is not a shard's result ({error}); {advice}")))?;
     let shard = measured.shard.filter(|shard| (1..=shard.count).contains(&shard.index));

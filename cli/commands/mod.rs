@@ -12,12 +12,12 @@ mod replay;
 mod sweep;
 mod test;
 
+use cardwright_core::base::encoding::decode;
 use clap::CommandFactory;
 
 use crate::args::{Cli, Command, New};
 use crate::failure::Done;
 use crate::watch;
-pub use check::quick_pass;
 
 pub fn run(command: Command) -> Done {
     command.named_files().require_apart()?;
@@ -47,7 +47,7 @@ pub fn run(command: Command) -> Done {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cardwright", &mut script);
-            crate::output::write(&crate::text::decode("the script", &script)?)
+            crate::output::write(&decode("the script", &script)?)
         }
     }
 }

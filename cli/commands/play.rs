@@ -19,11 +19,11 @@ pub fn play(args: Play) -> Done {
         Some(name) => scenarios::open(setup, name, args.after_answers)?,
         None => from_the_deal(setup)?,
     };
-    // A fault's note has the command that deals this game again, which would not lay out a scenario.
+    // An error's note has the command that deals this game again, which would not lay out a scenario.
     let is_dealt = args.scenario.is_none();
     let mut table = Match::start(&rules, seed, setup.tweaks.bots.agents(&rules, &players)?)?;
-    if let Some(fault) = table.game().fault().filter(|_| table.log(None).is_empty()) {
-        return Err(if is_dealt { setup.failed_to_start(fault, &players, seed) } else { fault.into() });
+    if let Some(error) = table.game().fault().filter(|_| table.log(None).is_empty()) {
+        return Err(if is_dealt { setup.failed_to_start(error, &players, seed) } else { error.into() });
     }
     for picks in &answers {
         // A group that the scenario has refused is refused here too, and a script's error is shown below.
@@ -33,10 +33,10 @@ pub fn play(args: Play) -> Done {
     let (record, log) = save_to(files, &mut table)?;
     Dialogue::new(&mut table, args.plain).run(&log, &record, &setup.tweaks.bots)?;
     match table.game().fault() {
-        Some(fault) if table.people().is_empty() && is_dealt => {
-            Err(setup.reproducible(fault, &players, seed).into())
+        Some(error) if table.people().is_empty() && is_dealt => {
+            Err(setup.reproducible(error, &players, seed).into())
         }
-        _ => advise_on_fault(&table, &record, &setup.tweaks.bots),
+        _ => advise_on_error(&table, &record, &setup.tweaks.bots),
     }
 }
 
@@ -71,10 +71,10 @@ pub fn resume(args: Resume) -> Done {
     let (record, log) = save_to(files, &mut table)?;
     let mut dialogue = Dialogue::new(&mut table, args.plain);
     if args.undo && !dialogue.undo()? {
-        output::aside("There is nothing to undo.");
+        output::remark("There is nothing to undo.");
     }
     dialogue.run(&log, &record, &args.bots)?;
-    advise_on_fault(&table, &record, &args.bots)
+    advise_on_error(&table, &record, &args.bots)
 }
 
 /// Saves the game so far, and every move from now on. Gives the paths of the record and the log.
@@ -89,35 +89,35 @@ fn save_to(mut files: GameFiles, table: &mut Match) -> Done<(PathBuf, PathBuf)> 
 fn ready_to_go_on(mut replay: Replay, args: &Resume) -> Done<Replay> {
     let rules = replay.game.rules().clone();
     if let Some(difference) = &replay.difference {
-        output::faults(replay.game.fault().as_slice());
+        output::diagnostics(replay.game.fault().as_slice());
         output::error(&difference.to_string());
         return Err(Failure::Reported);
     }
     if replay.is_finished && !args.undo {
-        output::aside("This game is already over.");
+        output::remark("This game is already over.");
     }
     if replay.was_cut {
-        output::aside("The record's last line was cut short; the game goes on from the line before it.");
+        output::remark("The record's last line was cut short; the game goes on from the line before it.");
     }
     if replay.game.fault().is_some() && !args.current && !args.undo {
-        // The record's own script would only fail again, so a mended one takes over if the game so far is the same.
+        // The record's own script would only fail again, so a fixed one takes over if the game so far is the same.
         let today = args
             .sources
             .packs()
             .ok()
             .and_then(|packs| Rules::load(&packs, &rules.info().id, rules.options()).ok());
-        let mended = today.filter(|today| today.fingerprint() != rules.fingerprint());
-        if let Some(game) = mended.and_then(|mended| replay.game.carry_over(&mended)) {
-            output::aside("The game stopped at a script's error, so it goes on with today's content.");
+        let fixed = today.filter(|today| today.fingerprint() != rules.fingerprint());
+        if let Some(game) = fixed.and_then(|fixed| replay.game.carry_over(&fixed)) {
+            output::remark("The game stopped at a script's error, so it goes on with today's content.");
             replay.game = game;
         }
     }
     Ok(replay)
 }
 
-fn advise_on_fault(table: &Match, record: &Path, bots: &Bots) -> Done {
-    let Some(fault) = table.game().fault() else { return Ok(()) };
+fn advise_on_error(table: &Match, record: &Path, bots: &Bots) -> Done {
+    let Some(error) = table.game().fault() else { return Ok(()) };
     let command = crate::terminal::resume_command(record, bots);
-    let fault = fault.with_note(format!("the game is saved; mend the script, then: {command}"));
-    Err(fault.with_note(format!("or take back your last answer: {command} --undo")).into())
+    let error = error.with_note(format!("the game is saved; mend the script, then: {command}"));
+    Err(error.with_note(format!("or take back your last answer: {command} --undo")).into())
 }

@@ -1,8 +1,9 @@
 //! `replay`.
 
+use cardwright_core::base::wording::{plural, series};
+
 use crate::args::Replay;
 use crate::failure::{Done, Failure};
-use crate::text::{plural, series};
 use crate::workspace::current_rules;
 use crate::{output, storage};
 
@@ -38,33 +39,33 @@ pub fn run(args: &Replay) -> Done {
             output::say(output::plain(&format!("  {change} {path}")))?;
         }
     }
-    let fault = replay.game.fault();
-    output::faults(fault.as_slice());
+    let error = replay.game.fault();
+    output::diagnostics(error.as_slice());
     if let Some(difference) = replay.difference {
         output::error(&difference.to_string());
         return Err(Failure::Reported);
     }
     if !replay.unknown_fields.is_empty() {
         let fields: Vec<String> = replay.unknown_fields.iter().map(|field| format!("`{field}`")).collect();
-        output::aside(format!(
+        output::remark(format!(
             "not compared, as this version writes no such field: {}",
             series(&fields, "and")
         ));
     }
     if replay.was_cut {
-        output::aside("the record's last line was cut short, and is left out");
+        output::remark("the record's last line was cut short, and is left out");
     }
     let (events, missing) = (plural(replay.events, "event"), plural(replay.missing_events, "event"));
     match (replay.events, replay.missing_events) {
-        (_, 0) if replay.is_finished => output::aside(format!("verified {events}")),
-        (_, 0) => output::aside(format!("verified {events}; the game is unfinished")),
+        (_, 0) if replay.is_finished => output::remark(format!("verified {events}")),
+        (_, 0) => output::remark(format!("verified {events}; the game is unfinished")),
         (0, _) if !replay.was_cut => {
             output::error("this record has no events, so there is nothing to check the log above against");
             return Err(Failure::Reported);
         }
-        _ => output::aside(format!(
+        _ => output::remark(format!(
             "the record is incomplete: it agrees for {events}, but lacks the {missing} that follow"
         )),
     }
-    if fault.is_some() { Err(Failure::Reported) } else { Ok(()) }
+    if error.is_some() { Err(Failure::Reported) } else { Ok(()) }
 }

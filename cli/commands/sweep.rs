@@ -1,8 +1,10 @@
 //! `sweep`.
 
+use cardwright_bots::Player;
+use cardwright_core::observe::view::plain_item;
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{Balance, Findings, Focus, Lineup, Method, Role};
-use cardwright_engine::internal::{Player, plain_item, sweep};
+use cardwright_lab::balance::{Balance, Findings, Focus, Lineup, Method, Role};
+use cardwright_lab::sweep;
 
 use super::job::{Job, Version};
 use super::measure::{adding, decks_to_rate, learned};

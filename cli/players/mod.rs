@@ -6,14 +6,15 @@ mod program;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use cardwright_engine::internal::Roster;
+use cardwright_bots::registry::PlayerRegistry;
 use cardwright_engine::{Agent, Error, Rules, TrainingPool};
 
 use crate::args::Bots;
 use crate::output::{command_line, quoted};
-pub use models::LEARNING;
 use models::Models;
 use program::{Launcher, Program};
+
+pub use models::LEARNING;
 
 const USUAL_TIMEOUT_SECONDS: u64 = 10;
 
@@ -45,16 +46,16 @@ impl Bots {
     }
 
     /// For runs of many games.
-    pub fn roster(&self, jobs: Option<usize>) -> Roster {
-        let mut roster = Roster::default();
-        roster.store = Some(Arc::new(Models::default()));
-        roster.jobs = jobs;
+    pub fn registry(&self, jobs: Option<usize>) -> PlayerRegistry {
+        let mut registry = PlayerRegistry::default();
+        registry.store = Some(Arc::new(Models::default()));
+        registry.jobs = jobs;
         for launcher in self.launchers().rev() {
-            roster
-                .outsiders
+            registry
+                .externals
                 .push((launcher.name.clone(), Arc::new(move || Box::new(Program::new(launcher.clone())))));
         }
-        roster
+        registry
     }
 
     /// As they would be typed again, each after a space.

@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::output;
 
 const LONGEST_ANSWER: u64 = 1 << 20;
-const LETTERS_QUOTED: usize = 80;
+const CHARACTERS_QUOTED: usize = 80;
 /// How long a program has to end by itself once its input has.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -75,7 +75,7 @@ impl Program {
             format!("{}\n", json!({ "view": view, "log": news, "question": question })),
             self.launcher.timeout,
         )?;
-        let quoted: String = String::from_utf8_lossy(&reply).trim().chars().take(LETTERS_QUOTED).collect();
+        let quoted: String = String::from_utf8_lossy(&reply).trim().chars().take(CHARACTERS_QUOTED).collect();
         let positions = match serde_json::from_slice(&reply) {
             Ok(Answer::One(position)) => vec![position],
             Ok(Answer::Several(positions)) => positions,

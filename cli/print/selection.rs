@@ -3,13 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use cardwright_engine::internal::{
-    CardType, Event, Player, PlayerName, Ruleset, game_seed, grouped, play_on, ruleset_of, suggestion,
-};
+use cardwright_bots::{Player, play_on};
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::base::rng::game_seed;
+use cardwright_core::base::wording::{grouped, suggestion};
+use cardwright_core::content::definition::CardType;
+use cardwright_core::observe::event::Event;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::{Card, Rules};
+use cardwright_render::print::artwork::{Original, originals};
+use cardwright_render::print::{faces, identity};
 use indexmap::IndexMap;
 
-use super::artwork::{Original, originals};
 use crate::args::{Choice, Setup};
 use crate::failure::{Done, Failure};
 
@@ -37,13 +42,8 @@ struct Made {
     in_play: Stack,
 }
 
-/// What tells one face from another.
-pub fn identity(card: &Card) -> String {
-    format!("{} {:?}", card.card_type, card.params)
-}
-
 pub fn select(setup: &Setup, loaded: &Rules, choice: &Choice, seed: u64) -> Done<Selection> {
-    let rules = ruleset_of(loaded);
+    let rules = loaded.ruleset();
     let game = &rules.definition;
     if let Some(id) = choice.only.iter().find(|id| game.type_named(id).is_none()) {
         return Err(Failure::Usage(format!(
@@ -105,8 +105,8 @@ fn made(setup: &Setup, rules: &Rc<Ruleset>, seed: u64) -> Done<Made> {
     let mut session = setup.start(rules, &players, seed)?;
     play_on(&mut session, &vec![Player::Random; rules.seats]);
     let end_of_setup = session.events().iter().position(|event| matches!(event, Event::State { .. }));
-    if let (None, Some(fault)) = (end_of_setup, session.fault()) {
-        return Err(setup.reproducible(fault.clone(), &players, seed).into());
+    if let (None, Some(error)) = (end_of_setup, session.error()) {
+        return Err(setup.reproducible(error.clone(), &players, seed).into());
     }
     let cards = |events: &[Event]| -> Stack {
         let shown = events.iter().flat_map(|event| match event {
@@ -122,8 +122,8 @@ fn made(setup: &Setup, rules: &Rc<Ruleset>, seed: u64) -> Done<Made> {
 
 fn listed(rules: &Ruleset, name: &str, seed: u64) -> Done<Stack> {
     let game = &rules.definition;
-    if let Some(fault) = game.deck_faults.iter().find(|fault| !fault.is_warning()) {
-        return Err(fault.clone().into());
+    if let Some(diagnostic) = game.deck_diagnostics.iter().find(|diagnostic| !diagnostic.is_warning()) {
+        return Err(diagnostic.clone().into());
     }
     let Some(deck) = game.decks.iter().find(|deck| deck.name == name) else {
         let hint = suggestion(name, game.decks.iter().map(|deck| &deck.name));
@@ -163,14 +163,6 @@ fn extras(setup: &Setup, rules: &Rc<Ruleset>, types: &[&CardType], seed: u64) ->
     types.iter().flat_map(of_type).collect()
 }
 
-/// Every combination of its params, or so `many` from the first to the last.
-pub fn faces(rules: &Ruleset, card_type: &CardType, many: u64) -> impl Iterator<Item = Card> {
-    let (last, steps) = (u128::from(card_type.faces() - 1), card_type.faces().min(many));
-    (0..steps).filter_map(move |step| {
-        rules.face(&card_type.id, (last * u128::from(step) / u128::from((steps - 1).max(1))) as u64)
-    })
-}
-
 /// Keeps the cards that did not exist at that revision, or looked otherwise.
 fn keep_changed(cards: &mut Stack, setup: &Setup, now: &Rules, revision: &str) -> Done {
     let sources = setup.sources.at(revision)?;
@@ -178,7 +170,7 @@ fn keep_changed(cards: &mut Stack, setup: &Setup, now: &Rules, revision: &str) -
         return Ok(());
     }
     let then = Setup { sources, ..setup.clone() }.load_quietly()?;
-    let (old, new) = (ruleset_of(&then), ruleset_of(now));
+    let (old, new) = (then.ruleset(), now.ruleset());
     let art = [originals(&old), originals(&new)];
     let has_new_art = |id: &&str| {
         let [before, after] = art.each_ref().map(|art| art.get(*id).and_then(Original::bytes));

@@ -1,10 +1,10 @@
 //! The report of `balance`.
 
+use cardwright_core::base::wording::plural;
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{CardReport, Findings, Habit, Method, Role, Verdict, Worth};
-use cardwright_engine::internal::plural;
+use cardwright_lab::balance::{CardReport, Findings, Habit, Method, Role, Verdict, Worth};
 
-use super::Conditions;
+use super::conditions::Conditions;
 use super::layout::{Estimate, Part, Scale, between, or_dash, percent, points, some_of, verdict_name};
 use crate::output::quoted;
 
@@ -125,10 +125,10 @@ fn remarks(cards: &[CardReport], findings: &Findings) -> impl Iterator<Item = Pa
             cards.iter().filter(|card| is_in(card)).map(|card| card.card_type.clone()).collect();
         (!names.is_empty()).then(|| format!("{lead}: {}.", some_of(names, NAMES_LISTED)))
     };
-    let spoilt = findings.spoilt_by.as_ref().map(|(_, fault)| {
+    let spoilt = findings.spoilt_by.as_ref().map(|(_, error)| {
         let deals = plural(findings.spoilt, "deal");
         format!(
-            "Left out of the impacts: {deals} in which the rules failed once cards were changed ({fault})."
+            "Left out of the impacts: {deals} in which the rules failed once cards were changed ({error})."
         )
     });
     let is_held_back = |card: &CardReport| {

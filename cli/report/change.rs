@@ -1,13 +1,13 @@
 //! The report of `diff`.
 
-use cardwright_engine::internal::diff::Changes;
-use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::ratio;
-use cardwright_engine::internal::{grouped, plural, series};
+use cardwright_core::base::wording::{grouped, plural, series};
+use cardwright_lab::diff::Changes;
+use cardwright_lab::simulate::Summary;
+use cardwright_lab::statistics::ratio;
 
+use super::conditions::{Change, Conditions};
 use super::data::{figure_changes, seat_changes};
-use super::layout::{Estimate, Part, Scale, between, percent, points};
-use super::{Change, Conditions, DOUBT};
+use super::layout::{ALPHA, Estimate, Part, Scale, between, percent, points};
 
 pub fn report(
     run: &Conditions,
@@ -36,8 +36,8 @@ pub fn report(
     };
     let seats = seat_changes(changes, summaries);
     // But for draws, two sides move as one.
-    let doubt = DOUBT / if run.sides() > 2 { run.sides() as f64 } else { 1.5 };
-    let clear = seats.iter().zip(&changes.seats).filter(|(_, pairs)| pairs.has_moved(doubt));
+    let alpha = ALPHA / if run.sides() > 2 { run.sides() as f64 } else { 1.5 };
+    let clear = seats.iter().zip(&changes.seats).filter(|(_, pairs)| pairs.has_moved(alpha));
     let clear = clear.map(|(seat, _)| format!("{} {}", seat.name, points(seat.change)));
     let effect = match clear.collect::<Vec<_>>() {
         clear if clear.is_empty() => "No win rate clearly moved.".to_owned(),
@@ -93,7 +93,7 @@ pub fn report(
         parts.push(Part::Distributions { title: format!("Final score of {}", before.name), series });
     }
     let when = if found.turn == 0 { "setup".to_owned() } else { format!("turn {}", found.turn) };
-    parts.extend(super::practice(run));
+    parts.extend(super::conditions::practice(run));
     let between = if found.is_random { ", between random players" } else { "" };
     parts.push(Part::SideBySide {
         title: format!("First difference: seed {}, {when}{between}", found.seed),

@@ -1,13 +1,12 @@
 //! Charts as inline SVG.
 
-use cardwright_engine::internal::balance::Verdict;
-use cardwright_engine::internal::statistics::Histogram;
+use cardwright_core::base::wording::{fitted, sanitize};
+use cardwright_lab::balance::Verdict;
+use cardwright_lab::statistics::Histogram;
+use cardwright_render::tenths;
 use maud::{Markup, html};
 
 use super::layout::{Estimate, Scale, percent};
-use crate::art::tenths;
-use crate::output::fitted;
-use crate::text::inert;
 
 /// About a phone's, so that the text is at its true size there.
 const WIDTH: f64 = 360.0;
@@ -26,7 +25,7 @@ fn ticks(low: f64, high: f64) -> Vec<f64> {
 
 /// `anchor` is the end of the text that lies at `x`. A name is set in darker ink.
 fn label([x, y]: [f64; 2], anchor: &str, is_name: bool, text: &str) -> Markup {
-    html! { text.name[is_name] x=(tenths(x)) y=(tenths(y)) text-anchor=(anchor) { (inert(text)) } }
+    html! { text.name[is_name] x=(tenths(x)) y=(tenths(y)) text-anchor=(anchor) { (sanitize(text)) } }
 }
 
 fn line([x1, y1]: [f64; 2], [x2, y2]: [f64; 2], color: &str, width: f64) -> Markup {

@@ -1,9 +1,13 @@
 //! What a run was asked to do. Every report states it, and `merge` compares it.
 
+use cardwright_core::base::wording::series;
+use cardwright_core::observe::view::plain_item;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::Item;
-use cardwright_engine::internal::{Ruleset, plain_item, series};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
+
+use super::layout::Part;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Conditions {
@@ -152,4 +156,11 @@ impl Conditions {
         ];
         checks.into_iter().find(|(is_same, _)| !is_same).map(|(_, what)| what)
     }
+}
+
+/// What the intervals leave out, where each version had its own bots.
+pub(super) fn practice(run: &Conditions) -> Option<Part> {
+    let remark = "The bots learnt each version afresh. The intervals leave out that no two trainings play quite alike; \
+                  to see by how much, run it again with other ones, such as `learned@1`.";
+    run.models.iter().any(|model| *model != run.models[0]).then(|| Part::Remark(remark.to_owned()))
 }

@@ -1,13 +1,15 @@
 //! A run's results as JSON.
 
-use cardwright_engine::internal::balance::Method;
-use cardwright_engine::internal::diff::Changes;
-use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::{Interval, ratio};
+use cardwright_lab::balance::Method;
+use cardwright_lab::diff::Changes;
+use cardwright_lab::simulate::Summary;
+use cardwright_lab::statistics::{Interval, ratio};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Measured, Tally, decks, sweep};
+use super::layout::joined;
+use super::measured::{Measured, Tally};
+use super::{decks, sweep};
 
 #[derive(Serialize)]
 pub struct SeatChange {
@@ -121,10 +123,4 @@ pub fn json(measured: &Measured) -> Json {
     let heading = json!({ "game": run.game, "seed": run.seed, "interrupted": measured.is_interrupted() });
     let for_merge = shard.map(|shard| json!({ "shard": shard, "tally": tally }));
     joined([heading].into_iter().chain(results).chain(teams).chain([json!({ "run": run })]).chain(for_merge))
-}
-
-/// One object with the fields of all these.
-pub fn joined(parts: impl IntoIterator<Item = Json>) -> Json {
-    let fields = |part| if let Json::Object(fields) = part { Some(fields) } else { None };
-    Json::Object(parts.into_iter().filter_map(fields).flatten().collect())
 }

@@ -1,11 +1,11 @@
 //! The report of `matchups`.
 
-use cardwright_engine::internal::matchups::{Meetings, Standing};
-use cardwright_engine::internal::statistics::{is_above, ratio};
+use cardwright_lab::matchups::{Meetings, Standing};
+use cardwright_lab::statistics::{is_above, ratio};
 use serde_json::{Value as Json, json};
 
-use super::layout::{Estimate, Part, Scale, between, or_dash, percent, some_of};
-use super::{Conditions, DOUBT, joined};
+use super::conditions::Conditions;
+use super::layout::{ALPHA, Estimate, Part, Scale, between, joined, or_dash, percent, some_of};
 
 /// Against all others, the best first.
 fn standings<'a>(run: &'a Conditions, meetings: &Meetings) -> Vec<(usize, &'a String, Standing)> {
@@ -31,13 +31,13 @@ pub fn json(run: &Conditions, meetings: &Meetings) -> Json {
 
 pub fn report(run: &Conditions, meetings: &Meetings) -> (String, Vec<Part>) {
     let standings = standings(run, meetings);
-    // The seats get the other half of the doubt, and each deck could stray either way.
-    let doubt = DOUBT / 2.0 / (2 * standings.len()) as f64;
+    // The seats get the other half of alpha, and each deck could stray either way.
+    let alpha = ALPHA / 2.0 / (2 * standings.len()) as f64;
     let clear = |lead: &str, count: fn(&Standing) -> u64| {
         let names = standings.iter().filter_map(|(_, name, standing)| {
             let decided = standing.wins.saturating_add(standing.losses);
             let rate = percent(ratio(standing.wins as f64, decided));
-            is_above(count(standing), decided, 0.5, doubt).then(|| format!("{name} ({rate})"))
+            is_above(count(standing), decided, 0.5, alpha).then(|| format!("{name} ({rate})"))
         });
         Some(Vec::from_iter(names))
             .filter(|names| !names.is_empty())

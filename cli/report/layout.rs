@@ -1,7 +1,9 @@
 //! What a run found, in words and tables, for the terminal and the page to lay out.
 
-use cardwright_engine::internal::balance::Verdict;
-use cardwright_engine::internal::statistics::{Histogram, Interval};
+use cardwright_core::base::wording::series;
+use cardwright_lab::balance::Verdict;
+use cardwright_lab::statistics::{Histogram, Interval};
+use serde_json::Value as Json;
 
 pub struct Report {
     pub title: String,
@@ -99,7 +101,7 @@ pub fn some_of(mut names: Vec<String>, most: usize) -> String {
         names[most - 1] = format!("{} more", names.len() - most + 1);
         names.truncate(most);
     }
-    crate::text::series(&names, "and")
+    series(&names, "and")
 }
 
 /// The lines of two logs in pairs, each with whether it differs.
@@ -113,4 +115,13 @@ pub fn aligned(logs: &[Vec<String>; 2]) -> Vec<([&str; 2], bool)> {
         rows.extend(pairs.map(|pair| (pair, tag != similar::DiffTag::Equal)));
     }
     rows
+}
+
+/// The chance that a headline finds something where there is nothing.
+pub(super) const ALPHA: f64 = 0.05;
+
+/// One object with the fields of all these.
+pub fn joined(parts: impl IntoIterator<Item = Json>) -> Json {
+    let fields = |part| if let Json::Object(fields) = part { Some(fields) } else { None };
+    Json::Object(parts.into_iter().filter_map(fields).flatten().collect())
 }

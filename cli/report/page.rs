@@ -1,18 +1,18 @@
 //! A report as one page that stands alone.
 
+use cardwright_core::base::wording::sanitize;
+use cardwright_render::document;
 use maud::{Markup, html};
 
 use super::charts;
 use super::layout::{Part, Report, aligned, percent};
-use crate::art::document;
-use crate::text::inert;
 
 pub fn render(report: &Report) -> String {
     let body = html! {
         main {
-            p.kicker { (inert(&report.title)) }
-            h1 { (inert(&report.lead)) }
-            p { @for line in &report.conditions { (inert(line)) br; } }
+            p.kicker { (sanitize(&report.title)) }
+            h1 { (sanitize(&report.lead)) }
+            p { @for line in &report.conditions { (sanitize(line)) br; } }
             @for each in &report.parts { (part(each)) }
         }
     };
@@ -20,14 +20,14 @@ pub fn render(report: &Report) -> String {
 }
 
 fn part(part: &Part) -> Markup {
-    let figure = |title: &str, chart: Markup| html! { figure { figcaption { (inert(title)) } (chart) } };
+    let figure = |title: &str, chart: Markup| html! { figure { figcaption { (sanitize(title)) } (chart) } };
     match part {
-        Part::Remark(text) => html! { p { (inert(text)) } },
+        Part::Remark(text) => html! { p { (sanitize(text)) } },
         Part::Intervals { rows, .. } if rows.is_empty() => html! {},
         Part::Intervals { title, rows, scale } => figure(title, charts::intervals(rows, *scale)),
         Part::Curve { title, series, scale } => figure(title, charts::curve(series, *scale)),
         Part::Heat { title, names, rates } => figure(title, heat_map(names, rates)),
-        Part::Command(lead, command) => html! { p { (inert(lead)) } pre { (inert(command)) } },
+        Part::Command(lead, command) => html! { p { (sanitize(lead)) } pre { (sanitize(command)) } },
         Part::Distributions { title, series } => figure(title, charts::distributions(series)),
         Part::Table(headings, rows) => table(headings, rows),
         Part::SideBySide { title, logs, commands } => figure(title, side_by_side(logs, commands)),
@@ -50,7 +50,7 @@ fn table(headings: &[&str], rows: &[Vec<String>]) -> Markup {
                 @for row in rows {
                     tr {
                         @for (cell, heading) in row.iter().zip(&headings) {
-                            td class=(class(heading, cell)) data-name=(name(heading)) { (inert(cell)) }
+                            td class=(class(heading, cell)) data-name=(name(heading)) { (sanitize(cell)) }
                         }
                     }
                 }
@@ -67,10 +67,10 @@ fn heat_map(names: &[String], rates: &[Vec<Option<f64>>]) -> Markup {
     };
     html! {
         table.heat {
-            tr { th {} @for name in names { th { (inert(name)) } } }
+            tr { th {} @for name in names { th { (sanitize(name)) } } }
             @for (name, rates) in names.iter().zip(rates) {
                 tr {
-                    th { (inert(name)) }
+                    th { (sanitize(name)) }
                     @for rate in rates { td style=[rate.map(color)] { (rate.map(percent).unwrap_or_default()) } }
                 }
             }
@@ -84,7 +84,7 @@ fn side_by_side(logs: &[Vec<String>; 2], commands: &[String; 2]) -> Markup {
         table.logs {
             tr { th { "before" } th { "after" } }
             @for ([before, after], differs) in rows {
-                tr class=(if differs { "differs" } else { "same" }) { td { (inert(before)) } td { (inert(after)) } }
+                tr class=(if differs { "differs" } else { "same" }) { td { (sanitize(before)) } td { (sanitize(after)) } }
             }
         }
     }

@@ -1,8 +1,8 @@
 //! The table of `simulate --profile`.
 
-use cardwright_engine::internal::simulate::FunctionWork;
-use cardwright_engine::internal::statistics::ratio;
-use cardwright_engine::internal::{grouped, plural};
+use cardwright_core::base::wording::{grouped, plural};
+use cardwright_lab::simulate::FunctionWork;
+use cardwright_lab::statistics::ratio;
 
 use super::layout::{Part, percent};
 

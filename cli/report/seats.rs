@@ -1,14 +1,14 @@
 //! How the seats fared, which every report tells.
 
-use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::{is_above, ratio};
-use cardwright_engine::internal::{grouped, plural, series};
+use cardwright_core::base::wording::{grouped, plural, series};
+use cardwright_lab::simulate::Summary;
+use cardwright_lab::statistics::{is_above, ratio};
 
-use super::Conditions;
+use super::conditions::Conditions;
 use super::layout::{Part, between, percent};
 
-/// `doubt` is the chance that it names a leader among fair seats.
-pub fn finding(run: &Conditions, summary: &Summary, doubt: f64) -> String {
+/// `alpha` is the chance that it names a leader among fair seats.
+pub fn finding(run: &Conditions, summary: &Summary, alpha: f64) -> String {
     let finished = summary.finished();
     let Some(best) = summary.seats.iter().max_by_key(|seat| seat.wins).filter(|_| finished > 0) else {
         return "No game was finished.".to_owned();
@@ -25,7 +25,7 @@ pub fn finding(run: &Conditions, summary: &Summary, doubt: f64) -> String {
             String::new()
         };
         format!("Seat {} scores {:.2} on average{won}.", best.name, best.mean_score)
-    } else if is_above(best.wins, decided, run.fair_rate(), doubt / sides as f64) {
+    } else if is_above(best.wins, decided, run.fair_rate(), alpha / sides as f64) {
         let leader = match team.filter(|team| team.len() > 1) {
             Some(team) => format!("The team of {}", series(team, "and")),
             None => format!("Seat {}", best.name),

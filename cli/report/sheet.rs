@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 use std::path::Path;
 
-use cardwright_engine::internal::simulate::GameResult;
-use cardwright_engine::internal::{PlayerName, Ruleset, inert};
+use cardwright_core::base::player::PlayerName;
+use cardwright_core::base::wording::{grouped, sanitize};
+use cardwright_core::rules::Ruleset;
+use cardwright_lab::simulate::GameResult;
 
 use crate::failure::{Done, Failure};
 use crate::storage::OutputFile;
@@ -30,7 +32,7 @@ struct Rows {
 
 /// A spreadsheet runs a cell that starts like a formula, unless it has an apostrophe first.
 fn as_text(text: &str) -> String {
-    let text = inert(text);
+    let text = sanitize(text);
     if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         format!("'{text}")
     } else {
@@ -40,7 +42,7 @@ fn as_text(text: &str) -> String {
 
 /// A spreadsheet rounds a long number, and `1_769_345_996_540_807` is none to it. `--seed` and TOML both take that.
 fn seed_as_text(seed: u64) -> String {
-    crate::text::grouped(seed).replace(',', "_")
+    grouped(seed).replace(',', "_")
 }
 
 impl Rows {

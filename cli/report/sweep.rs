@@ -1,13 +1,15 @@
 //! The report of `sweep`.
 
+use cardwright_core::base::wording::series;
 use cardwright_engine::Item;
-use cardwright_engine::internal::balance::{CardReport, Findings, Method, Verdict};
-use cardwright_engine::internal::simulate::Summary;
-use cardwright_engine::internal::statistics::ratio;
+use cardwright_lab::balance::{CardReport, Findings, Method, Verdict};
+use cardwright_lab::simulate::Summary;
+use cardwright_lab::statistics::ratio;
 use serde_json::{Value as Json, json};
 
+use super::cards;
+use super::conditions::{Conditions, Varied};
 use super::layout::{Estimate, Part, Scale, between, or_dash, percent, points, verdict_name};
-use super::{Conditions, Varied, cards};
 
 /// The width of the curve in the table.
 const PLOT: usize = 25;
@@ -129,10 +131,9 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
     parts.extend([Part::Curve { title: format!("Wins by {name}"), series: seats, scale: fair }, table]);
     parts.extend(rows.iter().find_map(|row| row.card.as_ref()?.method).map(cards::meaning));
     parts.extend(
-        (run.seats.len() > 1)
-            .then(|| Part::Remark(format!("The seats are {}.", crate::text::series(&run.seats, "and")))),
+        (run.seats.len() > 1).then(|| Part::Remark(format!("The seats are {}.", series(&run.seats, "and")))),
     );
-    parts.extend(super::practice(run));
+    parts.extend(super::conditions::practice(run));
     let unfinished = rows.iter().filter_map(|row| Some((row, super::seats::unfinished(&row.summary)?)));
     parts.extend(unfinished.take(3).map(|(row, remark)| Part::Remark(format!("At {}: {remark}", row.value))));
     let fairest = fairest(run, &rows);
@@ -147,12 +148,12 @@ pub fn report(run: &Conditions, varied: &Varied, versions: &[Findings]) -> (Stri
         Some(Row { value, card: Some(card), .. }) => {
             let (impact, verdict) =
                 (points(card.worth.impact.unwrap_or(0.0)), verdict_name(card.worth.verdict));
-            let doubt = if matches!(card.worth.verdict, Verdict::Strong | Verdict::Weak) {
+            let alpha = if matches!(card.worth.verdict, Verdict::Strong | Verdict::Weak) {
                 "None is fair, so try another param too. "
             } else {
                 ""
             };
-            format!("{doubt}The fairest of these is {name} = {value}, with an impact of {impact}: {verdict}.")
+            format!("{alpha}The fairest of these is {name} = {value}, with an impact of {impact}: {verdict}.")
         }
         Some(Row { value, summary, .. }) => {
             let first = &summary.seats[0];

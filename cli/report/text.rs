@@ -1,7 +1,9 @@
 //! A report in the terminal.
 
+use cardwright_core::base::wording::fitted;
+
 use super::layout::{Part, Report, aligned, percent};
-use crate::output::{self, BAD, BOLD, DIM, GOOD, PLAIN, fitted, paint};
+use crate::output::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
 
 const MAX_LOG_LINES: usize = 24;
 

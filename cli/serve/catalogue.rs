@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak, mpsc};
 
 use cardwright_engine::{Diagnostic, Error, Options, Pack, Rules};
+use cardwright_lab::check::quick_pass;
+use cardwright_table::messages::{Card, Fault, Game, Listing};
 
-use super::messages::{Card, Fault, Game, Listing};
-use crate::commands::quick_pass;
-use crate::gallery::Gallery;
+use crate::gallery;
 use crate::watch::Watch;
 
 const MAX_CARDS_SHOWN: usize = 200;
-const MAX_FAULTS_SHOWN: usize = 20;
+const MAX_DIAGNOSTICS_SHOWN: usize = 20;
 
 type Findings = OnceLock<Vec<Diagnostic>>;
 
@@ -35,14 +35,14 @@ impl Catalogue {
             for (rules, findings) in
                 queue.into_iter().filter_map(|(rules, weak)| Some((rules, weak.upgrade()?)))
             {
-                findings.get_or_init(|| quick_pass(&rules));
+                findings.get_or_init(|| quick_pass(&rules.ruleset()));
             }
         });
         Self { packs, watch: Watch::new(folders), games: BTreeMap::new(), checked: BTreeMap::new(), checker }
     }
 
     /// Those of loading it at once, and those of `check`'s quick pass when that is through.
-    fn faults_of(&mut self, loaded: &Result<Rules, Error>) -> Vec<Fault> {
+    fn diagnostics_of(&mut self, loaded: &Result<Rules, Error>) -> Vec<Fault> {
         let all = match loaded {
             Ok(rules) => {
                 let (game, fingerprint) = (&rules.info().id, rules.fingerprint());
@@ -56,13 +56,19 @@ impl Catalogue {
             Err(Error::Content(faults)) => faults,
             Err(_) => &[],
         };
-        all.iter().take(MAX_FAULTS_SHOWN).map(|fault| Fault { diagnostic: fault.clone() }).collect()
+        all.iter()
+            .take(MAX_DIAGNOSTICS_SHOWN)
+            .map(|diagnostic| Fault { diagnostic: diagnostic.clone() })
+            .collect()
     }
 
-    /// Whether today's content differs from these rules, and its faults.
+    /// Whether today's content differs from these rules, and its errors.
     pub fn news_of(&mut self, rules: &Rules) -> (bool, Vec<Fault>) {
         let today = self.load(&rules.info().id);
-        (today.as_ref().is_ok_and(|today| today.fingerprint() != rules.fingerprint()), self.faults_of(&today))
+        (
+            today.as_ref().is_ok_and(|today| today.fingerprint() != rules.fingerprint()),
+            self.diagnostics_of(&today),
+        )
     }
 
     fn refresh(&mut self) {
@@ -84,7 +90,7 @@ impl Catalogue {
             let loaded = self.load(&id);
             let rules = loaded.as_ref().ok();
             let version = rules.map(|rules| rules.fingerprint().to_owned());
-            let faults = self.faults_of(&loaded);
+            let faults = self.diagnostics_of(&loaded);
             Listing { id, version, faults, game: rules.map(|rules| Game::of(rules.info())) }
         };
         ids.into_iter().map(listing).collect()
@@ -92,7 +98,7 @@ impl Catalogue {
 
     pub fn cards(&mut self, game: &str) -> Result<Vec<Card>, Error> {
         let rules = self.load(game)?;
-        let gallery = Gallery::of(&self.packs, game);
+        let gallery = gallery::of(&self.packs, game);
         Ok(rules.samples(MAX_CARDS_SHOWN).iter().map(|card| Card::of(&rules, &gallery, card)).collect())
     }
 }

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use cardwright_engine::Diagnostic;
+use cardwright_table::Error::*;
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -51,5 +52,19 @@ impl<T: Into<Failure>> From<T> for ApiError {
             Failure::Unsaved(reason) => Self::unfit(format!("that move was not made: {reason}")),
             other => Self::unfit(other.to_string()),
         }
+    }
+}
+
+impl From<cardwright_table::Error> for ApiError {
+    fn from(error: cardwright_table::Error) -> Self {
+        let status = match error {
+            Uninvited => return Self::uninvited(),
+            Engine(error) => return error.into(),
+            Forbidden(_) => StatusCode::FORBIDDEN,
+            Stale => StatusCode::CONFLICT,
+            TooManyRefusals => StatusCode::TOO_MANY_REQUESTS,
+            Invalid(_) | Unsaved(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        Self::new(status, error.to_string())
     }
 }

@@ -10,27 +10,17 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use cardwright_table::{Caller, is_same_token};
 
 use super::error::ApiError;
 use super::listen::PATIENCE;
-use crate::storage::is_same_token;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-#[derive(Clone)]
-pub struct Caller {
-    /// Whether it has the token of whoever runs the server, whose files the games are.
-    pub is_owner: bool,
-    /// That of a seat or of the watchers.
-    pub token: Option<String>,
-}
-
-impl Caller {
-    pub fn require_owner(&self) -> Result<(), ApiError> {
-        if self.is_owner { Ok(()) } else { Err(ApiError::uninvited()) }
-    }
+pub fn require_owner(caller: &Caller) -> Result<(), ApiError> {
+    if caller.is_owner { Ok(()) } else { Err(ApiError::uninvited()) }
 }
 
 pub async fn guard(State(owners_token): State<Arc<str>>, request: Request, next: Next) -> Response {

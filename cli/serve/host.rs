@@ -5,21 +5,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use cardwright_core::content::names::is_id;
 use cardwright_engine::Pack;
+use cardwright_table::messages::{Screen, Status};
+use cardwright_table::{Caller, NextGame, Plan, Shown, Table};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::catalogue::Catalogue;
 use super::error::ApiError;
-use super::guard::Caller;
-use super::lobby::{Lobby, Order, Plan};
-use super::messages::{Screen, Status};
+use super::guard::require_owner;
+use super::lobby::{Lobby, Order};
 use super::saved_games::SavedGames;
-use super::table::{Sequel, Shown, Table};
+use super::tables;
 use super::worker::Worker;
 use crate::args::{Bots, Serve, Sources};
-use crate::storage::{self, Sitting};
-use crate::text::is_id;
+use crate::storage::{self, TableFile};
 
 /// The least recently used is closed, and opened again from its record when it is next asked for.
 const MAX_OPEN_TABLES: usize = 256;
@@ -98,19 +99,22 @@ impl Host {
     ) -> Result<R, ApiError> {
         let record = record_of(id);
         match &caller.token {
-            None => caller.require_owner()?,
+            None => require_owner(caller)?,
             Some(token)
                 if record
                     .as_ref()
-                    .is_ok_and(|record| Sitting::beside(record).tokens.holder(token).is_some()) => {}
+                    .is_ok_and(|record| TableFile::beside(record).read().tokens.holder(token).is_some()) => {}
             Some(_) => return Err(ApiError::uninvited()),
         }
         let (record, caller, bots, packs) = (record?, caller.clone(), self.bots.clone(), self.packs.clone());
         let reopening = move |open: &mut Option<Table>| {
             open.take_if(|table| table.played.is_outdated());
-            let reopen = || Table::reopen(record, &bots).map(|table| table.with_art_from(&packs));
+            let reopen = || tables::reopen(&record, &bots, &packs);
             let table = open.take().map_or_else(reopen, Ok)?;
-            job(open.insert(table), &caller)
+            let table = open.insert(table);
+            let done = job(table, &caller);
+            tables::show_prints(table);
+            done
         };
         self.open(id, None)?.ask(reopening).await
     }
@@ -120,7 +124,7 @@ impl Host {
             Ok((table.status(table.seat_of(caller)?)?, table.played.game().rules().clone()))
         };
         let (status, rules) = self.at_table(id, caller, at_table).await?;
-        // The files and their faults are their author's business.
+        // The files and their errors are their author's business.
         if !caller.is_owner {
             return Ok(status);
         }
@@ -147,13 +151,13 @@ impl Host {
             let seat = table.player_of(caller)?;
             table.require_step(seat, &step)?;
             let screen = match action {
-                Action::Answer { positions } => return table.answer(seat, &positions),
+                Action::Answer { positions } => return Ok(table.answer(seat, &positions)?),
                 Action::Hint => table.hint(seat),
                 Action::Undo => table.undo(seat),
                 Action::Agree | Action::Refuse => table.consent(seat, matches!(action, Action::Agree)),
                 _ => table.advance(seat),
             };
-            screen.map(Shown::from)
+            Ok(Shown::from(screen?))
         };
         let shown = self.at_table(id, caller, at_table).await?;
         Ok(self.after_bots(id, shown).await)
@@ -178,12 +182,12 @@ impl Host {
     ) -> Result<Screen, ApiError> {
         let planning = move |table: &mut Table, caller: &Caller| {
             let seat = table.player_of(caller)?;
-            Ok((table.sequel(seat, &step, caller.is_owner, is_restart)?, seat))
+            Ok((table.next_game(seat, &step, caller.is_owner, is_restart)?, seat))
         };
-        let (sequel, seat) = self.at_table(id, caller, planning).await?;
-        let next = match sequel {
-            Sequel::Started(next) => next,
-            Sequel::Planned(plan) => {
+        let (next_game, seat) = self.at_table(id, caller, planning).await?;
+        let next = match next_game {
+            NextGame::Started(next) => next,
+            NextGame::Planned(plan) => {
                 let (next, _) = self.deal(*plan).await?;
                 self.at_table(id, caller, |table, _| Ok(table.lead_to(next))).await?
             }
@@ -207,14 +211,15 @@ impl Host {
 
     async fn after_bots(&self, id: &str, Shown { screen, awaits }: Shown) -> Screen {
         let Some((seat, since)) = awaits else { return screen };
-        let thinking = self.at_table(id, &OWNER, move |table, _| table.think(seat, since));
+        let thinking = self.at_table(id, &OWNER, move |table, _| Ok(table.think(seat, since)?));
         // A bot that fails here fails again at the next `advance`, which reports it.
         if !matches!(tokio::time::timeout(BOTS_PATIENCE, thinking).await, Ok(Ok(()))) {
             return screen;
         }
         let step = screen.step.clone();
         let catching_up = move |table: &mut Table, _: &Caller| {
-            table.require_step(seat, &step).map(|()| table.show_next(seat, since))
+            table.require_step(seat, &step)?;
+            Ok(table.show_next(seat, since))
         };
         self.at_table(id, &OWNER, catching_up).await.unwrap_or(screen)
     }

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
 use cardwright_engine::{Options, Pack, Rules};
+use cardwright_table::{Plan, Table, Tokens};
 use serde::Deserialize;
 
 use super::error::ApiError;
-use super::table::Table;
 use crate::args::Bots;
 use crate::players::default_players;
-use crate::storage::Tokens;
 use crate::workspace::seed_for;
 
 /// Each leaves files, so a runaway page must not start them without end.
@@ -32,16 +31,6 @@ pub struct Order {
     #[serde(default)]
     decks: Vec<String>,
     seed: Option<String>,
-}
-
-/// A game to be started with today's content.
-pub struct Plan {
-    pub game: String,
-    pub options: Options,
-    pub players: Vec<String>,
-    pub seed: Option<u64>,
-    /// People who go on from one game to the next keep their links' tokens.
-    pub tokens: Tokens,
 }
 
 impl TryFrom<Order> for Plan {
@@ -86,8 +75,8 @@ impl Lobby {
         let rules = Rules::load(&self.packs, &game, &options)?;
         let players = if players.is_empty() { default_players(&rules) } else { players };
         let seed = seed.unwrap_or_else(|| seed_for(&players));
-        let table = Table::start(&rules, &players, seed, &self.bots, tokens)?;
+        let table = super::tables::start(&rules, &players, seed, &self.bots, tokens, &self.packs)?;
         self.started += 1;
-        Ok(table.with_art_from(&self.packs))
+        Ok(table)
     }
 }

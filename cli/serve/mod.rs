@@ -6,10 +6,9 @@ mod guard;
 mod host;
 mod listen;
 mod lobby;
-pub mod messages;
 mod routes;
 mod saved_games;
-mod table;
+mod tables;
 mod worker;
 
 use std::io::IsTerminal;
@@ -45,10 +44,10 @@ pub fn run(args: &Serve) -> Done {
 
     let address = format!("http://127.0.0.1:{port}/#token={token}");
     output::say(format!("Cardwright is at {address}"))?;
-    output::aside(
+    output::remark(
         "Keep that address to yourself: whoever has it runs this server. Friends get links of their own.",
     );
-    output::aside("Saved files reload as you play. Ctrl-C stops the server, and loses no game.");
+    output::remark("Saved files reload as you play. Ctrl-C stops the server, and loses no game.");
     if args.host.is_some() {
         let at = if for_others.is_empty() {
             "this machine's address".to_owned()
@@ -58,7 +57,7 @@ pub fn run(args: &Serve) -> Done {
         output::warning(&format!("it is open to the network, at {at}\n{WHAT_IT_MEANS}"));
     }
     if !args.no_open && std::io::stdout().is_terminal() && has_desktop() {
-        std::thread::spawn(move || webbrowser::open(&address));
+        std::thread::spawn(move || opener::open_browser(&address));
     }
     let stopped = runtime.block_on(async {
         let accepting = listeners.into_iter().map(|listener| listen::accept(listener, router.clone()));

@@ -1,21 +1,24 @@
 //! The routes, and the files of the page.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, middleware};
+use cardwright_table::messages::{
+    Card, Example, Invitations, Listing, Reason, SavedTest, Screen, Status, Unfinished,
+};
+use cardwright_table::{Caller, Table, WhyRequest};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::error::ApiError;
-use super::guard::{Caller, guard};
+use super::guard::{guard, require_owner};
 use super::host::{Host, Move};
 use super::lobby::Order;
-use super::messages::{Card, Example, Invitations, Listing, Reason, SavedTest, Screen, Status, Unfinished};
-use super::table::{Inquiry, Table};
 use crate::{gallery, scenarios};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/serve/page");
@@ -62,12 +65,12 @@ pub fn router(owners_token: &str, host: Arc<Host>) -> Router {
 }
 
 async fn games(State(host): At, Extension(caller): By) -> Answer<Vec<Listing>> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     host.catalogue.ask(|catalogue| Ok(catalogue.games())).await.map(Json)
 }
 
 async fn cards(State(host): At, Extension(caller): By, Path(game): Id) -> Answer<Vec<Card>> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     host.catalogue.ask(move |catalogue| Ok(catalogue.cards(&game)?)).await.map(Json)
 }
 
@@ -76,24 +79,24 @@ async fn unfinished(host: At, caller: By) -> Answer<Vec<Unfinished>> {
 }
 
 async fn older(State(host): At, Extension(caller): By, Path(skip): Path<usize>) -> Answer<Vec<Unfinished>> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     host.saved_games.ask(move |saved| Ok(saved.unfinished(skip))).await.map(Json)
 }
 
 async fn start(State(host): At, Extension(caller): By, Json(order): Json<Order>) -> Answer<Screen> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     host.start(order).await.map(Json)
 }
 
 async fn discard(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<String> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     host.discard(&id).await.map(Json)
 }
 
 async fn invite(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Invitations> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     let address = host.address.clone();
-    host.at_table(&id, &caller, |table, _| table.invitations(address)).await.map(Json)
+    host.at_table(&id, &caller, |table, _| Ok(table.invitations(address)?)).await.map(Json)
 }
 
 /// A scenario holds every hidden card, so only its path goes to the page.
@@ -103,7 +106,7 @@ async fn save_test(
     Path(id): Id,
     Json(NewTest { name, turn }): Json<NewTest>,
 ) -> Answer<SavedTest> {
-    caller.require_owner()?;
+    require_owner(&caller)?;
     let sources = host.sources.clone();
     let saving =
         move |table: &mut Table, _: &Caller| Ok(scenarios::save(table.played.game(), turn, &name, &sources)?);
@@ -132,15 +135,20 @@ async fn why(
     State(host): At,
     Extension(caller): By,
     Path(id): Id,
-    Json(asked): Json<Inquiry>,
+    Json(asked): Json<WhyRequest>,
 ) -> Answer<Reason> {
-    host.at_table(&id, &caller, |table, caller| table.explain(table.player_of(caller)?, asked))
+    host.at_table(&id, &caller, |table, caller| Ok(table.explain(table.player_of(caller)?, asked)?))
         .await
         .map(Json)
 }
 
 async fn clock(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<u64> {
-    host.at_table(&id, &caller, |table, caller| table.player_of(caller).map(|_| table.tick())).await.map(Json)
+    static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+    host.at_table(&id, &caller, |table, caller| {
+        Ok(table.player_of(caller).map(|_| table.tick(STARTED.elapsed()))?)
+    })
+    .await
+    .map(Json)
 }
 
 async fn examples(State(host): At, Extension(caller): By, Path(id): Id) -> Answer<Vec<Example>> {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::messages::Unfinished;
+use cardwright_table::messages::Unfinished;
+
 use crate::players::count_people;
 use crate::storage;
 

@@ -5,12 +5,12 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::text::as_id;
+use cardwright_core::content::names::as_id;
 use cardwright_engine::Record;
 use indexmap::IndexMap;
 
 use super::line_file::LineFile;
-use super::{read_record, sitting};
+use super::metadata;
 use crate::failure::{Done, Failure};
 
 /// Lists, a JSON pair to a line, each record and log that were not given default names.
@@ -105,7 +105,7 @@ pub fn discard(record: &Path) -> Done<PathBuf> {
     let (_held, folder) = (LineFile::lock(record).map_err(failed)?, data_folder()?.join(DISCARDED));
     let kept = folder.join(record.file_name().unwrap_or_default());
     fs::create_dir_all(&folder).and_then(|()| fs::rename(record, &kept)).map_err(failed)?;
-    for ending in ["log", sitting::ENDING] {
+    for ending in ["log", metadata::ENDING] {
         let _may_be_missing = fs::rename(record.with_extension(ending), kept.with_extension(ending));
     }
     Ok(kept)
@@ -153,4 +153,9 @@ pub fn continuation(record: &Path, game: &str) -> Done<PathBuf> {
         .and_then(|file| hasher.update_reader(file).map(drop))
         .map_err(|error| Failure::file("read", record, &error))?;
     Ok(data_folder()?.join(format!("{}-{}.jsonl", as_id(game), &hasher.finalize().to_hex()[..16])))
+}
+
+pub fn read_record(path: &Path) -> Done<Record<'static>> {
+    let file = File::open(path).map_err(|error| Failure::file("read", path, &error))?;
+    Ok(Record::read(&path.display().to_string(), file)?)
 }

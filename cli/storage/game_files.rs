@@ -9,16 +9,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use cardwright_core::base::wording::plural;
 use cardwright_engine::{Record, Replay, Rules, Store};
 
 use super::draft::sync_folder_of;
-use super::folder::{add_to_index, continuation, data_folder, has_content, index, new_file};
+use super::folder::{add_to_index, continuation, data_folder, has_content, index, new_file, read_record};
 use super::line_file::{LineFile, is_stream};
 use super::overwrite::{Contents, claim, keep_copy, require_writable};
-use super::read_record;
 use crate::failure::{Done, Failure};
 use crate::output;
-use crate::text::plural;
 
 /// A file's time is coarse and can be set, so a record of up to this size is read again whatever its time says.
 const ALWAYS_READ_BYTES: u64 = 1 << 20;
@@ -162,7 +161,7 @@ impl GameFiles {
         rules_for: impl FnOnce(&Record) -> Done<Rules>,
     ) -> Done<(Self, Vec<String>, Replay)> {
         let (game, record) = (opened.game().to_owned(), continuation(old, opened.game())?);
-        output::aside(format!(
+        output::remark(format!(
             "An earlier version wrote {}, so it stays as it is, and the game goes on in {}",
             old.display(),
             record.display()

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::text::is_pack_file;
+use cardwright_core::content::bundle::is_pack_file;
 use same_file::is_same_file;
 use walkdir::WalkDir;
 

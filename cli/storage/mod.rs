@@ -8,27 +8,16 @@ mod folder;
 mod game_files;
 mod inputs;
 mod line_file;
+mod metadata;
 mod models;
 mod overwrite;
-mod sitting;
 mod tokens;
 
-use std::fs::File;
-use std::path::Path;
-
-use cardwright_engine::Record;
-pub use folder::{data_folder, discard, open_unfinished, records, standing, unfinished};
+pub use folder::{data_folder, discard, open_unfinished, read_record, records, standing, unfinished};
 pub use game_files::{GameFiles, Lock};
 pub use inputs::NamedFiles;
 pub use line_file::is_stream;
+pub use metadata::TableFile;
 pub use models::{load_model, save_model};
 pub use overwrite::{OutputFile, prepare, require_in_pack, save, save_in_pack};
-pub use sitting::{Sitting, Tokens, UndoRequest};
-pub use tokens::{is_same_token, owners_token};
-
-use crate::failure::{Done, Failure};
-
-pub fn read_record(path: &Path) -> Done<Record<'static>> {
-    let file = File::open(path).map_err(|error| Failure::file("read", path, &error))?;
-    Ok(Record::read(&path.display().to_string(), file)?)
-}
+pub use tokens::owners_token;

@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::data_folder;
 use super::draft::{self, Access};
+use super::folder::data_folder;
 use crate::failure::{Done, Failure};
 
 const ENDING: &str = "model";

@@ -5,9 +5,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::{Access, Draft, sync_folder_of};
-use super::folder::{is_finished, new_file};
+use super::folder::{is_finished, new_file, read_record};
 use super::line_file::{LineFile, is_stream};
-use super::read_record;
 use crate::failure::{Done, Failure};
 use crate::output;
 
@@ -151,6 +150,6 @@ pub fn keep_copy(path: &Path, what: &str, ending: &str) -> Done {
         let _best_effort = fs::remove_file(&kept);
         return Err(Failure::file("keep a copy of", path, &error));
     }
-    output::aside(format!("{} held {what}, which is now in {}", path.display(), kept.display()));
+    output::remark(format!("{} held {what}, which is now in {}", path.display(), kept.display()));
     Ok(())
 }

@@ -1,21 +1,14 @@
-//! The secrets that open the server, and its tables.
+//! The secret that opens the server to its owner.
 
 use std::fs;
 
-use super::data_folder;
+use cardwright_core::base::encoding::decode;
+
 use super::draft::{self, Access};
-use crate::text::decode;
+use super::folder::data_folder;
+use super::metadata::fresh_token;
 
 const OWNERS_FILE: &str = "owner.token";
-
-pub fn fresh_token() -> String {
-    format!("{:032x}", rand::random::<u128>())
-}
-
-pub fn is_same_token(one: &str, other: &str) -> bool {
-    // Hashes are compared in constant time.
-    blake3::hash(one.as_bytes()) == blake3::hash(other.as_bytes())
-}
 
 /// It is kept, so that an open page goes on working after a restart. Where it cannot be, each run has its own.
 pub fn owners_token() -> String {

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
+use cardwright_core::base::wording::{nearest, plural};
 use cardwright_engine::Question;
-
-use crate::text::{nearest, plural};
 
 #[derive(Debug, PartialEq)]
 pub enum Typed {
@@ -35,7 +34,7 @@ impl<'a> Menu<'a> {
         // A letter that is also a label, such as an ace's, is passed over.
         let keys = if labels.iter().any(|label| label.parse::<i64>().is_ok()) {
             let taken: HashSet<&String> = labels.iter().collect();
-            (0..).map(letters).filter(|key| !taken.contains(key)).take(labels.len()).collect()
+            (0..).map(characters).filter(|key| !taken.contains(key)).take(labels.len()).collect()
         } else {
             (1..=labels.len()).map(|position| position.to_string()).collect()
         };
@@ -127,7 +126,7 @@ impl<'a> Menu<'a> {
 }
 
 /// a to z, then aa, ab and so on.
-fn letters(index: usize) -> String {
+fn characters(index: usize) -> String {
     let last = char::from(b'a' + (index % 26) as u8);
-    if index < 26 { last.to_string() } else { format!("{}{last}", letters(index / 26 - 1)) }
+    if index < 26 { last.to_string() } else { format!("{}{last}", characters(index / 26 - 1)) }
 }

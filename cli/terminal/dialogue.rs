@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
+use cardwright_core::base::encoding::decode;
+use cardwright_core::base::wording::series;
 use cardwright_engine::{Error, LineKind, Match, Question};
+use cardwright_table::unless_stopped;
 
 use super::answer::{Menu, Typed};
 use super::screen::Screen;
 use super::{handover, why};
 use crate::args::Bots;
-use crate::failure::{Done, Failure, unless_stopped};
+use crate::failure::{Done, Failure};
 use crate::output::{self, BOLD, DIM};
-use crate::text::{decode, series};
 
 const LONGEST_LINE: u64 = 1 << 16;
 
@@ -40,8 +42,8 @@ impl<'a> Dialogue<'a> {
 
     /// Plays until the game stops or the person quits.
     pub fn run(&mut self, log: &Path, record: &Path, bots: &Bots) -> Done {
-        output::aside(format!("log:    {}", log.display()));
-        output::aside(format!("record: {}", record.display()));
+        output::remark(format!("log:    {}", log.display()));
+        output::remark(format!("record: {}", record.display()));
         let info = self.screen.rules.info();
         // Whoever knows the seed can work out the others' hands.
         let seed =
@@ -57,13 +59,12 @@ impl<'a> Dialogue<'a> {
         let farewell = format!("The game is saved. To go on: {}", resume_command(record, bots));
         let interrupted = farewell.clone();
         // Every answer is on disk before the next is read, so there is nothing left to do but say so.
-        let _optional = ctrlc::set_handler(move || {
-            output::aside("");
-            output::aside(&interrupted);
-            std::process::exit(130);
+        crate::interrupt::exit_after(move || {
+            output::remark("");
+            output::remark(&interrupted);
         });
         let result = self.play();
-        output::faults(self.table.take_warning().as_slice());
+        output::diagnostics(self.table.take_warning().as_slice());
         match result {
             Err(Failure::Unsaved(reason)) if record.exists() => Err(Failure::Unsaved(format!(
                 "{reason}\nThat last move was not made. To go on from the record: {}",
@@ -71,17 +72,17 @@ impl<'a> Dialogue<'a> {
             ))),
             Err(Failure::Agent(reason)) => Err(Failure::Agent(format!("{reason}\n{farewell}"))),
             // A scripted player has failed. The record has its script, so only today's can do better.
-            Err(Failure::Content(faults)) => {
+            Err(Failure::Content(diagnostics)) => {
                 let advice = format!(
                     "the game is saved; mend the script, then: {} --current",
                     resume_command(record, bots)
                 );
                 Err(Failure::Content(
-                    faults.into_iter().map(|fault| fault.with_note(advice.clone())).collect(),
+                    diagnostics.into_iter().map(|diagnostic| diagnostic.with_note(advice.clone())).collect(),
                 ))
             }
             Ok(()) | Err(Failure::InputEnded) if self.table.game().seat_to_answer().is_some() => {
-                output::aside(farewell);
+                output::remark(farewell);
                 result
             }
             other => other,
@@ -91,7 +92,7 @@ impl<'a> Dialogue<'a> {
     fn play(&mut self) -> Done {
         // With nobody reading, a person cannot be asked; but bots play on, so that the exit status is true.
         loop {
-            self.table.take_prints().iter().for_each(output::aside);
+            self.table.take_prints().iter().for_each(output::remark);
             let asked = self.table.game().seat_to_answer();
             let person = asked.filter(|seat| self.table.people().contains(seat));
             self.reader = person.or(self.reader);
@@ -185,7 +186,7 @@ impl<'a> Dialogue<'a> {
             let remark = match line.and_then(|line| menu.parse(&line)) {
                 Ok(Typed::Quit) => return Ok(false),
                 Ok(Typed::Help) => {
-                    output::write(&self.screen.help(&crate::examples::of(self.table.game())))?;
+                    output::write(&self.screen.help(&cardwright_table::examples::of(self.table.game())))?;
                     continue;
                 }
                 Ok(Typed::Why(subject)) => {
@@ -208,7 +209,7 @@ impl<'a> Dialogue<'a> {
                         self.skip_news(seat);
                         reason
                     }
-                    answered => return unless_stopped(answered, self.table).map(|()| true),
+                    answered => return Ok(unless_stopped(answered, self.table).map(|()| true)?),
                 },
                 Err(reason) => reason,
             };

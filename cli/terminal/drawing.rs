@@ -1,12 +1,12 @@
 //! Cards drawn with box characters.
 
 use anstyle::{Ansi256Color, Style};
+use cardwright_core::base::wording::{fitted, sanitize};
 use cardwright_engine::{Appearance, Fill, Span};
+use cardwright_render::palette;
 use unicode_width::UnicodeWidthStr;
 
-use crate::art::palette;
-use crate::output::{BOLD, DIM, PLAIN, fitted, paint};
-use crate::text::inert;
+use crate::output::{BOLD, DIM, PLAIN, paint};
 
 pub const NARROWEST: usize = 18;
 const WIDEST: usize = 26;
@@ -132,7 +132,7 @@ impl Tile {
 
 /// A style that ran on over a line's end would colour the border too.
 fn each_word(text: &str, style: Style) -> String {
-    let words = inert(text);
+    let words = sanitize(text);
     Vec::from_iter(
         words.split(' ').map(|word| if word.is_empty() { String::new() } else { paint(style, word) }),
     )

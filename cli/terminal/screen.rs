@@ -1,14 +1,14 @@
 //! What a seat sees in a terminal: the log so far, the table and the open question.
 
+use cardwright_core::base::wording::plural;
 use cardwright_engine::{Card, Item, Line, LineKind, Question, Rules, View, Visibility, ZoneInfo, ZoneView};
+use cardwright_table::examples::Example;
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::answer::Menu;
 use super::drawing::{NARROWEST, Tile, facts, grid};
-use crate::examples::Example;
 use crate::output::{self, BOLD, DIM, NOTICE, PLAIN, paint};
-use crate::text::plural;
 
 /// More options than this are drawn without their rules text, so that they fit on one screen.
 const MAX_FULL_CARDS: usize = 8;

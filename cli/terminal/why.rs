@@ -1,11 +1,11 @@
 //! `why CARD` and `why score` at the prompt.
 
+use cardwright_core::base::wording::{nearest, series};
 use cardwright_engine::{Card, Game, Item, Reason, View};
 
 use super::answer::{Menu, folded};
 use super::screen::Screen;
 use crate::output::{BOLD, DIM, PLAIN};
-use crate::text::{nearest, series};
 
 /// Of more cards with one name, only the first are explained.
 const MAX_CARDS: usize = 6;

@@ -17,73 +17,40 @@
 //! The default feature `metered-allocator` installs the global allocator by which a script's memory is limited.
 //! A program that has its own wraps it in a [`MeteredAllocator`]. With neither, load only packs that you trust.
 
-#![cfg_attr(not(feature = "internal"), deny(missing_docs), allow(dead_code, unused_imports))]
+#![deny(missing_docs)]
 
-mod api;
-mod base;
-mod bots;
-mod content;
-mod lab;
-mod observe;
-mod play;
+mod game;
+mod info;
+mod r#match;
 mod record;
 mod rules;
-mod script;
-mod state;
+mod scene;
+mod store;
 
-pub use api::{Game, GameInfo, Match, OptionInfo, Options, Record, Replay, Rules, Scene, Store, ZoneInfo};
-pub use base::allocator::MeteredAllocator;
-pub use base::diagnostic::Diagnostic;
-pub use base::error::Error;
-pub use bots::agent::{Agent, Bot, Observation};
-pub use bots::learn::training::ModelStore;
-pub use bots::roster::TrainingPool;
-pub use content::definition::Visibility;
-pub use content::look::Symbol;
-pub use content::pack::Pack;
-pub use content::rules_text::Span;
-pub use observe::appearance::{Appearance, Corner, Fill};
-pub use observe::narration::{Line, LineKind};
-pub use observe::reason::Reason;
-pub use observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
-pub use play::moments::Moment;
-pub use record::replay::Difference;
+pub use cardwright_bots::agent::{Agent, Bot, Observation};
+pub use cardwright_bots::learn::training::ModelStore;
+pub use cardwright_bots::registry::TrainingPool;
+pub use cardwright_core::base::allocator::MeteredAllocator;
+pub use cardwright_core::base::diagnostic::Diagnostic;
+pub use cardwright_core::base::error::Error;
+pub use cardwright_core::content::definition::Visibility;
+pub use cardwright_core::content::look::Symbol;
+pub use cardwright_core::content::pack::Pack;
+pub use cardwright_core::content::rules_text::Span;
+pub use cardwright_core::observe::appearance::{Appearance, Corner, Fill};
+pub use cardwright_core::observe::narration::{Line, LineKind};
+pub use cardwright_core::observe::reason::Reason;
+pub use cardwright_core::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
+pub use cardwright_core::play::moments::Moment;
+pub use cardwright_core::record::replay::Difference;
+pub use game::Game;
+pub use info::{GameInfo, OptionInfo, ZoneInfo};
+pub use r#match::Match;
+pub use record::{Record, Replay};
+pub use rules::{Options, Rules};
+pub use scene::Scene;
+pub use store::Store;
 
-/// What the `cardwright` binary needs beyond the interface above. It may change in any release.
-#[cfg(feature = "internal")]
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::api::{options_of, ruleset_of, session_of};
-    pub use crate::base::chance::{Chance, SEED_LIMIT, game_seed};
-    pub use crate::base::diagnostic::{Place, Source, is_note, is_refusal, render};
-    pub use crate::base::encoding::decode;
-    pub use crate::base::player::PlayerName;
-    pub use crate::base::stack::with_room;
-    pub use crate::base::wording::{grouped, inert, nearest, plural, series, suggestion};
-    pub use crate::bots::roster::Roster;
-    pub use crate::bots::{Player, play_on};
-    pub use crate::content::asset::Asset;
-    pub use crate::content::bundle::{Bundle, Part, Role, changed_files, games, is_pack_file, stray_folders};
-    pub use crate::content::definition::{CardType, Definition, Domain, ZoneKind};
-    pub use crate::content::keys;
-    pub use crate::content::names::{as_id, is_id};
-    pub use crate::content::pack::may_link;
-    pub use crate::content::sheet::tabs;
-    pub use crate::lab::{
-        balance, batch, budget, capture, check, coverage, definitions, diff, matchups, omission, scenario,
-        simulate, snapshot, statistics, sweep, trial,
-    };
-    pub use crate::observe::event::Event;
-    pub use crate::observe::narration::{LOG_FORMAT, Narrator, Reader};
-    pub use crate::play::session::{Session, Status, plain_item};
-    pub use crate::rules::{Ruleset, Settings};
-    pub use crate::script::operation::FUNCTIONS;
-
-    /// For the test suite. A unit test that loads a game would have the whole engine optimised a second time.
-    pub mod state {
-        pub use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
-        pub use crate::base::value::{Stored, Value};
-        pub use crate::state::State;
-        pub use crate::state::determinize::{Determinizer, Redraw};
-    }
-}
+#[cfg(feature = "metered-allocator")]
+#[global_allocator]
+static ALLOCATOR: MeteredAllocator<std::alloc::System> = MeteredAllocator::new(std::alloc::System);

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use cardwright_core::base::rng::Rng;
 use cardwright_engine::Pack;
-use cardwright_engine::internal::Chance;
 
 use crate::support::lab;
 
@@ -72,7 +72,7 @@ fn sign(n) { n + 100 }
 "#;
 
 struct Author {
-    chance: Chance,
+    rng: Rng,
     most_depth: usize,
     /// One symbol in this many is a slip.
     care: usize,
@@ -89,17 +89,17 @@ impl Author {
         };
         let is_value =
             ["INT", "INTS", "TEXT", "TEST", "MAP", "HAND", "CARD", "ZONE", "ANY"].contains(&symbol);
-        let forms = if is_value && self.chance.below(self.care) == 0 { &GRAMMAR["SLIP"] } else { forms };
-        let form = forms[self.chance.below(if depth > self.most_depth { 2 } else { forms.len() })];
+        let forms = if is_value && self.rng.below(self.care) == 0 { &GRAMMAR["SLIP"] } else { forms };
+        let form = forms[self.rng.below(if depth > self.most_depth { 2 } else { forms.len() })];
         format!("{before}{}{}", self.write(form, depth + 1), self.write(rest, depth))
     }
 }
 
 /// A lab game, and its two scripts to read if it misbehaves.
 pub fn game(seed: u64) -> ([Pack; 2], String) {
-    let mut chance = Chance::new(seed);
-    let (most_depth, care) = (1 + chance.below(4), [15, 100, 1000][chance.below(3)]);
-    let mut author = Author { chance, most_depth, care };
+    let mut rng = Rng::new(seed);
+    let (most_depth, care) = (1 + rng.below(4), [15, 100, 1000][rng.below(3)]);
+    let mut author = Author { rng, most_depth, care };
     let [card, rules] =
         [CARD, RULES].map(|file| author.write(&file.replace("VARIABLES", VARIABLES), 0) + SHARED);
     (lab(&rules, &[("a", "tags = [\"plain\"]", &card)]), format!("{card}\n{rules}"))

@@ -1,10 +1,15 @@
 //! `new card`.
 
-use cardwright_engine::internal::{self, Bundle, Definition, Event, Role, Ruleset, plain_item, scenario};
+use cardwright_core::content::bundle::{Bundle, Role};
+use cardwright_core::content::definition::{Definition, ZoneKind};
+use cardwright_core::observe::event::Event;
+use cardwright_core::observe::view::plain_item;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::{Item, Pack, Visibility};
+use cardwright_lab::scenario;
 use toml_edit::DocumentMut;
 
-use super::{title, write_all};
+use super::files::{title, write_all};
 use crate::args::{Bots, Sources};
 use crate::failure::{Done, Failure};
 use crate::scaffold::require_id;
@@ -62,7 +67,7 @@ fn with_an_amount(rules: &Ruleset, id: &str) -> (String, String, String) {
     let definition = &rules.definition;
     let counter =
         definition.card_values.iter().find(|field| matches!(plain_item(rules, field.start), Item::Int(_)));
-    let (about, effect) = match counter.map(|field| definition.texts.get(field.name)) {
+    let (about, effect) = match counter.map(|field| definition.strings.get(field.name)) {
         Some(value) => {
             (format!("Has {{amount}} {value} once played."), format!("card.{value} = card.amount;"))
         }
@@ -78,7 +83,7 @@ fn with_an_amount(rules: &Ruleset, id: &str) -> (String, String, String) {
 }
 
 fn like_the_others(rules: &Ruleset, id: &str) -> (String, String, String) {
-    let (model, texts) = (&rules.definition.types.raw[0], &rules.definition.texts);
+    let (model, texts) = (&rules.definition.types.raw[0], &rules.definition.strings);
     let source = |bundle: &Bundle, role| {
         bundle.parts(role).iter().find(|part| part.name == model.id).map(|part| part.file.source.text.clone())
     };
@@ -126,11 +131,12 @@ fn scenario_for(
     let definition = &rules.definition;
     let outcome = |text: &str| {
         let packs = [packs, &[Pack::from_files("new", [(path, text)])]].concat();
-        let played = scenario::find(&packs, &definition.id)
-            .into_iter()
-            .find(|found| found.name == id)?
-            .play(rules, &Bots::default().roster(None));
-        played.faults.is_empty().then_some(played.events)
+        let played = scenario::find(&packs, &definition.id).into_iter().find(|found| found.name == id)?.play(
+            rules,
+            &Bots::default().registry(None),
+            None,
+        );
+        played.diagnostics.is_empty().then_some(played.events)
     };
     let (seat, about) = (&rules.seat_names()[0], format!("about = \"What {} does\"\n", title(id)));
     if let Some(hand) = definition.zones.iter().find(|zone| zone.visible == Visibility::Owner) {
@@ -146,7 +152,7 @@ fn scenario_for(
             return Some(format!("{text}\n[expect]\n{seat}.{} = 0\n{expected}", hand.name));
         }
     }
-    let in_zone = |zone: &internal::ZoneKind| {
+    let in_zone = |zone: &ZoneKind| {
         let place = if zone.per_seat { format!("{seat}.{}", zone.name) } else { zone.name.clone() };
         Some(format!("{about}turns = 0\n\n[given]\n{place} = {cards}\n\n[expect]\n{place} = {cards}\n"))
             .filter(|text| outcome(text).is_some())

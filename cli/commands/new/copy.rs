@@ -2,11 +2,18 @@
 
 use std::rc::Rc;
 
-use cardwright_engine::internal::{self, Event, Player, Role, Ruleset, Session, as_id, scenario, tabs};
+use cardwright_bots::{Player, play_on};
+use cardwright_core::content::bundle::{self, Role};
+use cardwright_core::content::names::as_id;
+use cardwright_core::content::sheet::tabs;
+use cardwright_core::observe::event::Event;
+use cardwright_core::play::session::Session;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::{Error, Pack};
+use cardwright_lab::scenario;
 use toml_edit::DocumentMut;
 
-use super::title;
+use super::files::title;
 use crate::failure::{Done, Failure};
 use crate::scaffold::Files;
 use crate::workspace::load;
@@ -33,7 +40,10 @@ pub fn of(packs: &[Pack], model: &str, name: &str) -> Done<Files> {
         [Role::Picture, Role::Back, Role::Font].into_iter().flat_map(|role| rules.bundle.assets(role))
     {
         if let Some(rest) = asset.path.strip_prefix(&format!("content/{model}/")) {
-            files.push((format!("content/{name}/{rest}"), asset.bytes(crate::print::MAX_FONT_BYTES)?));
+            files.push((
+                format!("content/{name}/{rest}"),
+                asset.bytes(cardwright_render::print::artwork::MAX_FONT_BYTES)?,
+            ));
         }
     }
     for found in scenario::find(packs, model) {
@@ -52,7 +62,7 @@ fn rules_files(rules: &Ruleset, name: &str) -> Files {
         rules.bundle.rules_in_order().into_iter().filter(|part| part.path.starts_with(&folder)),
     );
     let is_in_order = own.is_sorted_by_key(|part| part.name);
-    let copy = |(index, part): (usize, &internal::Part)| {
+    let copy = |(index, part): (usize, &bundle::Part)| {
         let number = if is_in_order || !part.inherited.is_empty() {
             String::new()
         } else {
@@ -97,16 +107,19 @@ fn require_alike(model: &Rc<Ruleset>, packs: &[Pack], name: &str, files: &Files)
         )))
     };
     let copy = match load(&[packs, &[Pack::from_files("the copy", files.clone())]].concat(), name) {
-        Err(Error::Content(faults)) => {
+        Err(Error::Content(diagnostics)) => {
             return refuse(
-                faults.iter().find(|fault| !fault.is_warning()).map_or("", |fault| fault.message()),
+                diagnostics
+                    .iter()
+                    .find(|diagnostic| !diagnostic.is_warning())
+                    .map_or("", |diagnostic| diagnostic.message()),
             );
         }
         loaded => loaded?,
     };
     let play = |rules: &Rc<Ruleset>, seed| {
         let mut session = Session::start(rules.clone(), seed);
-        internal::play_on(&mut session, &vec![Player::Random; rules.seats]);
+        play_on(&mut session, &vec![Player::Random; rules.seats]);
         Vec::from_iter(session.events().iter().map(Event::to_json))
     };
     match (0..TRIAL_GAMES).find(|&seed| play(model, seed) != play(&copy, seed)) {

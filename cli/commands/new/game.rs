@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use cardwright_engine::internal;
+use cardwright_core::content::bundle;
 
-use super::{title, write_all};
+use super::files::{title, write_all};
 use crate::args::Sources;
 use crate::failure::{Done, Failure};
 use crate::scaffold::require_id;
@@ -21,7 +21,7 @@ pub fn game(name: &str, from: Option<&str>, sources: &Sources) -> Done {
     require_id(name, "a game")?;
     let packs = sources.packs()?;
     // Copying a game onto its own name is how a built-in one is taken over whole.
-    if from != Some(name) && internal::games(&packs).iter().any(|game| game == name) {
+    if from != Some(name) && bundle::games(&packs).iter().any(|game| game == name) {
         return Err(Failure::Usage(format!("there is already a game `{name}`, so nothing was written")));
     }
     let files = match from {

@@ -4,13 +4,18 @@ mod review;
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use cardwright_engine::internal::coverage::{self, Gaps};
-use cardwright_engine::internal::scenario::{self, Scenario};
-use cardwright_engine::internal::snapshot::Snapshot;
-use cardwright_engine::internal::{self, Roster, Ruleset, plural, render};
+use cardwright_bots::registry::PlayerRegistry;
+use cardwright_core::base::diagnostic::render;
+use cardwright_core::base::wording::plural;
+use cardwright_core::content::bundle;
+use cardwright_core::play::coverage::Coverage;
+use cardwright_core::rules::Ruleset;
 use cardwright_engine::{Diagnostic, Error};
-use review::Pinning;
+use cardwright_lab::coverage::{self, Gaps};
+use cardwright_lab::scenario::{self, Scenario};
+use cardwright_lab::snapshot::Snapshot;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
@@ -19,6 +24,7 @@ use crate::failure::{Done, Failure};
 use crate::output::{self, BAD, DIM, GOOD, NOTICE, PLAIN, paint};
 use crate::workspace::load;
 use crate::{scenarios, storage};
+use review::Pinning;
 
 /// Of a changed log, outside a review.
 const SHOWN_LINES: usize = 40;
@@ -45,7 +51,7 @@ struct Tested {
 
 pub fn run(args: &Test) -> Done {
     let packs = args.listing.sources.packs()?;
-    let (mut results, mut load_faults, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut results, mut load_diagnostics, mut gaps) = (Vec::new(), Vec::new(), Vec::new());
     let mut pinning = match (args.update, args.review) {
         (true, _) => Pinning::All,
         (_, true) => Pinning::Ask,
@@ -55,24 +61,28 @@ pub fn run(args: &Test) -> Done {
         Some((game, name)) => (Some(game), Some(name)),
         None => (args.game.as_deref(), args.name.as_deref()),
     };
-    for game in only_game.map_or_else(|| internal::games(&packs), |game| vec![game.to_owned()]) {
+    for game in only_game.map_or_else(|| bundle::games(&packs), |game| vec![game.to_owned()]) {
         let rules = match load(&packs, &game) {
-            Err(Error::Content(faults)) => {
-                let new: Vec<_> = faults.into_iter().filter(|fault| !load_faults.contains(fault)).collect();
-                load_faults.extend(new);
+            Err(Error::Content(diagnostics)) => {
+                let new: Vec<_> = diagnostics
+                    .into_iter()
+                    .filter(|diagnostic| !load_diagnostics.contains(diagnostic))
+                    .collect();
+                load_diagnostics.extend(new);
                 continue;
             }
             loaded => loaded?,
         };
-        output::faults(&rules.warnings);
-        let roster = Bots::default().roster(None);
+        output::diagnostics(&rules.warnings);
+        let registry = Bots::default().registry(None);
         let scenarios = match only_name {
             Some(name) => vec![scenarios::named(&packs, &game, name)?],
             None => scenario::find(&packs, &game),
         };
+        let seen = Arc::new(Coverage::new(&rules));
         let home = args.listing.sources.home(&game);
         for scenario in scenarios {
-            let tested = test(&rules, &roster, &scenario, &mut pinning, &home)?;
+            let tested = test(&rules, &registry, &seen, &scenario, &mut pinning, &home)?;
             if !args.listing.json {
                 output::write(&tested.text(SHOWN_LINES))?;
             }
@@ -81,7 +91,7 @@ pub fn run(args: &Test) -> Done {
         if only_name.is_some() {
             continue;
         }
-        let found = coverage::gaps(&rules);
+        let found = coverage::gaps(&rules, &seen);
         if !args.listing.json {
             output::write(&gaps_text(&found, args.game.is_some()))?;
         }
@@ -91,24 +101,24 @@ pub fn run(args: &Test) -> Done {
     let passed = results.len() - failed;
     if args.listing.json {
         output::json(
-            &serde_json::json!({ "passed": passed, "failed": failed, "scenarios": results, "diagnostics": load_faults, "not_run": gaps }),
+            &serde_json::json!({ "passed": passed, "failed": failed, "scenarios": results, "diagnostics": load_diagnostics, "not_run": gaps }),
         )?;
-    } else if load_faults.is_empty() || !results.is_empty() {
+    } else if load_diagnostics.is_empty() || !results.is_empty() {
         output::say(format!("\n{passed} passed, {failed} failed"))?;
         if results.iter().any(|tested| !tested.passed && !tested.is_rejected && tested.diagnostics.is_empty())
         {
-            output::aside(
+            output::remark(
                 "If these logs are right, run this again with --update, or with --review to pin them one by one.",
             );
         }
         if results.iter().any(|tested| tested.pinned.is_some() && tested.has_unfit_answer) {
-            output::aside(
+            output::remark(
                 "Where answers no longer fit, edit them, or delete the scenario and pin a new game with `new test`.",
             );
         }
     }
-    match (load_faults.is_empty(), failed) {
-        (false, _) => Err(Failure::Content(load_faults)),
+    match (load_diagnostics.is_empty(), failed) {
+        (false, _) => Err(Failure::Content(load_diagnostics)),
         (true, 0) => Ok(()),
         (true, _) => Err(Failure::Reported),
     }
@@ -116,26 +126,27 @@ pub fn run(args: &Test) -> Done {
 
 fn test(
     rules: &Rc<Ruleset>,
-    roster: &Roster,
+    registry: &PlayerRegistry,
+    coverage: &Arc<Coverage>,
     scenario: &Scenario,
     pinning: &mut Pinning,
     home: &Path,
 ) -> Done<Tested> {
-    let (played, game) = (scenario.play(rules, roster), &rules.definition.id);
-    played.prints.iter().for_each(output::aside);
+    let (played, game) = (scenario.play(rules, registry, Some(coverage)), &rules.definition.id);
+    played.prints.iter().for_each(output::remark);
     let (old, new) = (scenario.snapshot(), played.log.as_deref().map(Snapshot::of));
     let log = played.log_as_pinned.or(played.log);
     let is_pinned = log.as_deref().map(str::trim_end) == old.map(|old| old.log.as_str());
     let pinned = old.map(|old| old.log.clone()).filter(|_| !is_pinned && log.is_some());
-    let unpinned = old.is_none() && !played.has_expectations && played.faults.is_empty();
+    let unpinned = old.is_none() && !played.has_expectations && played.diagnostics.is_empty();
     let tested = Tested {
         game: game.clone(),
         name: scenario.name.clone(),
         file: scenario.file.clone(),
-        passed: played.faults.is_empty() && pinned.is_none() && !unpinned,
+        passed: played.diagnostics.is_empty() && pinned.is_none() && !unpinned,
         updated: false,
         unpinned,
-        diagnostics: played.faults,
+        diagnostics: played.diagnostics,
         log,
         pinned,
         is_rejected: false,
@@ -196,7 +207,7 @@ impl Tested {
         if self.passed || self.is_rejected {
             return text;
         }
-        text.extend(self.diagnostics.iter().map(|fault| render(fault, true) + "\n"));
+        text.extend(self.diagnostics.iter().map(|error| render(error, true) + "\n"));
         let log = self.log.as_deref().unwrap_or("").trim_end();
         if let Some(pinned) = &self.pinned {
             text += &format!(

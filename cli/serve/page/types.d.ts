@@ -1,4 +1,4 @@
-// Written from ../messages.rs by: CARDWRIGHT_WRITE_TYPES=1 cargo test --bin cardwright
+// Written from cli/table/src/messages.rs by: CARDWRIGHT_WRITE_TYPES=1 cargo test -p cardwright-table
 
 export type Fault = { severity: string, message: string, file: string | null, line: number | null, rendered: string };
 

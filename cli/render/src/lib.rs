@@ -1,0 +1,38 @@
+//! Draws cards: a face or a back as SVG, and those as PDF, HTML or PNG. It writes no file.
+//!
+//! Maud escapes whatever is put into a drawing. The interface of this crate may change in any release.
+
+mod emblem;
+pub mod fonts;
+pub mod palette;
+mod paragraph;
+pub mod picture;
+pub mod print;
+pub mod svg;
+pub mod typeset;
+pub mod vector;
+
+use cardwright_core::base::wording::sanitize;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+/// A page that stands alone: it runs no script and fetches nothing. `style` is our own, and goes in as it is.
+pub fn document(title: &str, style: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta http-equiv="Content-Security-Policy"
+                content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (sanitize(title)) }
+            style { (PreEscaped(style)) }
+            (body)
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// A length in a drawing, to a tenth of a unit.
+pub fn tenths(length: f64) -> String {
+    format!("{length:.1}")
+}

@@ -1,0 +1,60 @@
+//! Makes a table for a new game or for a record, with its files in the data folder.
+
+use std::path::Path;
+
+use cardwright_engine::{Match, Pack, Rules};
+use cardwright_table::{Table, Tokens};
+
+use super::error::ApiError;
+use crate::args::Bots;
+use crate::storage::{GameFiles, Lock, TableFile};
+use crate::{gallery, output};
+
+pub fn start(
+    rules: &Rules,
+    players: &[String],
+    seed: u64,
+    bots: &Bots,
+    tokens: Tokens,
+    packs: &[Pack],
+) -> Result<Table, ApiError> {
+    let mut played = Match::start(rules, seed, bots.agents(rules, players)?)?;
+    Table::require_a_person(&played)?;
+    if let Some(error) = played.game().fault() {
+        return Err(error.into());
+    }
+    let files = GameFiles::create(&rules.info().id, None, None, Lock::WhileWriting)?;
+    let (id, file) = (id_of(files.record()), TableFile::beside(files.record()));
+    played.set_store(files);
+    Ok(with_art(Table::start(id, played, tokens, Box::new(file))?, packs))
+}
+
+pub fn reopen(record: &Path, bots: &Bots, packs: &[Pack]) -> Result<Table, ApiError> {
+    let (files, players, replay) =
+        GameFiles::open(record.to_owned(), Lock::WhileWriting, |record| Ok(record.rules()?))?;
+    let agents = bots.agents(replay.game.rules(), &players)?;
+    if replay.difference.is_some() {
+        return Err(ApiError::unfit("this game's record does not replay; `cardwright replay` says where"));
+    }
+    let mut played = Match::resume(replay, agents)?;
+    Table::require_a_person(&played)?;
+    played.set_store(files);
+    // An earlier version's game goes on in a new record, and keeps its id and its links.
+    let file = TableFile::beside(record);
+    Ok(with_art(Table::reopen(id_of(record), played, file.read(), Box::new(file)), packs))
+}
+
+/// Shows the game's author what its scripts have printed, and any warning.
+pub fn show_prints(table: &mut Table) {
+    table.played.take_prints().iter().for_each(output::remark);
+    output::diagnostics(table.played.take_warning().as_slice());
+}
+
+fn id_of(record: &Path) -> String {
+    record.file_stem().unwrap_or_default().display().to_string()
+}
+
+fn with_art(mut table: Table, packs: &[Pack]) -> Table {
+    table.gallery = gallery::of(packs, &table.played.game().rules().info().id);
+    table
+}

@@ -1,0 +1,326 @@
+//! What a page is sent. The page's `types.d.ts` is written from these, by the test below.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+
+use cardwright_engine::{Diagnostic, GameInfo, Item, LineKind, Rules, Visibility};
+use cardwright_render::svg::{self, Art, Format};
+use cardwright_render::{fonts, palette, picture};
+use serde::Serialize;
+
+/// The address of each card type's bitmap, by the type's id.
+pub type Gallery = BTreeMap<String, String>;
+
+macro_rules! messages {
+    ($($(#[$meta:meta])* pub struct $name:ident $body:tt)*) => {
+        $(
+            #[derive(Serialize)]
+            #[cfg_attr(test, derive(ts_rs::TS))]
+            $(#[$meta])*
+            pub struct $name $body
+        )*
+
+        #[cfg(test)]
+        fn declarations() -> Vec<String> {
+            let config = ts_rs::Config::new().with_large_int("number");
+            vec![$(<$name as ts_rs::TS>::decl(&config)),*]
+        }
+    };
+}
+
+messages! {
+    /// The engine's own JSON for a fault, as `check --json` has it.
+    #[serde(transparent)]
+    #[cfg_attr(test, ts(type = "{ severity: string, message: string, file: string | null, line: number | null, rendered: string }"))]
+    pub struct Fault { pub diagnostic: Diagnostic }
+
+    #[serde(transparent)]
+    #[cfg_attr(test, ts(type = "string | number | boolean"))]
+    pub struct Scalar { item: Item }
+
+    pub struct Corner { name: String, text: String, is_changed: bool }
+
+    pub struct Symbol { path: String, height: usize, ink: Option<String> }
+
+    pub struct Span { text: String, is_bold: bool, is_italic: bool, symbol: Option<Symbol> }
+
+    /// The page sets a card's texts itself, since the drawing's own would shrink with it.
+    pub struct Face {
+        title: String,
+        value: String,
+        caption: String,
+        about: Vec<Span>,
+        corners: Vec<Option<Corner>>,
+        marks: Vec<String>,
+        is_picture: bool,
+    }
+
+    pub struct Card {
+        id: usize,
+        label: String,
+        details: String,
+        svg: String,
+        face: Face,
+        /// What a hand can be sorted by.
+        params: Vec<(String, Scalar)>,
+    }
+
+    pub struct Example { cards: Vec<Card>, verdict: String }
+
+    pub struct Zone {
+        pub name: String,
+        pub owner: Option<String>,
+        #[cfg_attr(test, ts(type = r#""none" | "owner" | "all""#))]
+        pub visible: Visibility,
+        pub stacked: bool,
+        pub keep_places: bool,
+        pub cards: Vec<Option<Card>>,
+    }
+
+    pub struct Seat { pub name: String, pub player: String, pub score: i64, pub stats: Vec<String> }
+
+    pub struct Choice { pub label: String, pub card: Option<usize> }
+
+    pub struct Question { pub prompt: String, pub min: usize, pub max: usize, pub options: Vec<Choice> }
+
+    pub struct Line {
+        #[cfg_attr(test, ts(type = "string"))]
+        pub kind: LineKind,
+        pub text: String,
+        pub is_routine: bool,
+        pub is_move: bool,
+    }
+
+    pub struct Title { id: String, name: String, about: String, help: String }
+
+    pub struct Undo { pub by: String, pub agreed: Vec<String>, pub refused_by: Option<String> }
+
+    pub struct Screen {
+        pub id: String,
+        pub game: Title,
+        pub seed: Option<u64>,
+        pub step: String,
+        /// Empty for a watcher.
+        pub seat: String,
+        pub turn: u32,
+        pub on_turn: String,
+        pub seats: Vec<Seat>,
+        pub stats: Vec<String>,
+        pub zones: Vec<Zone>,
+        pub question: Option<Question>,
+        pub is_waiting: bool,
+        pub is_shared: bool,
+        pub can_undo: bool,
+        pub undo: Option<Undo>,
+        pub winners: Option<Vec<String>>,
+        pub is_draw: bool,
+        pub fault: Option<Fault>,
+        pub log: Vec<Line>,
+        pub log_length: usize,
+        /// Whether an undo has gone back past cards that were newly seen.
+        pub has_peeked: bool,
+        /// The table that its people have gone on to.
+        pub next: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub refusal: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub hint: Option<Vec<usize>>,
+        /// On a table's first screen, that of its seat.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub token: Option<String>,
+    }
+
+    pub struct Reason { text: String, place: Option<String>, details: Vec<Reason> }
+
+    pub struct Status { pub step: String, pub has_news: bool, pub has_new_content: bool, pub faults: Vec<Fault> }
+
+    pub struct GameOption {
+        name: String,
+        about: String,
+        default: Scalar,
+        min: Option<i64>,
+        max: Option<i64>,
+        one_of: Vec<Scalar>,
+    }
+
+    /// `games --json` gives these too.
+    pub struct Game {
+        #[serde(flatten)]
+        title: Title,
+        seats: Vec<String>,
+        min_seats: usize,
+        players: Vec<String>,
+        scripted_players: Vec<String>,
+        options: Vec<GameOption>,
+        teams: Vec<Vec<String>>,
+        decks: Vec<String>,
+        usual_decks: Vec<String>,
+    }
+
+    pub struct Listing { pub id: String, pub version: Option<String>, pub faults: Vec<Fault>, pub game: Option<Game> }
+
+    pub struct Unfinished {
+        pub id: String,
+        pub game: String,
+        pub seed: Option<u64>,
+        /// In seconds since 1970.
+        pub played_at: u64,
+        pub turn: u32,
+        pub scores: Vec<(String, i64)>,
+        pub players: Vec<String>,
+        pub options: Vec<String>,
+    }
+
+    /// With no seat, a watcher's.
+    pub struct Invitation { pub seat: Option<String>, pub token: String }
+
+    pub struct Invitations { pub address: Option<String>, pub links: Vec<Invitation> }
+
+    pub struct SavedTest { pub files: Vec<String>, pub remarks: Vec<String> }
+}
+
+impl Card {
+    pub fn of(rules: &Rules, gallery: &Gallery, card: &cardwright_engine::Card) -> Self {
+        let look = rules.appearance(card);
+        let details =
+            look.figures.iter().chain(&look.stats).chain([&look.about]).filter(|text| !text.is_empty());
+        let details = details.map(String::as_str).collect::<Vec<_>>().join(". ");
+        let own = gallery.get(&card.card_type).cloned();
+        let art = own.or_else(|| look.art.as_deref().map(picture::svg_address));
+        let svg = drawing(&look, &card.label, art.as_deref());
+        let (marks, is_picture) = (svg::marks(&look), svg::is_picture(&look, art.is_some()));
+        let corner = |corner: cardwright_engine::Corner| Corner {
+            name: corner.name,
+            text: corner.text,
+            is_changed: corner.is_changed,
+        };
+        let corners = look.corners.into_iter().map(|own| own.map(corner)).collect();
+        let fields = card.params.iter().chain(card.values.iter().filter(|(name, _)| details.contains(name)));
+        let params = fields.filter(|(_, item)| matches!(item, Item::Int(_) | Item::Text(_)));
+        Self {
+            id: card.id,
+            label: card.label.clone(),
+            params: params.map(|(name, item)| (name.to_owned(), Scalar { item: item.clone() })).collect(),
+            details,
+            svg,
+            face: Face {
+                title: look.title,
+                value: look.value,
+                caption: look.caption,
+                about: look.spans.into_iter().map(Span::from).collect(),
+                corners,
+                marks,
+                is_picture,
+            },
+        }
+    }
+}
+
+/// Setting a card's text is most of a screen's work, and each screen has nearly the cards of the last.
+fn drawing(look: &cardwright_engine::Appearance, label: &str, art: Option<&str>) -> String {
+    const MAX_KEPT_BYTES: usize = 8 << 20;
+    thread_local!(static KEPT: RefCell<(HashMap<blake3::Hash, String>, usize)> = RefCell::default());
+    KEPT.with_borrow_mut(|(drawings, bytes)| {
+        if *bytes > MAX_KEPT_BYTES {
+            (*drawings, *bytes) = Default::default();
+        }
+        let key = blake3::hash(format!("{:?}", (look, label, art)).as_bytes());
+        let draw = || {
+            let svg = svg::face(look, label, art.map(Art::At), Format::default(), &fonts::BUILT_IN)
+                .svg
+                .into_string();
+            *bytes += svg.len();
+            svg
+        };
+        drawings.entry(key).or_insert_with(draw).clone()
+    })
+}
+
+impl From<cardwright_engine::Span> for Span {
+    fn from(span: cardwright_engine::Span) -> Self {
+        let symbol = span.symbol.map(|symbol| Symbol {
+            ink: symbol.color.map(|color| palette::ink(&color, false).to_owned()),
+            path: symbol.path,
+            height: symbol.height,
+        });
+        Self { text: span.text, is_bold: span.is_bold, is_italic: span.is_italic, symbol }
+    }
+}
+
+impl Example {
+    pub fn all(game: &cardwright_engine::Game, gallery: &Gallery) -> Vec<Self> {
+        let drawn = |example: crate::examples::Example| Self {
+            cards: example.cards.iter().map(|card| Card::of(game.rules(), gallery, card)).collect(),
+            verdict: example.verdict,
+        };
+        crate::examples::of(game).into_iter().map(drawn).collect()
+    }
+}
+
+impl From<cardwright_engine::Reason> for Reason {
+    fn from(reason: cardwright_engine::Reason) -> Self {
+        Self {
+            text: reason.text,
+            place: reason.place,
+            details: reason.details.into_iter().map(Self::from).collect(),
+        }
+    }
+}
+
+impl Title {
+    pub fn of(info: &GameInfo) -> Self {
+        Self {
+            id: info.id.clone(),
+            name: info.name.clone(),
+            about: info.about.clone(),
+            help: info.help.clone(),
+        }
+    }
+}
+
+impl Game {
+    pub fn of(info: &GameInfo) -> Self {
+        let scalar = |item: &Item| Scalar { item: item.clone() };
+        let options = info.options.iter().map(|option| GameOption {
+            name: option.name.clone(),
+            about: option.about.clone(),
+            default: scalar(&option.default),
+            min: option.min,
+            max: option.max,
+            one_of: option.one_of.iter().map(scalar).collect(),
+        });
+        Self {
+            title: Title::of(info),
+            seats: info.seats.clone(),
+            min_seats: info.min_seats,
+            players: info.players.clone(),
+            options: options.collect(),
+            teams: info.teams.clone(),
+            decks: info.decks.clone(),
+            scripted_players: info.scripted_players.clone(),
+            usual_decks: info.usual_decks.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pages_types_are_those_of_the_messages() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../serve/page/types.d.ts");
+        let types: String =
+            declarations().iter().map(|declaration| format!("\nexport {declaration}\n")).collect();
+        let types = format!(
+            "// Written from cli/table/src/messages.rs by: CARDWRIGHT_WRITE_TYPES=1 cargo test -p cardwright-table\n{types}"
+        );
+        if std::env::var_os("CARDWRIGHT_WRITE_TYPES").is_some() {
+            std::fs::write(path, &types).unwrap();
+        }
+        assert_eq!(std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), types);
+    }
+}

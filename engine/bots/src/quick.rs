@@ -1,0 +1,61 @@
+//! The players that need only the position, and so can answer in mid-step without it being run again.
+
+use std::sync::Arc;
+
+use cardwright_core::base::diagnostic::Diagnostic;
+use cardwright_core::play::coverage::Coverage;
+use cardwright_core::play::question::{Ask, Driver, Picks};
+use cardwright_core::rules::Ruleset;
+use cardwright_core::script::operation::Outcome;
+use cardwright_core::state::{Redraw, State};
+
+use crate::learn::answer::learned_answer;
+use crate::learn::policy::Policy;
+use crate::moves::Moves;
+use crate::player::Player;
+use crate::random;
+use crate::scripted::Scripted;
+
+/// Answers for a table of such players, as they would in a game with this seed.
+pub struct Quick<'a> {
+    rules: &'a Ruleset,
+    players: &'a [Player],
+    pub seed: u64,
+    learned: Option<(Policy, Moves)>,
+    scripted: Option<Scripted<'a>>,
+    coverage: Option<Arc<Coverage>>,
+}
+
+impl<'a> Quick<'a> {
+    pub fn new(rules: &'a Ruleset, players: &'a [Player], coverage: Option<Arc<Coverage>>) -> Self {
+        Self { rules, players, seed: 0, learned: None, scripted: None, coverage }
+    }
+
+    pub fn picks(&mut self, state: &State, ask: &Ask) -> Result<Picks, Diagnostic> {
+        let (rules, word) = (self.rules, random::word(self.seed, state, ask.seat));
+        match &self.players[ask.seat.index()] {
+            Player::Learned(training) => {
+                let (policy, moves) =
+                    self.learned.get_or_insert_with(|| (Policy::new(rules), Moves::default()));
+                Ok(learned_answer(rules, training.model(), (policy, moves), state, ask, word))
+            }
+            Player::Script(name) => self
+                .scripted
+                .get_or_insert_with(|| Scripted::new(rules, false, self.coverage.clone()))
+                .answer(name, state, ask, word),
+            _ => Ok(random::pick(ask, word)),
+        }
+    }
+}
+
+impl Redraw for Quick<'_> {}
+
+impl Driver for Quick<'_> {
+    fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
+        Ok(self.picks(state, ask)?)
+    }
+
+    fn wants_derived_values(&self, ask: &Ask) -> bool {
+        matches!(&self.players[ask.seat.index()], Player::Learned(training) if training.model().observes_derived_values)
+    }
+}

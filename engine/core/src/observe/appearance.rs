@@ -1,0 +1,168 @@
+//! How one card looks, for whoever draws it.
+
+use super::view::{Card, Fields, Item};
+use crate::content::definition::{CardType, Definition, Field};
+use crate::content::look::{COLORS, MAX_SYMBOLS, Symbol, is_color};
+use crate::content::rules_text::Span;
+use crate::content::template::{Reading, Template};
+
+/// The look of one card, with nothing left to fill in. Its texts come from a pack, so escape them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Appearance {
+    /// Its heading. A card that is all picture has none.
+    pub title: String,
+    /// A large figure or letter.
+    pub value: String,
+    /// A few words at its foot.
+    pub caption: String,
+    /// Its rules text, with no emphasis, and with each symbol's stand-in.
+    pub about: String,
+    /// The same as it is drawn.
+    pub spans: Vec<Span>,
+    /// The name of a colour, or `#rrggbb`.
+    pub color: String,
+    /// The shape that it shows.
+    pub symbol: Option<Symbol>,
+    /// How often it shows that shape.
+    pub count: usize,
+    /// How the shape is filled.
+    pub fill: Fill,
+    /// The figures in its corners: top left, top right, bottom left and bottom right.
+    pub corners: [Option<Corner>; 4],
+    /// The same in words, such as "cost 2". A type with no look has the integer params that no text of it shows.
+    pub figures: Vec<String>,
+    /// Those of its tags that the game lists as keywords, unless it is silenced.
+    pub keywords: Vec<String>,
+    /// Its values that are in no corner, as [`Fields::stats`] gives them; then whether it is silenced or face down,
+    /// and its pile's size.
+    pub stats: Vec<String>,
+    /// The text of an SVG file.
+    pub art: Option<String>,
+}
+
+/// A figure in a card's corner.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Corner {
+    /// The first param or value in it, such as `cost`; empty if it has none.
+    pub name: String,
+    /// What it reads.
+    pub text: String,
+    /// Whether a buff, a hook or another value has changed it from that param or value as it is stored.
+    pub is_changed: bool,
+}
+
+/// How a symbol is filled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fill {
+    /// With its colour.
+    Solid,
+    /// With stripes of its colour.
+    Striped,
+    /// Not at all.
+    Outline,
+}
+
+impl Appearance {
+    pub fn of(definition: &Definition, card: &Card) -> Self {
+        let card_type = definition.type_named(&card.card_type).map(|id| &definition.types[id]);
+        let field = |name: &str, reading| {
+            let stored = card.stored.get(name).filter(|_| reading == Some(Reading::Stored));
+            stored
+                .or(card.params.get(name))
+                .or(card.values.get(name))
+                .map(Item::to_string)
+                .unwrap_or_default()
+        };
+        let [strings @ .., top_left, top_right, bottom_left, bottom_right] =
+            card_type.map(|card_type| card_type.look.templates(|name| field(name, None))).unwrap_or_default();
+        let [title, value, caption, color, symbol, count, fill] =
+            strings.map(|template| template.map(|template| template.fill_as_asked(field)));
+        let corners =
+            [top_left, top_right, bottom_left, bottom_right].map(|template| corner(template?, field));
+        let in_corners = || corners.iter().flatten();
+        let figures = in_corners()
+            .map(|corner| format!("{} {}", corner.name.replace('_', " "), corner.text).trim().to_owned());
+        let unseen = card_type.map(|card_type| unseen_params(card_type, card)).unwrap_or_default();
+        let mut values = card.values.shown(definition, card_type.map_or(&[], |card_type| &card_type.values));
+        values.0.retain(|name, _| in_corners().all(|corner| corner.name != *name));
+        let tags = card_type.iter().flat_map(|card_type| &card_type.tags);
+        let keywords = tags.filter(|tag| definition.keywords.contains(tag) && !card.silenced);
+        // A type with no colour of its own keeps the same one from game to game.
+        let own_color = || COLORS[card.card_type.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
+        let marks = [
+            card.silenced.then(|| "silenced".to_owned()),
+            card.face_down.then(|| "face down".to_owned()),
+            card.count.map(|count| format!("{count} left")),
+        ];
+        let spans = card_type.map(|card_type| card_type.about.spans(field)).unwrap_or_default();
+        Self {
+            title: title.unwrap_or_else(|| card.label.clone()),
+            value: value.unwrap_or_default(),
+            caption: caption.unwrap_or_default(),
+            about: spans.iter().map(|span| span.text.as_str()).collect(),
+            spans,
+            color: color.filter(|color| is_color(color)).unwrap_or_else(own_color),
+            symbol: symbol
+                .and_then(|name| definition.symbols.iter().find(|symbol| symbol.name == name))
+                .cloned(),
+            count: count.and_then(|count| count.parse().ok()).unwrap_or(1).min(MAX_SYMBOLS),
+            fill: match fill.as_deref() {
+                Some("striped") => Fill::Striped,
+                Some("outline") => Fill::Outline,
+                _ => Fill::Solid,
+            },
+            figures: figures.chain(unseen).collect(),
+            keywords: keywords.map(|&tag| definition.strings.string(tag).replace('_', " ")).collect(),
+            corners,
+            stats: values.stats().into_iter().chain(marks.into_iter().flatten()).collect(),
+            art: card_type.and_then(|card_type| card_type.art.as_ref()).map(|source| source.text.clone()),
+        }
+    }
+}
+
+fn corner(template: &Template, field: impl Fn(&str, Option<Reading>) -> String) -> Option<Corner> {
+    let (name, text) = (template.names().next().unwrap_or_default(), template.fill_as_asked(&field));
+    let plain = template
+        .fill(|other| if other == name { field(name, Some(Reading::Stored)) } else { "0".to_owned() });
+    // A figure that is stored as 0 is left to a hook altogether.
+    let is_changed = text.parse::<i64>().is_ok() && text != plain && plain != "0";
+    (!text.is_empty()).then(|| Corner { name: name.to_owned(), text, is_changed })
+}
+
+fn unseen_params(card_type: &CardType, card: &Card) -> Vec<String> {
+    let is_unseen = |name: &str| {
+        card_type.look.is_empty()
+            && card_type.label.names().chain(card_type.about.names()).all(|seen| seen != name)
+    };
+    let unseen = card.params.iter().filter(|&(name, value)| matches!(value, Item::Int(_)) && is_unseen(name));
+    unseen.map(|(name, value)| format!("{} {value}", name.replace('_', " "))).collect()
+}
+
+impl Fields {
+    /// Less those that `declared` keeps off the screen.
+    pub fn shown(&self, definition: &Definition, declared: &[Field]) -> Self {
+        let mut shown = self.clone();
+        for field in declared.iter().filter(|field| !field.is_shown) {
+            shown.0.shift_remove(&definition.strings.string(field.name));
+        }
+        shown
+    }
+
+    /// Those that are not zero, false or empty, as people read them: "power 7", "asleep".
+    pub fn stats(&self) -> Vec<String> {
+        let stat = |(name, value): (&str, &Item)| {
+            let name = name.replace('_', " ");
+            match value {
+                Item::None | Item::Bool(false) | Item::Int(0) => None,
+                Item::Text(text) if text.is_empty() => None,
+                Item::List(items) if items.is_empty() => None,
+                Item::Bool(true) => Some(name),
+                value => Some(format!("{name} {value}")),
+            }
+        };
+        self.iter().filter_map(stat).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! Who changed which value, and on which line, as far as one seat saw it. `explain/attribution.rs` fills it in.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::diagnostic::Place;
+use crate::base::ids::{Seat, ZoneId};
+use crate::base::value::{StringId, Value};
+use crate::observe::view::Item;
+use crate::state::Buff;
+
+#[derive(Default)]
+pub struct Ledger {
+    pub seat: Seat,
+    pub writes: FxHashMap<(Value, StringId), VecDeque<Write>>,
+    /// Ended ones too.
+    pub buffs: Vec<(Buff, Author)>,
+    /// What the outermost hook has read, if that is wanted.
+    pub reads: Option<Vec<Read>>,
+}
+
+#[derive(Clone)]
+pub struct Author {
+    /// A card's label, or "the rules".
+    pub name: String,
+    pub place: Option<Place>,
+}
+
+pub struct Write {
+    pub from: Item,
+    pub to: Item,
+    pub turn: u32,
+    /// `None` if a card that the seat did not know had a part in it.
+    pub author: Option<Author>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Read {
+    Stored(Value, StringId),
+    Current(Value, StringId),
+    Zone(ZoneId),
+}

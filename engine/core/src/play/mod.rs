@@ -1,0 +1,31 @@
+//! Playing: the machine that runs a step, and the session that pauses it at questions.
+
+mod asker;
+mod budget;
+mod call;
+mod call_stack;
+pub mod context;
+pub mod coverage;
+mod current;
+mod derived;
+pub mod ending;
+mod events;
+mod explain;
+mod groups;
+mod heap;
+mod journal;
+mod ledger;
+mod log;
+pub mod machine;
+pub mod moments;
+pub mod opening;
+mod ops;
+mod player_script;
+pub mod question;
+mod sample;
+pub mod session;
+mod step;
+mod telling;
+mod traps;
+mod view;
+mod vm;

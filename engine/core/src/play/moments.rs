@@ -1,0 +1,111 @@
+//! The moments at which a game can be shown to somebody who is not being asked.
+//!
+//! That another seat is asked can itself be a secret: Crazy Eights asks "Play the card that you drew?" only if the card
+//! fits. So a screen does not follow the questions. It moves on at what everybody sees happen: a turn begins, or a
+//! card has been played. Between two of those, any number of questions look like none.
+
+use serde::{Deserialize, Serialize};
+
+use super::machine::Machine;
+use super::question::Picks;
+use super::session::{GivenAnswers, Session};
+use crate::base::ids::Seat;
+use crate::base::stack;
+use crate::base::value::Value;
+use crate::observe::event::Event;
+use crate::observe::narration::{Narrator, Reader};
+
+/// A point in one game; by default its very start. It counts hidden events too, so do not send it to a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Moment {
+    pub events: usize,
+    /// Whether the game has run on from the last of those, to its next question or its end.
+    pub is_settled: bool,
+}
+
+impl Session {
+    pub fn present(&self) -> Moment {
+        Moment { events: self.events().len(), is_settled: true }
+    }
+
+    /// The first moment after `after` that has news for `reader`, if the game has come to one.
+    pub fn next_moment(&self, reader: Reader, after: Moment) -> Option<Moment> {
+        let (rules, events) = (&*self.rules, self.events());
+        let (narrator, own) =
+            (Narrator::for_story(rules, reader), reader.seat().map(|seat| rules.seat_name(seat)));
+        let is_public =
+            |prompt: &str| rules.definition.public_prompts.iter().any(|(public, _)| public == prompt);
+        let is_alone = rules.seats == 1 && own.is_some();
+        let mut has_news = false;
+        for (at, event) in events.iter().enumerate().skip(after.events).filter(|_| !is_alone) {
+            match event {
+                Event::Choice { seat, prompt, .. }
+                    if has_news && Some(&**seat) != own && is_public(prompt) =>
+                {
+                    return Some(Moment { events: at, is_settled: true });
+                }
+                _ => has_news |= narrator.is_told(event),
+            }
+            let is_own_turn = matches!(event, Event::Turn { seat, .. } if Some(&**seat) == own);
+            if has_news && !is_own_turn && self.journal.rests.binary_search(&(at + 1)).is_ok() {
+                return Some(Moment { events: at + 1, is_settled: false });
+            }
+        }
+        let is_open = self.ask().is_none_or(|ask| {
+            let prompt = |text: Value| rules.definition.strings.show(text);
+            Some(ask.seat) == reader.seat() || has_news && is_public(&prompt(ask.prompt))
+        });
+        (is_open && self.present() > after).then(|| self.present())
+    }
+
+    /// The game as it stood then, to be looked at. It has the events of that step alone.
+    pub fn at(&self, moment: Moment) -> Self {
+        let events = &self.events()[..moment.events.min(self.events().len())];
+        let is_state = |event: &Event| matches!(event, Event::State { .. });
+        let (earlier, own) = events.split_at(events.iter().rposition(is_state).map_or(0, |last| last + 1));
+        let (answers, start) = (accepted(earlier), self.past.0.clone());
+        // The earlier steps are run with no log, which is far faster.
+        let mut machine = Machine::new(&self.rules, start.clone(), GivenAnswers(answers.iter()));
+        let _ran_before = stack::with_room(|| {
+            earlier.iter().filter(|event| is_state(event)).try_for_each(|_| machine.step())
+        });
+        let mut then = Self::unstarted(self.rules.clone(), self.seed, machine.into_state(), true, u32::MAX);
+        *then.past = (start, answers);
+        if moment != Moment::default() {
+            then.journal.stops_at = (!moment.is_settled).then_some(own.len());
+            // All at once, since each answer by itself would run the step again.
+            then.answers = accepted(own);
+            then.advance(0);
+        }
+        then
+    }
+
+    /// How many cards `seat` has seen in this game that it did not know in `earlier`, which this one went on from.
+    pub(super) fn newly_seen(&self, earlier: &Self, seat: Seat) -> usize {
+        // A card that was drawn before, shuffled back and drawn again is news too, and only the events have that.
+        let events = &self.events()[earlier.events().len()..];
+        let named = events.iter().filter_map(|event| match event {
+            Event::Move { card, .. } | Event::Play { card, .. } | Event::Flip { card, .. } => Some(card),
+            _ => None,
+        });
+        let named: Vec<usize> =
+            named.filter(|shown| shown.known_by.contains(seat)).map(|shown| shown.card.id).collect();
+        let (now, then) = (&self.now, &earlier.now);
+        let is_news = |&card: &crate::base::ids::CardId| {
+            if card.index() >= then.card_count() {
+                // A card that was made without a roll could have been foreseen.
+                return now.has_seen(seat, card) && now.has_rolled_since(then);
+            }
+            let is_first_sight = now.has_seen(seat, card) && !then.has_seen(seat, card);
+            !then.knows(seat, card)
+                && (is_first_sight || now.knows(seat, card) || named.contains(&card.index()))
+        };
+        now.card_ids().filter(is_news).count()
+    }
+}
+
+fn accepted(events: &[Event]) -> Vec<Picks> {
+    let choices = events.iter().filter(|event| matches!(event, Event::Choice { .. }));
+    choices.filter_map(Event::answer).map(Picks::from).collect()
+}

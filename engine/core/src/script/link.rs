@@ -1,0 +1,324 @@
+//! Decides which function the engine calls for what, and which of two with one name is in force.
+
+use std::collections::BTreeSet;
+
+use super::function::Function;
+use super::hooks::{AbilityHooks, CARD_HOOKS, EVENTS, Hooks, RULES_HOOKS, hook_params};
+use super::parse::{Declared, Script, ScriptKind};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::ids::{FunctionId, IdVec};
+use crate::base::wording::{nearest, plural};
+use crate::content::bundle::Bundle;
+use crate::content::definition::Definition;
+use crate::content::names;
+
+pub struct Linked {
+    pub functions: IdVec<FunctionId, Function>,
+    pub hooks: Hooks,
+}
+
+struct Linker<'a> {
+    definition: &'a Definition,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    linked: Linked,
+    events: BTreeSet<String>,
+    modifiable: BTreeSet<String>,
+    /// Every name that some script calls or spells out.
+    mentioned: BTreeSet<String>,
+    has_computed_events: bool,
+}
+
+pub fn link(
+    scripts: &mut [Script],
+    bundle: &Bundle,
+    definition: &Definition,
+    is_complete: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Linked {
+    // What a player says must not change what the game's own scripts mean.
+    let games = || scripts.iter().filter(|script| script.kind != ScriptKind::Player);
+    let calls = || games().flat_map(|script| &script.usage.calls);
+    let has_own_queue =
+        games().flat_map(Script::declared).any(|own| own.name == "queue" && own.params.len() == 2);
+    let emitted = || {
+        calls()
+            .filter(|call| {
+                call.name == "emit" || call.name == "queue" && call.literals.len() == 2 && !has_own_queue
+            })
+            .map(|call| call.literals.first().and_then(Option::as_ref))
+    };
+    let words = games().flat_map(|script| {
+        script.usage.words.iter().chain(script.usage.free_variables.iter().map(|free| &free.name))
+    });
+    let mut linker = Linker {
+        definition,
+        diagnostics,
+        linked: Linked { functions: IdVec::new(), hooks: Hooks::default() },
+        events: EVENTS
+            .map(str::to_owned)
+            .into_iter()
+            .chain(emitted().flatten().map(|event| event.name.clone()))
+            .collect(),
+        modifiable: definition
+            .card_field_names()
+            .into_iter()
+            .chain(definition.field_names(&definition.seat_values))
+            .collect(),
+        mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
+        has_computed_events: emitted().any(|event| event.is_none()),
+    };
+
+    for (file, script) in scripts.iter().enumerate() {
+        for declared in script.declared() {
+            if script.kind == ScriptKind::Player {
+                linker.push(file, &declared, true);
+            } else {
+                linker.add(scripts, file, declared);
+            }
+        }
+    }
+    if is_complete {
+        linker.require_rules(scripts, bundle);
+    }
+    let Linked { functions, hooks } = &mut linker.linked;
+    for id in functions.keys() {
+        let (file, name) = (functions[id].file, &functions[id].name);
+        if matches!(scripts[file].kind, ScriptKind::Rules(_))
+            && hooks.rules.get(name).is_some_and(|&in_force| functions[in_force].file != file)
+        {
+            // With its own version gone, a file calls the overriding one like any other file.
+            scripts[file].ast.retain_functions(|_, _, own, _| own != name);
+            functions[id].is_overridden = true;
+        }
+    }
+    linker.linked
+}
+
+impl Linker<'_> {
+    fn add(&mut self, scripts: &[Script], file: usize, declared: Declared) {
+        let (script, definition) = (&scripts[file], self.definition);
+        let is_rules = matches!(script.kind, ScriptKind::Rules(_));
+        let name = declared.name.as_str();
+        let params = hook_params(name, is_rules);
+        let ability = self.ability_of(script, &declared);
+        match &params {
+            Some(_) if name == "on_play" && declared.params.len() == 2 => {}
+            Some(params) if params.len() != declared.params.len() => {
+                let message = format!(
+                    "`{name}` takes {}, but this one has {}",
+                    plural(params.len(), "parameter"),
+                    declared.params.len()
+                );
+                self.diagnostics.push(
+                    declared.place.error(message).hint(format!("write `fn {name}({})`", params.join(", "))),
+                );
+            }
+            Some(_) => {}
+            None if ability.is_some() => {}
+            None => self.check_helper(&declared, is_rules),
+        }
+        let has_result = match name.split_once('_') {
+            Some(("before" | "after", _)) => false,
+            Some(("ability", _)) => ability.is_none(),
+            _ => !matches!(name, "setup" | "turn" | "on_play"),
+        };
+        let id = self.push(file, &declared, has_result);
+        let hooks = &mut self.linked.hooks;
+        match (name, name.split_once('_')) {
+            (_, Some(("can", _))) if let Some(index) = ability => {
+                hooks.abilities[index].condition.add(id, script, definition)
+            }
+            _ if let Some(index) = ability => hooks.abilities[index].effect.add(id, script, definition),
+            ("can_play", _) => hooks.can_play.add(id, script, definition),
+            ("on_play", _) if !is_rules => {
+                if let Some(other) =
+                    script.types.iter().find_map(|&card_type| hooks.on_play.of_type(card_type))
+                {
+                    let other = &self.linked.functions[other].place;
+                    let error = declared
+                        .place
+                        .error("this card's script has an `on_play` too")
+                        .hint("keep one of the two");
+                    self.diagnostics.push(error.note(format!("the other is at {other}")));
+                }
+                hooks.on_play.add(id, script, definition);
+            }
+            ("label", _) if !is_rules => hooks.label.add(id, script, definition),
+            (_, Some((phase @ ("before" | "after"), event))) => {
+                hooks.events.entry(definition.strings.intern(event)).or_default()
+                    [usize::from(phase == "after")]
+                .add(id, script, definition);
+                self.check_event(&declared, phase, event);
+            }
+            (_, Some(("modify", value))) => {
+                hooks
+                    .modifiers
+                    .entry(definition.strings.intern(value))
+                    .or_default()
+                    .add(id, script, definition);
+                if !self.modifiable.contains(value) && definition.has_all_cards() {
+                    let error = declared
+                        .place
+                        .error(format!("`{name}` would never run: no card or seat has a value `{value}`"));
+                    self.diagnostics.push(error.suggest(value, &self.modifiable));
+                }
+            }
+            _ if is_rules => self.put_in_force(scripts, id),
+            _ => {}
+        }
+    }
+
+    fn push(&mut self, file: usize, declared: &Declared, has_result: bool) -> FunctionId {
+        let (name, arity, place) = (declared.name.clone(), declared.params.len(), declared.place.clone());
+        let function = Function {
+            name,
+            arity,
+            place,
+            end: declared.end,
+            has_result,
+            is_overridden: false,
+            is_before_cards: false,
+            file,
+        };
+        self.linked.functions.push_and_get_key(function)
+    }
+
+    /// The number of the ability whose effect or condition this is.
+    fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
+        let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
+        let effect = format!("ability_{name}");
+        let is_ability =
+            matches!((&script.kind, prefix, declared.params.len()), (ScriptKind::Card, "ability" | "can", 1))
+                && script.declared().iter().any(|other| other.name == effect && other.params.len() == 1);
+        let abilities = &mut self.linked.hooks.abilities;
+        is_ability.then(|| {
+            abilities.iter().position(|known| known.name == name).unwrap_or_else(|| {
+                abilities.push(AbilityHooks { name: name.to_owned(), ..AbilityHooks::default() });
+                abilities.len() - 1
+            })
+        })
+    }
+
+    fn put_in_force(&mut self, scripts: &[Script], id: FunctionId) {
+        let Linked { functions, hooks } = &mut self.linked;
+        let new = &functions[id];
+        let Some(&rival) = hooks.rules.get(&new.name) else {
+            hooks.rules.insert(new.name.clone(), id);
+            return;
+        };
+        let rank = |id: FunctionId| match scripts[functions[id].file].kind {
+            ScriptKind::Rules(rank) => rank,
+            ScriptKind::Card | ScriptKind::Player => (0, 0),
+        };
+        let (winner, loser) = if rank(id) >= rank(rival) { (id, rival) } else { (rival, id) };
+        let twin = FunctionId::up_to(id.index())
+            .find(|&other| functions[other].name == new.name && rank(other) == rank(id));
+        if let Some(twin) = twin {
+            let error = new.place.error(format!("`{}` is defined twice in one pack", new.name));
+            self.diagnostics.push(error.note(format!("the other is at {}", functions[twin].place)));
+        } else if functions[winner].arity != functions[loser].arity && hook_params(&new.name, true).is_none()
+        {
+            let message = format!(
+                "`{}` overrides a function that takes {}",
+                new.name,
+                plural(functions[loser].arity, "parameter")
+            );
+            let error = functions[winner]
+                .place
+                .error(message)
+                .hint("take the same parameters, or choose another name");
+            self.diagnostics.push(error.note(format!("the other is at {}", functions[loser].place)));
+        }
+        hooks.rules.insert(new.name.clone(), winner);
+    }
+
+    fn check_event(&mut self, declared: &Declared, phase: &str, event: &str) {
+        if self.events.contains(event) || self.has_computed_events && self.mentioned.contains(event) {
+            return;
+        }
+        let diagnostic =
+            declared.place.error(format!("`{}` would never run: there is no event `{event}`", declared.name));
+        match nearest(event, &self.events) {
+            Some(near) => self.diagnostics.push(diagnostic.hint(format!("did you mean `{phase}_{near}`?"))),
+            None if self.has_computed_events => {}
+            // Another pack may emit it.
+            None => self.diagnostics.push(diagnostic.suggest(event, &self.events).into_warning()),
+        }
+    }
+
+    fn check_helper(&mut self, declared: &Declared, is_rules: bool) {
+        let (name, place) = (declared.name.as_str(), &declared.place);
+        self.diagnostics.extend(names::keyword_error(name, "a helper", place));
+        if self.definition.zones.iter().any(|zone| zone.name == name) {
+            let diagnostic =
+                place.error(format!("`{name}` cannot name a helper: it would hide the zone `{name}`"));
+            self.diagnostics.push(diagnostic.hint("choose another name"));
+        }
+        if self.mentioned.contains(name) {
+            return;
+        }
+        let (own, other): (&[_], &[_]) =
+            if is_rules { (&RULES_HOOKS, &CARD_HOOKS) } else { (&CARD_HOOKS, &RULES_HOOKS) };
+        let listening =
+            self.events.iter().flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
+        let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
+        let hooks: Vec<String> =
+            own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();
+        let diagnostic = place.error(format!("`{name}` is not a hook, and nothing calls it"));
+        let listened = name
+            .strip_prefix("on_")
+            .and_then(|rest| self.events.iter().find(|event| rest.starts_with(event.as_str())));
+        if other.iter().any(|(hook, _)| *hook == name) {
+            let game = &self.definition.id;
+            let (kind, home) = if is_rules {
+                ("a card's", format!("scripts/{game}/cards/"))
+            } else {
+                ("the rules'", format!("scripts/{game}/"))
+            };
+            let diagnostic =
+                place.error(format!("`{name}` is {kind} hook, so it would never run in this folder"));
+            self.diagnostics.push(diagnostic.hint(format!("move it to a file directly in {home}")));
+        } else if let Some(near) = nearest(name, &hooks) {
+            // A rules helper that only other packs call may happen to look like a hook that the game has.
+            let is_spare = is_rules && near.len() <= 8 && strsim::osa_distance(name, &near) > 1;
+            self.diagnostics.extend((!is_spare).then(|| diagnostic.hint(format!("did you mean `{near}`?"))));
+        } else if let Some(event) = listened {
+            self.diagnostics
+                .push(diagnostic.hint(format!("did you mean `before_{event}` or `after_{event}`?")));
+        } else if name.starts_with("on_") {
+            self.diagnostics.push(diagnostic.suggest(name, &hooks));
+        } else if !is_rules {
+            self.diagnostics
+                .push(diagnostic.hint("a card's effect goes in `fn on_play(card)`").into_warning());
+        }
+    }
+
+    fn require_rules(&mut self, scripts: &[Script], bundle: &Bundle) {
+        // Only a file that took the place of another has a turn that is not its own rank.
+        let replacement = bundle
+            .rules_in_order()
+            .into_iter()
+            .find(|part| part.order != part.rank)
+            .map(|part| part.file.source.name.clone());
+        let rules = &self.linked.hooks.rules;
+        for (name, params) in RULES_HOOKS {
+            let is_needed = matches!(name, "setup" | "is_over" | "turn")
+                || name == "score" && !rules.contains_key("winners");
+            if is_needed && !rules.contains_key(name) {
+                let first_rules = scripts.iter().find(|script| matches!(script.kind, ScriptKind::Rules(_)));
+                let file = first_rules
+                    .map_or(format!("scripts/{}/rules.rhai", self.definition.id), |script| {
+                        script.source.name.clone()
+                    });
+                let error = Place::file(&file).error(format!("the rules have no `{name}`"));
+                let error = error.hint(format!("add `fn {name}({}) {{ ... }}`", params.join(", ")));
+                self.diagnostics.push(match &replacement {
+                    Some(file) => error.note(format!(
+                        "{file} replaces the game's file of that name whole; to change only some functions, rename it"
+                    )),
+                    None => error,
+                });
+            }
+        }
+    }
+}

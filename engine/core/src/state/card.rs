@@ -1,0 +1,53 @@
+//! What a state keeps of one card.
+
+use std::cell::Cell;
+
+use smallvec::SmallVec;
+
+use crate::base::ids::{SeatSet, TypeId, ZoneId};
+use crate::base::value::Value;
+use crate::rules::memo::FaceId;
+
+/// How a card came to be, which says what a seat that never saw it can assume.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    /// It follows from the rules alone.
+    Fixed,
+    /// Its type follows from the rules, and its params were rolled.
+    Rolled,
+    Generated,
+    /// A script made it after something secret had happened, so it could be anything.
+    Scripted,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Card {
+    pub card_type: TypeId,
+    pub zone: ZoneId,
+    /// When it arrived in its zone, on the state's clock.
+    pub arrived: u32,
+    /// The seats that know it now, and those that have ever known it as it is.
+    pub known_by: SeatSet,
+    pub seen_by: SeatSet,
+    /// While it is face down, the seats that its zone does not show it to.
+    pub covered_from: SeatSet,
+    pub is_face_down: bool,
+    pub is_silenced: bool,
+    pub origin: Origin,
+    /// On top of a pile, how many cards lie under it.
+    pub under: u32,
+    /// How often it was played or resolved.
+    pub plays: u16,
+    /// Two caches: the number of its type and params, and a hash of those and its values, or 0.
+    pub face: Cell<Option<FaceId>>,
+    pub hash: Cell<u64>,
+}
+
+/// What a card was before it was transformed.
+#[derive(Clone, Debug)]
+pub(super) struct Vanished {
+    pub card: Card,
+    pub slots: SmallVec<[Value; 4]>,
+    /// The seats that did not see which card it was.
+    pub blind: SeatSet,
+}

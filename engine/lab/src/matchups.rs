@@ -1,0 +1,111 @@
+//! Every deck against every other, from both seats.
+
+use std::rc::Rc;
+
+use cardwright_bots::Player;
+use cardwright_core::base::ids::SeatSet;
+use cardwright_core::rules::Ruleset;
+use cardwright_core::state::State;
+use serde::{Deserialize, Serialize};
+
+use crate::batch::{BatchError, Study};
+use crate::playout::Playout;
+use crate::simulate::{Outcomes, chunk_for};
+use crate::statistics::{Interval, add_up, ratio, wilson};
+
+/// Its decks are the rules' `deck_pool`.
+pub struct Matchups {
+    pub players: Vec<Player>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Meetings {
+    pub outcomes: Outcomes,
+    /// For each deck that goes first, and in that for each that goes second: their games, and the wins of each.
+    pairs: Vec<[u64; 3]>,
+}
+
+/// How a deck did against one other, or against all.
+#[derive(Debug, Serialize)]
+pub struct Standing {
+    pub games: u64,
+    pub wins: u64,
+    pub losses: u64,
+    pub win_rate: f64,
+    pub ci95: Interval,
+    /// Its win rate where it went first, and where second.
+    pub by_seat: [Option<f64>; 2],
+}
+
+/// The decks that a run may seat: all lists but those that the scripts name, as they would a market's.
+pub fn seats_decks(rules: &Ruleset) -> Vec<String> {
+    let (named, _) = rules.program.texts_given_to("fill_deck", 1);
+    let names = rules.definition.decks.iter().map(|deck| &deck.name);
+    let is_for_a_seat =
+        |name: &&String| !named.contains(*name) || rules.definition.usual_decks.contains(name);
+    names.filter(is_for_a_seat).cloned().collect()
+}
+
+impl Meetings {
+    pub fn absorb(&mut self, other: Self) {
+        self.outcomes.absorb(other.outcomes);
+        self.pairs.resize(self.pairs.len().max(other.pairs.len()), [0; 3]);
+        add_up(self.pairs.as_flattened_mut(), other.pairs.as_flattened());
+    }
+
+    /// Of so many `decks`, each by its place among them.
+    pub fn standing(&self, decks: usize, deck: usize, rivals: impl Iterator<Item = usize>) -> Standing {
+        let pair = |first: usize, second: usize| self.pairs.get(first * decks + second).copied();
+        let mut seats = [[0_u64; 3]; 2];
+        for rival in rivals {
+            let [games, losses, wins] = pair(rival, deck).unwrap_or_default();
+            let more = [pair(deck, rival).unwrap_or_default(), [games, wins, losses]];
+            add_up(seats.as_flattened_mut(), more.as_flattened());
+        }
+        let [games, wins, losses] = [0, 1, 2].map(|at| seats[0][at].saturating_add(seats[1][at]));
+        let wins = wins.min(games);
+        Standing {
+            games,
+            wins,
+            losses,
+            win_rate: ratio(wins as f64, games),
+            ci95: wilson(wins, games),
+            by_seat: seats.map(|[games, wins, _]| (games > 0).then(|| ratio(wins as f64, games))),
+        }
+    }
+}
+
+impl Study for Matchups {
+    type Tally = Meetings;
+
+    fn chunk(&self) -> u64 {
+        chunk_for(&self.players)
+    }
+
+    fn play(&self, rules: &[Rc<Ruleset>], games: &[(u64, u64)]) -> Result<Meetings, BatchError> {
+        let (rules, pool) = (&rules[0], &rules[0].deck_pool);
+        let mut meetings = Meetings { pairs: vec![[0; 3]; pool.len().pow(2)], ..Meetings::default() };
+        let mut table = Playout::new(rules, &self.players);
+        // At a larger table, the sides take the two decks by turns.
+        let firsts = rules.sides().step_by(2).fold(SeatSet::NONE, |firsts, side| firsts | side);
+        for &(number, seed) in games {
+            let pairing = (number % (pool.len() * (pool.len() - 1)) as u64) as usize;
+            let first = pairing % pool.len();
+            let second = (first + 1 + pairing / pool.len()) % pool.len();
+            let mut state = State::new(rules, seed);
+            for seat in rules.seat_ids() {
+                state.give_deck(seat, pool[if firsts.contains(seat) { first } else { second }]);
+            }
+            let (ending, last) = table.play_from(&state, seed).map_err(|error| {
+                let decks = rules.seat_ids().filter_map(|seat| state.deck_of(rules, seat));
+                BatchError::Game { seed, subject: 0, decks: decks.map(str::to_owned).collect(), error }
+            })?;
+            meetings.outcomes.add(rules, &ending, last);
+            let [count, first_wins, second_wins] = &mut meetings.pairs[first * pool.len() + second];
+            *count += 1;
+            *first_wins += u64::from(ending.outright.overlaps(firsts));
+            *second_wins += u64::from(ending.outright.overlaps(rules.everyone - firsts));
+        }
+        Ok(meetings)
+    }
+}
