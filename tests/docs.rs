@@ -4,7 +4,7 @@
 //! there, as is one with a path after its language.
 //! In a `console` block each `$ cardwright` line is run, and must print the lines after it.
 
-use cardwright_engine::internal::FUNCTIONS;
+use cardwright_core::script::operation::FUNCTIONS;
 
 use crate::support::{Project, entries, repository};
 
@@ -66,6 +66,18 @@ fn the_tutorials_and_references_run_as_written() {
 }
 
 #[test]
+fn every_recipe_of_the_cookbook_passes_its_scenario() {
+    let text = page("docs/cookbook.md");
+    let recipes = Vec::from_iter(text.split("\n### ").skip(1));
+    assert!(recipes.len() >= 25);
+    for recipe in &recipes {
+        let is_tested = recipe.contains("$ cardwright test ") && recipe.contains("[expect");
+        assert!(is_tested, "{}", recipe.lines().next().unwrap());
+    }
+    assert!(follow("docs/cookbook.md").1 >= recipes.len());
+}
+
+#[test]
 fn every_script_function_is_documented() {
     let reference = page("docs/scripting.md");
     for function in FUNCTIONS {
@@ -98,7 +110,7 @@ fn the_readme_lists_every_page() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let docs = entries(&repository().join("docs"));
-    let readmes = ["README.md", "engine/README.md"].map(|name| repository().join(name));
+    let readmes = ["README.md", "CONTRIBUTING.md", "engine/README.md"].map(|name| repository().join(name));
     for path in
         docs.iter().filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain(&readmes)
     {
