@@ -39,7 +39,7 @@ fn a_buff_comes_before_hooks_and_ends_with_a_source_that_changes() {
 #[test]
 fn a_faulty_buff_says_why() {
     for (arguments, message) in [
-        (r#""power", 1, "trun""#, "there is no duration `trun`"),
+        (r#""power", 1, ["trun"][north().bonus]"#, "there is no duration `trun`"),
         (r#""power", 1, "source""#, "this buff has no source to last as long as"),
         (r#""power", true"#, "`buff` needs an integer for `amount`, but got a boolean"),
     ] {
@@ -103,7 +103,7 @@ fn a_value_holds_a_list_or_either_a_card_or_a_seat() {
             if game().turn == 100 { reset(card); say(current(card, "marks")); seat.marks = [[1]]; }
         }
         fn is_over() { false }"#;
-    let expected = r#"north; 100; [99, N1, "turn 3"]; 99; 99; []; error: a list holds cards, seats, integers, booleans or texts, not an array"#;
+    let expected = r#"north; 100; [99, N1, "turn 3"]; 99; 99; []; error: a list holds cards, seats, zones, integers, booleans or texts, not an array"#;
     expect_notes_with(values, rules, &[], &[], expected);
     let rules = "fn setup() { let s = north(); loop { s.marks.push(1); } }";
     expect_notes_with(values, rules, &[], &[], "error: a list may hold at most 1,000 items");

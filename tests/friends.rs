@@ -18,8 +18,12 @@ struct Table {
 
 impl Table {
     fn new(project: &Project) -> Self {
+        Self::of(project, "crazy-eights")
+    }
+
+    fn of(project: &Project, game: &str) -> Self {
         let server = Server::from(project.command("serve --port 0 --host 127.0.0.2"));
-        let order = json!({ "game": "crazy-eights", "seed": "424242", "players": ["human", "human"] });
+        let order = json!({ "game": game, "seed": "424242", "players": ["human", "human"] });
         let id = server.call("tables", Some(order)).1["id"].as_str().unwrap().to_owned();
         let links = server.call(&format!("tables/{id}/invitations"), Some(json!({}))).1;
         let tokens = links["links"].as_array().unwrap().iter();
@@ -89,6 +93,23 @@ fn between_people_there_is_no_seed_and_no_hint_before_the_end() {
     assert_eq!([0, 1, 2].map(|holder| table.look(holder)["seed"].as_u64()), [Some(424242); 3]);
 }
 
+#[test]
+fn friends_who_are_asked_at_once_answer_in_any_order_and_across_a_restart() {
+    let project = Project::new();
+    project.copy(&crate::support::repository().join("tests/cases/both-pick-at-once"));
+    let mut table = Table::of(&project, "bout");
+    let (north, south) = (table.look(0), table.look(1));
+    assert!(north["question"].is_object() && south["question"].is_object());
+    assert!(table.send(1, &south, "answer").1["question"].is_null());
+    assert_eq!(table.look(0), north);
+    drop(table.server);
+    table.server = Server::from(project.command("serve --port 0 --host 127.0.0.2"));
+    assert!(table.look(1)["question"].is_null());
+    assert_eq!(table.send(0, &north, "answer").0, 200);
+    assert_eq!([0, 1].map(|holder| table.look(holder)["turn"].clone()), [2, 2]);
+    assert_eq!([table.act(0, "answer").0, table.act(1, "answer").0], [200; 2]);
+    assert!(table.look(0)["winners"].is_array());
+}
 #[test]
 fn an_undo_needs_the_others_consent() {
     let project = Project::frozen();

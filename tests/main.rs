@@ -1,6 +1,7 @@
 //! Every test of the binary and the shipped content, a module for each feature.
 
 mod architecture;
+mod at_once;
 mod auras;
 mod authoring;
 mod bots;
@@ -26,6 +27,7 @@ mod guessing;
 mod hooks;
 mod hosting;
 mod knowledge;
+mod lasting_effects;
 mod learning;
 mod library;
 mod limits;
@@ -33,6 +35,7 @@ mod meaning;
 mod measuring;
 mod outputs;
 mod packs;
+mod pending_effects;
 mod players;
 mod playing;
 mod printing;
@@ -48,4 +51,5 @@ mod stories;
 mod support;
 mod teams;
 mod traps;
+mod trigger_order;
 mod verdicts;

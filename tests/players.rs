@@ -84,7 +84,7 @@ fn each_larger_game_has_a_rule_that_beats_random_play() {
         assert!(wins(0) > 2 * wins(1), "{game}: {} to {}", wins(0), wins(1));
         ruled.push(game);
     }
-    assert_eq!(ruled, ["hearts", "lanternport", "spades", "wildmarch"]);
+    assert_eq!(ruled, ["cinderveil", "hearts", "hedgerow", "lanternport", "spades", "wildmarch"]);
 }
 
 #[test]

@@ -163,3 +163,10 @@ fn print_reaches_the_host_on_every_call() {
         assert_eq!(Session::start(rules.clone(), 0).take_prints(), ["N1", "x"]);
     }
 }
+
+#[test]
+fn an_error_with_no_position_inside_a_closure_points_at_the_closure() {
+    let rules = "fn setup() { pay(); }\nfn pay() {\n let pool = [1, 2];\n pool.order(|a, b| {\n pool.filter(|c| c == a).len\n });\n}";
+    let session = Session::start(load(&lab(rules, &[]), "lab"), 0);
+    assert_eq!(session.error().unwrap().line(), Some(5));
+}

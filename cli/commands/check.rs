@@ -156,7 +156,7 @@ fn check_game(args: &Check, game: &str) -> Done<Findings> {
     warn_of_idle_omissions(&rules);
     let mut results: Vec<Played> = tables.iter().map(|_| Played::default()).collect();
     // A card that is played at any table counts as played.
-    let coverage = Arc::new(Coverage::new(&rules).watching_destructions());
+    let coverage = Arc::new(Coverage::new(&rules).watching_traps());
     for (table, part) in play(&tables, &coverage, args)? {
         results[table].absorb(part);
     }

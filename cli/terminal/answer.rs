@@ -111,7 +111,10 @@ impl<'a> Menu<'a> {
     /// Of options with one label, the first that is not `taken`.
     fn position(&self, word: &str, taken: &[usize]) -> Result<usize, String> {
         let positions = || 0..self.labels.len();
-        let by_label = positions().filter(|&at| self.labels[at] == word).min_by_key(|at| taken.contains(at));
+        let by_label = positions().filter(|&at| self.labels[at] == word).min_by_key(|&at| {
+            taken.contains(&at)
+                || self.question.pairing.as_ref().is_some_and(|pairing| !pairing.allows(taken, at))
+        });
         let by_key = || self.keys.iter().position(|key| key == word.trim_start_matches('0'));
         by_label.or_else(by_key).ok_or_else(|| {
             let shown: String = word.chars().take(40).collect();

@@ -93,8 +93,11 @@ impl<'a> Dialogue<'a> {
         // With nobody reading, a person cannot be asked; but bots play on, so that the exit status is true.
         loop {
             self.table.take_prints().iter().for_each(output::remark);
-            let asked = self.table.game().seat_to_answer();
-            let person = asked.filter(|seat| self.table.people().contains(seat));
+            // Of several seats that are asked at once, the bots go first.
+            let people = self.table.people();
+            let asked =
+                self.table.game().seats_to_answer().into_iter().min_by_key(|seat| people.contains(seat));
+            let person = asked.filter(|seat| people.contains(seat));
             self.reader = person.or(self.reader);
             if let Some(seat) = person
                 && !self.hand_over(seat)?
@@ -222,7 +225,7 @@ impl<'a> Dialogue<'a> {
         if !self.table.undo(&people)? {
             return Ok(false);
         }
-        let asked = self.table.game().seat_to_answer();
+        let asked = self.table.game().seats_to_answer().into_iter().find(|seat| people.contains(seat));
         let mark = self.table.log(asked).last().filter(|line| line.kind == LineKind::Undo).cloned();
         for seat in people {
             let told = self.table.log(Some(seat)).len();

@@ -78,6 +78,14 @@ impl Screen {
             )
         });
         text.extend(zones.into_iter().filter_map(|zone| self.zone(view, zone, &offered)));
+        if !view.pending.is_empty() {
+            text += &self.line("", DIM, "Pending, the latest first");
+            text.extend(
+                view.pending.iter().rev().map(|effect| {
+                    self.line("  ", PLAIN, &format!("{} ({})", effect.label, effect.controller))
+                }),
+            );
+        }
         let status = self.status(view);
         let in_one_line = status.join("  |  ");
         if self.is_plain || in_one_line.width() <= output::terminal_width() {

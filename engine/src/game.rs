@@ -73,11 +73,15 @@ impl Game {
         self.session().seed
     }
 
-    /// The seat that must answer now, or `None` once the game has stopped.
+    /// The seat that must answer now, or `None` once the game has stopped. Of several, it is the first.
     pub fn seat_to_answer(&self) -> Option<usize> {
         self.session().ask().map(|ask| ask.seat.index())
     }
 
+    /// Every seat that has an open question. `choose_each` asks several at once, and they may answer in any order.
+    pub fn seats_to_answer(&self) -> Vec<usize> {
+        self.session().asks().map(|ask| ask.seat.index()).collect()
+    }
     /// The turn, from 1; 0 during setup.
     pub fn turn(&self) -> u32 {
         self.session().now.progress().turn
@@ -120,12 +124,23 @@ impl Game {
         self.require_sound()
     }
 
+    /// The same for one of [`Game::seats_to_answer`]. The game runs on once all of them have answered.
+    ///
+    /// # Errors
+    /// As for [`Game::answer`].
+    pub fn answer_for(&mut self, seat: usize, positions: &[usize]) -> Result<(), Error> {
+        self.session().answer_for(seat.into(), positions)?;
+        self.require_sound()
+    }
     /// Has `bot` answer the open question, from its seat's view and nothing else.
     ///
     /// # Errors
     /// As for [`Game::answer`].
     pub fn answer_with(&mut self, bot: &mut dyn Bot) -> Result<(), Error> {
-        let positions = Observation::of(&self.session()).map(|seen| bot.answer(seen.view(), seen.question()));
+        let session = self.session();
+        let seen = session.ask().map(|ask| Observation::of(&session, ask));
+        let positions = seen.map(|seen| bot.answer(seen.view(), seen.question()));
+        drop(session);
         self.answer(&positions.unwrap_or_default())
     }
 
@@ -134,11 +149,15 @@ impl Game {
     /// # Errors
     /// [`Error::Request`] for another name, or if no question is open. [`Error::Content`] if a scripted player fails.
     pub fn suggestion(&self, bot: &str) -> Result<Vec<usize>, Error> {
+        self.suggestion_for(self.seat_to_answer().unwrap_or(0), bot)
+    }
+
+    pub(super) fn suggestion_for(&self, seat: usize, bot: &str) -> Result<Vec<usize>, Error> {
         let name = bot.parse().ok().filter(|name| *name != PlayerName::Human);
         let name = name.ok_or_else(|| Error::Request(format!("there is no bot `{bot}`")))?;
         let (player, session) = (self.rules.player(&name)?, self.session());
         player
-            .choose(&session, session.seed)?
+            .choose_for(&session, seat.into(), session.seed)?
             .map(|picks| picks.to_vec())
             .ok_or_else(|| Error::Request("no question is open".to_owned()))
     }
@@ -155,7 +174,9 @@ impl Game {
         let old = self.session();
         let count =
             old.events().iter().rposition(|event| event.answer().is_some()).map_or(0, |last| last + 1);
-        let new = old.replayed(rules.ruleset(), count);
+        let mut new = old.replayed(rules.ruleset(), count);
+        // The new rules may ask something else.
+        new.hold(Vec::new());
         let is_same = new
             .events()
             .iter()

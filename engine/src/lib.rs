@@ -40,7 +40,9 @@ pub use cardwright_core::content::rules_text::Span;
 pub use cardwright_core::observe::appearance::{Appearance, Corner, Fill};
 pub use cardwright_core::observe::narration::{Line, LineKind};
 pub use cardwright_core::observe::reason::Reason;
-pub use cardwright_core::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView};
+pub use cardwright_core::observe::view::{
+    Card, Fields, Item, Pairing, PendingView, Question, SeatView, View, ZoneView,
+};
 pub use cardwright_core::play::moments::Moment;
 pub use cardwright_core::record::replay::Difference;
 pub use game::Game;

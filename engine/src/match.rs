@@ -30,8 +30,8 @@ pub struct Match {
     agents: Vec<Box<dyn Agent>>,
     /// The logs that have been asked for, by their reader.
     logs: BTreeMap<Option<usize>, Log>,
-    /// The best answer to the open question, and how much of it has been given away.
-    hint: Option<(Vec<usize>, usize)>,
+    /// A seat, the best answer to its open question, and how much of it has been given away.
+    hint: Option<(usize, Vec<usize>, usize)>,
     saver: Option<Saver>,
 }
 
@@ -99,11 +99,13 @@ impl Match {
     pub fn answer(&mut self, seat: usize, positions: &[usize]) -> Result<(), Error> {
         self.require_asked(seat)?;
         let events_before = self.game.session().events().len();
-        let answered = self.game.answer(positions);
+        let held = self.game.session().held_answers().to_vec();
+        let answered = self.game.answer_for(seat, positions);
         // A refused group is saved too, since the log tells of it.
         if let Err(error) = self.save() {
             let mut session = self.game.session();
             *session = session.replayed(session.rules.clone(), events_before);
+            session.hold(held);
             return Err(error);
         }
         if !matches!(answered, Err(Error::Answer(_))) {
@@ -112,18 +114,24 @@ impl Match {
         answered
     }
 
-    /// Has the agent whose question it is answer it. Gives false if there is no question, or the agent leaves it
-    /// open, as a person does.
+    /// Has an agent that is asked answer. Gives false if there is no question, or all who are asked leave theirs open,
+    /// as a person does.
     ///
     /// # Errors
     /// The agent's own, or as for [`Match::answer`].
     pub fn step(&mut self) -> Result<bool, Error> {
         let session = self.game.session();
-        let Some(observation) = Observation::of(&session) else { return Ok(false) };
-        let seat = observation.seat();
-        let Some(positions) = self.agents[seat].decide(&observation)? else { return Ok(false) };
+        let mut decided = None;
+        for ask in session.asks() {
+            let seat = ask.seat.index();
+            decided =
+                self.agents[seat].decide(&Observation::of(&session, ask))?.map(|positions| (seat, positions));
+            if decided.is_some() {
+                break;
+            }
+        }
         drop(session);
-        self.answer(seat, &positions).map(|()| true)
+        decided.map_or(Ok(false), |(seat, positions)| self.answer(seat, &positions).map(|()| true))
     }
 
     /// Takes steps until a person must answer or the game is over.
@@ -137,7 +145,7 @@ impl Match {
 
     /// Whether any of these seats has an answer to take back.
     pub fn can_undo(&self, seats: &[usize]) -> bool {
-        self.game.session().last_answer_of(self.seat_set(seats)).is_some()
+        self.game.session().can_undo(self.seat_set(seats))
     }
 
     /// Goes back to just before the last answer of any of these seats. Nothing is rerolled. If a person has seen
@@ -167,12 +175,13 @@ impl Match {
     pub fn hint(&mut self, seat: usize) -> Result<Vec<usize>, Error> {
         self.require_asked(seat)?;
         let (advice, given) = match self.hint.take() {
-            Some(known) => known,
-            None => (self.game.suggestion("strong")?, 0),
+            Some((own, advice, given)) if own == seat => (advice, given),
+            _ => (self.game.suggestion_for(seat, "strong")?, 0),
         };
-        let is_group = self.game.session().ask().is_some_and(|ask| matches!(ask.form, Form::Group(_)));
+        let is_group =
+            self.game.session().ask_of(seat.into()).is_some_and(|ask| matches!(ask.form, Form::Group(_)));
         let given = if is_group { advice.len().min(given + 1) } else { advice.len() };
-        Ok(self.hint.insert((advice, given)).0[..given].to_vec())
+        Ok(self.hint.insert((seat, advice, given)).1[..given].to_vec())
     }
 
     /// The log so far as `seat` knows it, or with `None` all of it. A seat that does not exist has an empty one.
@@ -241,10 +250,10 @@ impl Match {
     }
 
     fn require_asked(&self, seat: usize) -> Result<(), Error> {
-        match self.game.seat_to_answer() {
-            Some(asked) if asked == seat => Ok(()),
-            Some(_) => Err(Error::Answer("it is not your turn".to_owned())),
-            None => Err(Error::Answer("no question is open".to_owned())),
+        match &self.game.seats_to_answer()[..] {
+            [] => Err(Error::Answer("no question is open".to_owned())),
+            asked if asked.contains(&seat) => Ok(()),
+            _ => Err(Error::Answer("it is not your turn".to_owned())),
         }
     }
 
@@ -255,5 +264,5 @@ impl Match {
 
 fn start_of(session: &Session, agents: &[Box<dyn Agent>]) -> Start {
     let players = agents.iter().map(|agent| agent.player_name()).collect();
-    Start::new(&session.rules, session.seed, players, session.undos().to_vec())
+    Start::new(session, players)
 }

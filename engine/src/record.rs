@@ -139,6 +139,9 @@ impl<'a> Record<'a> {
         }
         let all = game.session().events().len();
         let missing_events = if verified.difference.is_some() { 0 } else { all - verified.events };
+        if verified.difference.is_none() {
+            self.start.restore_held(&mut game.session());
+        }
         game.session().set_undos(self.start.undos);
         Ok(Replay {
             game,

@@ -18,7 +18,8 @@ pub trait Store: Send {
     /// Any; its text becomes the match's [`Error::Save`](crate::Error::Save).
     fn append(&mut self, record: &str, log: &str) -> io::Result<()>;
 
-    /// Makes them hold just these lines. It is called for the first save, and after an undo.
+    /// Makes them hold just these lines. It is called for the first save, after an undo, and when an answer
+    /// that waits for other seats' comes or goes.
     ///
     /// # Errors
     /// As for `append`.
@@ -35,11 +36,13 @@ pub struct Saver {
     pub store: Box<dyn Store>,
     /// The number of events that it holds and the narrator of its log, unless what it holds is not known.
     saved: Option<(usize, Narrator)>,
+    /// How many held answers its first line has.
+    held: usize,
 }
 
 impl Saver {
     pub fn new(store: Box<dyn Store>) -> Self {
-        Self { store, saved: None }
+        Self { store, saved: None, held: 0 }
     }
 
     /// For when the next game to be saved does not go on from the last.
@@ -49,7 +52,8 @@ impl Saver {
 
     pub fn save(&mut self, session: &Session, start: impl FnOnce() -> Start) -> io::Result<()> {
         let events = session.events();
-        let narrator = match self.saved.take() {
+        let held = std::mem::replace(&mut self.held, session.held_answers().len());
+        let narrator = match self.saved.take().filter(|_| held == 0 && self.held == 0) {
             Some((count, narrator)) if count == events.len() => narrator,
             Some((count, mut narrator)) => {
                 let lines: String = events[count..].iter().map(|event| event.to_json() + "\n").collect();

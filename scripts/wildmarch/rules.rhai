@@ -136,7 +136,6 @@ fn creatures() {
 
 fn bury(dead) {
     move(dead, "grave");
-    reset(dead);
 }
 
 fn is_death(event) {
@@ -160,8 +159,8 @@ fn hurt(target, n) {
         return;
     } else if type_of(target) == "seat" {
         target.life -= n;
-    } else if "ward" in target.tags && !target.ward_broken {
-        target.ward_broken = true;
+    } else if "ward" in target.tags {
+        revoke(target, "ward");
     } else {
         target.wounds += n;
     }

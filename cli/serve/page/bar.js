@@ -25,6 +25,11 @@ export function lastMove({ log }) {
   return [...earlier.map(({ text }) => text), latest].map((text) => make("div", {}, text));
 }
 
+/** The latest first, since on a stack that is the next to happen. @param {Screen} screen */
+export function pendingEffects({ pending }) {
+  return pending.toReversed().map(({ label, controller }) => make("li", {}, `${label} (${controller})`));
+}
+
 /** @param {Screen} screen @param {() => void} confirm @param {() => void} again @param {Set<number>} onBoard */
 export function asking(screen, confirm, again, onBoard) {
   const { question, winners } = screen;

@@ -1,7 +1,7 @@
 // One game: draws each screen, and turns clicks and keys into moves.
 
 import { isOwner } from "./api.js";
-import { asking, lastMove } from "./bar.js";
+import { asking, lastMove, pendingEffects } from "./bar.js";
 import { Board, zoneName } from "./board.js";
 import { specimen } from "./card.js";
 import { Connection } from "./connection.js";
@@ -39,7 +39,8 @@ export class Table {
   lastMove = make("div", { id: "last-move" });
   asking = make("div", { class: "asking" });
   remark = make("span", { id: "remark" });
-  bar = make("div", { class: "bar" }, this.lastMove, this.asking);
+  pending = make("ol", { id: "pending", "aria-label": "Pending effects, the latest first" });
+  bar = make("div", { class: "bar" }, this.lastMove, this.pending, this.asking);
   log = make("ol", { class: "log", "aria-label": "Log", tabindex: 0 });
   preview = make("div", { class: "preview" });
 
@@ -137,6 +138,7 @@ export class Table {
       ? [make("small", { id: "peeked", title: "The log says when" }, "undone past new cards")]
       : [];
     this.lastMove.replaceChildren(...lastMove(screen));
+    this.pending.replaceChildren(...pendingEffects(screen));
     this.asking.replaceChildren(header.clock, ...words, this.remark, ...peeked);
     this.bar.classList.toggle("ended", Boolean(screen.winners));
     this.preview.replaceChildren();
@@ -193,9 +195,11 @@ export class Table {
     if (!question || this.isAnswering) return;
     const card = this.cardOf(question.options[position]?.card);
     if (this.isLooking && card) return this.read(card);
-    const others = this.selected.filter((other) => other !== position);
+    // An item can be in only one pair, so a new pair takes the place of its old one.
+    const itemOf = (/** @type {number} */ at) => question.options[at]?.pair?.[0] ?? -1 - at;
+    const others = this.selected.filter((other) => itemOf(other) !== itemOf(position));
     this.selected = this.selected.includes(position) ? others : [...others, position];
-    if (this.selected.length === question.max) this.confirm();
+    if (this.selected.length === question.max && !question.options[position]?.pair) this.confirm();
     this.markSelection();
   }
 

@@ -24,7 +24,9 @@ export type Zone = { name: string, owner: string | null, visible: "none" | "owne
 
 export type Seat = { name: string, player: string, score: number, stats: Array<string>, };
 
-export type Choice = { label: string, card: number | null, };
+export type Choice = { label: string, card: number | null, pair: [number, number] | null, };
+
+export type Pending = { label: string, controller: string, };
 
 export type Question = { prompt: string, min: number, max: number, options: Array<Choice>, };
 
@@ -38,7 +40,7 @@ export type Screen = { id: string, game: Title, seed: number | null, step: strin
 /**
  * Empty for a watcher.
  */
-seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, question: Question | null, is_waiting: boolean, is_shared: boolean, can_undo: boolean, undo: Undo | null, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, 
+seat: string, turn: number, on_turn: string, seats: Array<Seat>, stats: Array<string>, zones: Array<Zone>, pending: Array<Pending>, question: Question | null, is_waiting: boolean, is_shared: boolean, can_undo: boolean, undo: Undo | null, winners: Array<string> | null, is_draw: boolean, fault: Fault | null, log: Array<Line>, log_length: number, 
 /**
  * Whether an undo has gone back past cards that were newly seen.
  */

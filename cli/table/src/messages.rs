@@ -79,7 +79,10 @@ messages! {
 
     pub struct Seat { pub name: String, pub player: String, pub score: i64, pub stats: Vec<String> }
 
-    pub struct Choice { pub label: String, pub card: Option<usize> }
+    /// A `pair` has a number for its item, which can be in only one pick, and one for its partner.
+    pub struct Choice { pub label: String, pub card: Option<usize>, pub pair: Option<[usize; 2]> }
+
+    pub struct Pending { pub label: String, pub controller: String }
 
     pub struct Question { pub prompt: String, pub min: usize, pub max: usize, pub options: Vec<Choice> }
 
@@ -107,6 +110,7 @@ messages! {
         pub seats: Vec<Seat>,
         pub stats: Vec<String>,
         pub zones: Vec<Zone>,
+        pub pending: Vec<Pending>,
         pub question: Option<Question>,
         pub is_waiting: bool,
         pub is_shared: bool,

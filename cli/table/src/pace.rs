@@ -49,7 +49,7 @@ impl Table {
     }
 
     fn is_a_bot_asked(&self) -> bool {
-        self.played.game().seat_to_answer().is_some_and(|seat| !self.played.people().contains(&seat))
+        self.played.game().seats_to_answer().iter().any(|seat| !self.played.people().contains(seat))
     }
 
     /// Setup has no turns or plays to go by, so there a friend's question is shown, lest the table stay empty.

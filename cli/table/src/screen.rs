@@ -1,5 +1,6 @@
 //! A seat's scene, as the page gets it.
 
+use crate::messages::Pending;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cardwright_engine::{Item, Question, Rules, Scene, Visibility, ZoneView};
@@ -59,6 +60,11 @@ impl Table {
             turn: view.turn,
             on_turn: view.on_turn,
             zones: view.zones.into_iter().map(|view| zone(rules, &self.gallery, view)).collect(),
+            pending: view
+                .pending
+                .into_iter()
+                .map(|effect| Pending { label: effect.label, controller: effect.controller })
+                .collect(),
             question: view.question.map(question),
             is_waiting,
             is_shared,
@@ -104,10 +110,11 @@ fn zone(rules: &Rules, gallery: &Gallery, view: ZoneView) -> Zone {
 
 /// The accepted groups stay here: finding one is the game.
 fn question(question: Question) -> messages::Question {
-    let choice = |option: &Item| Choice {
+    let choice = |(position, option): (usize, &Item)| Choice {
+        pair: question.pairing.as_ref().map(|pairing| pairing.pairs[position]),
         label: option.to_string(),
         card: if let Item::Card(card) = option { Some(card.id) } else { None },
     };
-    let options = question.options.iter().map(choice).collect();
+    let options = question.options.iter().enumerate().map(choice).collect();
     messages::Question { prompt: question.prompt, min: question.min, max: question.max, options }
 }

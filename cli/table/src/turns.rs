@@ -47,6 +47,8 @@ impl Table {
             }
             answered => {
                 unless_stopped(answered, &self.played)?;
+                // An answer that waits for the others leaves the game at the same moment.
+                self.scenes.remove(&Some(seat));
                 self.refusals = 0;
                 self.metadata.undo.take_if(|request| request.by == seat);
                 Ok(self.show_outcome(seat, asked_at))

@@ -6,6 +6,7 @@ use cardwright_core::base::error::Error;
 use cardwright_core::base::ids::Seat;
 use cardwright_core::observe::narration::{Line, Reader};
 use cardwright_core::observe::view::{Question, View};
+use cardwright_core::play::question::Ask;
 use cardwright_core::play::session::Session;
 
 /// Whoever answers one seat's questions in a [`Match`](crate::Match).
@@ -44,9 +45,9 @@ pub struct Observation<'a> {
 }
 
 impl<'a> Observation<'a> {
-    /// `None` if no question is open.
-    pub fn of(session: &'a Session) -> Option<Self> {
-        Some(Self { session, seat: session.ask()?.seat, view: OnceCell::new() })
+    /// `ask` is one of the session's open questions.
+    pub fn of(session: &'a Session, ask: &Ask) -> Self {
+        Self { session, seat: ask.seat, view: OnceCell::new() }
     }
 
     /// The seat that is asked.
@@ -69,7 +70,7 @@ impl<'a> Observation<'a> {
     /// # Errors
     /// [`Error::Answer`] with the reason, which counts positions from 0.
     pub fn check(&self, positions: &[usize]) -> Result<(), Error> {
-        let refusal = self.session.ask().and_then(|ask| ask.refusal(positions));
+        let refusal = self.session.ask_of(self.seat).and_then(|ask| ask.refusal(positions));
         refusal.map_or(Ok(()), |reason| Err(Error::Answer(reason)))
     }
 

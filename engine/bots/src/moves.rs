@@ -93,8 +93,16 @@ impl Moves {
         } else {
             let mut is_picked = vec![false; keys.len()];
             picks.iter().for_each(|&position| is_picked[position] = true);
-            let left: Vec<usize> = (0..keys.len()).filter(|&position| !is_picked[position]).collect();
-            spread(left.len()).for_each(|at| add(keys[left[at]], Action::Pick(left[at])));
+            let left: Vec<usize> = (0..keys.len())
+                .filter(|&position| !is_picked[position] && ask.allows(picks, position))
+                .collect();
+            // Of two like attackers, one may have a blocker already.
+            let shared = |position| {
+                ask.pairing.as_ref().map_or(0, |pairing| pairing.sharing(picks, position, 1) as u64)
+            };
+            spread(left.len()).for_each(|at| {
+                add(keys[left[at]].wrapping_add(shared(left[at]) << 40), Action::Pick(left[at]))
+            });
         }
         if picks.len() >= ask.min {
             add(ENOUGH, Action::Enough);
@@ -134,6 +142,7 @@ fn other_move_key(rules: &Ruleset, state: &State, seat: Seat, option: Value) -> 
         Value::Ability(ability) => {
             mix(move_key(rules, state, seat, Value::Card(ability.card())), stable_bits(rules, option))
         }
+        Value::Effect(_) => state.omniscient().seen_hash(rules, seat, option),
         Value::Kept(group) => {
             state.list(group).iter().fold(6, |key, &item| mix(key, move_key(rules, state, seat, item)))
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cardwright_core::base::diagnostic::Diagnostic;
 use cardwright_core::base::error::Error;
+use cardwright_core::base::ids::Seat;
 use cardwright_core::base::player::PlayerName;
 use cardwright_core::base::stack;
 use cardwright_core::play::question::Picks;
@@ -54,7 +55,16 @@ impl Player {
     /// Its randomness depends on `seed`, its seat and how often that seat has answered, so stopping, undoing and
     /// resuming change nothing.
     pub fn choose(&self, session: &Session, seed: u64) -> Result<Option<Picks>, Diagnostic> {
-        let Some(ask) = session.ask() else { return Ok(None) };
+        self.choose_for(session, session.ask().map(|ask| ask.seat).unwrap_or_default(), seed)
+    }
+
+    /// The same for one of several seats that are asked at once.
+    pub fn choose_for(&self, whole: &Session, seat: Seat, seed: u64) -> Result<Option<Picks>, Diagnostic> {
+        if matches!(self, Self::Human | Self::Outside(_)) {
+            return Ok(None);
+        }
+        let session = &*whole.for_bot(seat);
+        let Some(ask) = session.ask_of(seat) else { return Ok(None) };
         let (rules, word) = (&*session.rules, random::word(seed, &session.now, ask.seat));
         stack::with_room(|| {
             Ok(Some(match self {
@@ -74,7 +84,7 @@ impl Player {
                 Self::Script(name) => {
                     let mut scripted = Scripted::new(rules, session.is_logged, session.coverage.clone());
                     let picks = scripted.answer(name, &session.now, ask, word);
-                    session.players_prints.borrow_mut().extend(scripted.take_prints());
+                    whole.players_prints.borrow_mut().extend(scripted.take_prints());
                     picks?
                 }
             }))
@@ -95,7 +105,7 @@ impl Agent for Named {
 
     fn decide(&mut self, observation: &Observation) -> Result<Option<Vec<usize>>, Error> {
         let session = observation.session;
-        Ok(self.1.choose(session, session.seed)?.map(|picks| picks.to_vec()))
+        Ok(self.1.choose_for(session, observation.seat().into(), session.seed)?.map(|picks| picks.to_vec()))
     }
 
     fn is_person(&self) -> bool {

@@ -32,7 +32,17 @@ fn pick_many(ask: &Ask, word: u64) -> Picks {
     let mut rng = Rng::new(word);
     let mut positions: Picks = (0..ask.options.len()).collect();
     rng.shuffle(&mut positions);
-    positions.truncate(ask.min + rng.below(ask.max - ask.min + 1));
+    let count = ask.min + rng.below(ask.max - ask.min + 1);
+    if ask.pairing.is_some() {
+        let mut picks = Picks::new();
+        for position in positions {
+            if picks.len() < count && ask.allows(&picks, position) {
+                picks.push(position);
+            }
+        }
+        return picks;
+    }
+    positions.truncate(count);
     positions
 }
 

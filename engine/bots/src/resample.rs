@@ -302,5 +302,6 @@ pub fn same_picks(options: &[Value], picks: &[usize], picked: impl Iterator<Item
 }
 
 fn fits(ask: &Ask, picks: &[usize]) -> bool {
-    (ask.min..=ask.max).contains(&picks.len()) && picks.iter().all(|&pick| pick < ask.options.len())
+    (ask.min..=ask.max).contains(&picks.len())
+        && (0..picks.len()).all(|at| picks[at] < ask.options.len() && ask.allows(&picks[..at], picks[at]))
 }

@@ -41,7 +41,9 @@ impl<'a> Table<'a> {
     }
 
     fn answer(&mut self, session: &Session) -> Result<Option<Picks>, Error> {
-        let Some(observation) = Observation::of(session) else { return Ok(None) };
+        let Some(observation) = session.ask().map(|ask| Observation::of(session, ask)) else {
+            return Ok(None);
+        };
         match &mut self.externals[observation.seat()] {
             Some(agent) => Ok(agent.decide(&observation)?.map(Picks::from_vec)),
             None => Ok(self.players[observation.seat()].choose(session, session.seed)?),

@@ -211,6 +211,12 @@ impl<'a> Tree<'a> {
             }
             picks.push(positions.remove(chosen));
             let key = self.keys.remove(chosen);
+            for at in (0..positions.len()).rev().filter(|_| ask.pairing.is_some()) {
+                if !ask.allows(&picks, positions[at]) {
+                    positions.remove(at);
+                    self.keys.remove(at);
+                }
+            }
             situation = situation.map(|before| before.wrapping_add(mix(key, 5)));
         }
         picks

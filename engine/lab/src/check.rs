@@ -41,6 +41,7 @@ pub fn warnings(
         warnings.extend(
             idle.into_iter()
                 .chain(missed_destructions(rules, coverage))
+                .chain(undone_ending(rules, coverage))
                 .chain(undeclared_team(rules, outcomes)),
         );
         warnings.extend(cardwright_core::base::stack::with_room(|| leaks::find(rules, first_seed)));
@@ -65,7 +66,7 @@ pub fn warnings(
 
 /// What reading and a few games between random players find. It leaves out what only many games can show.
 pub fn quick_pass(rules: &Rc<Ruleset>) -> Vec<Diagnostic> {
-    let coverage = Arc::new(Coverage::new(rules).watching_destructions());
+    let coverage = Arc::new(Coverage::new(rules).watching_traps());
     let played = super::trial::quick().play(rules, &coverage, &vec![Player::Random; rules.seats], 0);
     let mut diagnostics = Vec::from_iter(played.failures.iter().map(|(diagnostic, _)| diagnostic.clone()));
     diagnostics.extend(warnings(rules, &coverage, &Played { games: 0, stalled: Vec::new(), ..played }, 0));
@@ -215,6 +216,10 @@ fn missed_destructions(rules: &Ruleset, coverage: &Coverage) -> impl Iterator<It
     )
 }
 
+fn undone_ending(rules: &Ruleset, coverage: &Coverage) -> Option<Diagnostic> {
+    let is_over = rules.entries.is_over;
+    coverage.function_has(is_over, FunctionFact::WasUndone).then(|| rules.program.functions[is_over].place.warning("this was true when a turn stopped, but an `after_turn` hook made it false again, and the game went on").hint("to end a game at once, call `end_game()`"))
+}
 /// Seats that won together in every game that any of them won.
 fn undeclared_team(rules: &Ruleset, outcomes: &[SeatSet]) -> Option<Diagnostic> {
     let partners = |seat| {

@@ -1,5 +1,7 @@
 //! Compares a game with a scenario's `[expect]`.
 
+use std::collections::BTreeSet;
+
 use cardwright_core::base::ids::{CardId, Seat, ZoneId};
 use cardwright_core::base::value::Value;
 use cardwright_core::base::wording::plural;
@@ -129,6 +131,15 @@ impl Position<'_, '_> {
                 self.reader.flag(Some(node))?.to_string(),
                 matches!(session.status, Status::Over(_)).to_string(),
             ),
+            ("pending", _) => {
+                let wanted =
+                    Vec::from_iter(self.reader.strings(Some(node))?.into_iter().map(|(label, _)| label));
+                (
+                    "`pending`".to_owned(),
+                    format!("{wanted:?}"),
+                    format!("{:?}", Vec::from_iter(view.pending.iter().map(|effect| &effect.label))),
+                )
+            }
             ("winners", _) => {
                 let named =
                     self.reader.list(Some(node))?.iter().filter_map(|seat| {
@@ -218,7 +229,7 @@ impl Position<'_, '_> {
         }
         let (declared, all) = (&rules.definition.types[card_type], state.omniscient());
         let field = |slot: usize| slot.checked_sub(declared.params.len()).map(|index| declared.values[index]);
-        let (slots, [_, _, current, count, face_down, silenced]) =
+        let (slots, [_, _, tags, current, count, face_down, silenced, home, controller]) =
             read_slots(self.reader, rules, card_type, wanted, EXPECTED_CARD);
         for (slot, entry) in slots {
             self.check_value(
@@ -232,6 +243,27 @@ impl Position<'_, '_> {
             current.map(|table| read_slots(self.reader, rules, card_type, table, []).0).unwrap_or_default()
         {
             self.check_current(which, Value::Card(card), field(slot), all.slot(card, slot), entry);
+        }
+        if let Some((node, wanted)) = tags.zip(self.reader.strings(tags)) {
+            let found = self.session.inspect(|machine| machine.tag_names(card));
+            let wanted = BTreeSet::from_iter(wanted.into_iter().map(|(tag, _)| tag));
+            self.compare(
+                &format!("`tags` of {which}"),
+                format!("{:?}", Vec::from_iter(wanted)),
+                format!("{:?}", Vec::from_iter(BTreeSet::from_iter(found))),
+                node,
+            );
+        }
+        for (key, node, seat) in
+            [("home", home, state.home(card)), ("controller", controller, state.controller(card))]
+        {
+            let Some((node, wanted)) = node.zip(self.reader.text(node)) else { continue };
+            self.compare(
+                &format!("`{key}` of {which}"),
+                wanted.to_owned(),
+                seat.map_or("none", |seat| rules.seat_name(seat)).to_owned(),
+                node,
+            );
         }
         let marks = [
             ("count", count, Value::count(state.pile_size(card))),

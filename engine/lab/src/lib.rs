@@ -2,6 +2,7 @@
 //!
 //! This crate's interface may change in any release.
 
+mod answers;
 pub mod balance;
 pub mod batch;
 pub mod budget;

@@ -11,19 +11,18 @@ use cardwright_core::base::error::Error;
 use cardwright_core::base::limits;
 use cardwright_core::base::player::PlayerName;
 use cardwright_core::base::rng::SEED_LIMIT;
-use cardwright_core::base::value::{Strings, Value};
+use cardwright_core::base::value::Strings;
 use cardwright_core::base::wording::series;
 use cardwright_core::content::bundle::{self, Role};
 use cardwright_core::content::keys::scenario::KEYS;
 use cardwright_core::content::node::{self, Data, Entry, Node, Reader};
 use cardwright_core::content::pack::Pack;
-use cardwright_core::observe::view::Item;
 use cardwright_core::play::coverage::Coverage;
 use cardwright_core::play::opening;
-use cardwright_core::play::opening::selector::{Candidate, select};
 use cardwright_core::play::session::{Session, Status};
 use cardwright_core::rules::{Ruleset, Settings, changes};
 
+use crate::answers::{candidates, picks};
 use crate::coverage::note_cards;
 use crate::expectation::Position;
 use crate::snapshot::Snapshot;
@@ -290,13 +289,12 @@ fn answer_all(
 ) -> bool {
     loop {
         play_on(session, players);
-        let Some(prompt) = session.ask().map(|ask| session.rules.definition.strings.show(ask.prompt)) else {
-            return true;
-        };
+        let Some(ask) = session.ask() else { return true };
+        let prompt = session.rules.definition.strings.show(ask.prompt);
         let Some(answer) = answers.next() else { return true };
         let options = candidates(session);
         let events = session.events().len();
-        let error = match picks(answer, &options, &session.rules).map(|picks| session.answer(&picks)) {
+        let error = match picks(answer, &options, ask, &session.rules).map(|picks| session.answer(&picks)) {
             // A refused group is logged, and the question stands.
             Ok(Err(Error::Answer(reason))) if session.events().len() == events => {
                 answer.place.error(format!("this answer does not fit: {reason}"))
@@ -312,53 +310,4 @@ fn answer_all(
             .push(error.note(format!("the question was \"{prompt}\", with {}", series(&offered, "and"))));
         return false;
     }
-}
-
-fn picks(answer: &Node, options: &[Candidate], rules: &Ruleset) -> Result<Vec<usize>, Diagnostic> {
-    let labels: Vec<&str> = options.iter().map(|option| option.label.as_str()).collect();
-    let mut picks = Vec::new();
-    for part in
-        if let Data::List(parts) = &answer.data { parts.as_slice() } else { std::slice::from_ref(answer) }
-    {
-        let label = match &part.data {
-            Data::Int(position) => {
-                let index = usize::try_from(position.saturating_sub(1))
-                    .map_err(|_| part.place.error("positions count from 1"))?;
-                picks.push(index);
-                continue;
-            }
-            Data::Text(label) => label.clone(),
-            Data::Bool(flag) => flag.to_string(),
-            Data::Table(_) => {
-                let mut diagnostics = Vec::new();
-                let reader =
-                    &mut Reader { diagnostics: &mut diagnostics, strings: &rules.definition.strings };
-                picks.push(select(reader, rules, part, options).ok_or_else(|| diagnostics.remove(0))?);
-                continue;
-            }
-            _ => return Err(part.mismatch("a label or a position")),
-        };
-        let found =
-            (0..labels.len()).find(|position| labels[*position] == label && !picks.contains(position));
-        picks.push(found.ok_or_else(|| {
-            part.place.error(format!("no option is labelled \"{label}\"")).suggest_near(&label, &labels)
-        })?);
-    }
-    Ok(picks)
-}
-
-/// The options of the open question, labelled as its seat sees them.
-pub fn candidates(session: &Session) -> Vec<Candidate> {
-    let Some(ask) = session.ask() else { return Vec::new() };
-    let candidate = |(item, option): (Item, &Value)| {
-        let card = match *option {
-            Value::Card(card) => Some(card),
-            Value::Ability(ability) => Some(ability.card()),
-            _ => None,
-        };
-        let zone = card.map(|card| session.now.zone_of(card)).filter(|&zone| zone != session.rules.limbo);
-        Candidate { label: item.to_string(), zone: zone.map(|zone| session.rules.zone_path(zone)) }
-    };
-    let seen = session.view(ask.seat).question.into_iter().flat_map(|question| question.options);
-    seen.zip(&ask.options).map(candidate).collect()
 }

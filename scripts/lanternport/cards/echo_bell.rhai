@@ -3,6 +3,6 @@ fn on_play(card) {
     let action = choose(me, of_kind(hand(me), "action"), "Use which card twice?");
     if action != () {
         play(action, table(me));
-        resolve(action);
+        play(action, table(me));
     }
 }

@@ -56,6 +56,15 @@ impl Describer<'_> {
                 self.add(join(whole, relation), 1.0);
                 self.seat_values(join(verb, u64::from(rules.teams[self.seat].contains(other))), other);
             }
+            Value::Zone(zone) => {
+                let place = join(verb, zone_key(rules, self.seat, zone));
+                self.add(place, 1.0);
+                self.number(FeatureKind::Count.of(verb), state.zone(zone).len() as i64);
+            }
+            Value::Effect(effect) => {
+                let effect = state.effect(effect);
+                self.card(join(verb, relation(rules, self.seat, Some(effect.controller))), effect.card);
+            }
             Value::Int(number) => {
                 self.number(FeatureKind::Option.of(verb), number);
                 self.add(join(whole, number as u64), 1.0);

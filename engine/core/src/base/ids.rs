@@ -59,6 +59,8 @@ ids! {
     ZoneId;
     /// An event that scripts can see, within one step.
     EventId;
+    /// An effect that has been deferred, in the order that they were.
+    EffectId;
     /// A function of a game's scripts.
     FunctionId;
 }

@@ -16,6 +16,7 @@ pub enum Kind {
     Zone,
     Event,
     Ability,
+    Effect,
     Range,
     Array,
     Map,
@@ -32,8 +33,8 @@ struct Names {
 }
 
 impl Kind {
-    const ALL: [Self; 13] =
-        { [Unit, Bool, Int, String, Game, Card, Seat, Zone, Event, Ability, Range, Array, Map] };
+    const ALL: [Self; 14] =
+        { [Unit, Bool, Int, String, Game, Card, Seat, Zone, Event, Ability, Effect, Range, Array, Map] };
 
     const fn names(self) -> Names {
         let (in_words, type_of, for_editors) = match self {
@@ -47,6 +48,7 @@ impl Kind {
             Self::Zone => ("a zone", Some(name::ZONE), "Zone"),
             Self::Event => ("an event", Some(name::EVENT), "Event"),
             Self::Ability => ("an ability", Some(name::ABILITY), "Ability"),
+            Self::Effect => ("an effect", Some(name::EFFECT), "Effect"),
             Self::Range => ("a range", None, "Range"),
             Self::Array => ("an array", Some(name::ARRAY), "Array"),
             Self::Map => ("a map", Some(name::MAP), "Map"),

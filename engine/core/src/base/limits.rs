@@ -17,6 +17,7 @@ pub const FIELDS: usize = 64;
 /// Cards made in one game, destroyed ones included.
 pub const CARDS: usize = 20_000;
 pub const LIST_ITEMS: usize = 1_000;
+pub const PENDING_EFFECTS: usize = 1_000;
 pub const TURNS: u32 = 10_000;
 pub const QUESTIONS_A_STEP: usize = 1_500;
 pub const GROUP_COMBINATIONS: u64 = 2_000_000;

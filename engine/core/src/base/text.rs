@@ -38,6 +38,7 @@ known_names! {
     CARD "card" FROM "from" TO "to" SOURCE "source" CANCELLED "cancelled"
     PLAY "play" MOVE "move" FINISH "finish" DESTROY "destroy" TARGET "target"
     EVENT "event" ABILITY "ability" GAME "game" ARRAY "array" MAP "map" STRING "string" I64 "i64" BOOL "bool" UNIT "()"
+    EFFECT "effect" HOME "home" CONTROLLER "controller" SET "set" BASE "base" OPTIONS "options" N "n" PROMPT "prompt"
 }
 
 /// Keeps a passing string from being freed.

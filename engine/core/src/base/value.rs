@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::ops::Range;
 
-use super::ids::{CardId, EventId, Seat, ZoneId};
+use super::ids::{CardId, EffectId, EventId, Seat, ZoneId};
 use super::kind::Kind;
 
 pub use crate::base::text::{StringId, Strings, name};
@@ -27,6 +27,7 @@ pub enum Value {
     Zone(ZoneId),
     Event(EventId),
     Ability(Ability),
+    Effect(EffectId),
     /// A list in the state. A script gets a copy of it, as a `List`.
     Kept(Kept),
     Range(Bounds),
@@ -52,6 +53,7 @@ impl Value {
             Self::Event(_) => Kind::Event,
             Self::Range(_) | Self::InclusiveRange(_) => Kind::Range,
             Self::Ability(_) => Kind::Ability,
+            Self::Effect(_) => Kind::Effect,
             Self::List(_) | Self::Kept(_) => Kind::Array,
             Self::Map(_) => Kind::Map,
         }
@@ -74,12 +76,19 @@ impl Value {
         matches!(self, Self::True | Self::False).then_some(self == Self::True)
     }
 
-    /// Whether it stands for something in the game: a card, a seat, a zone, an event, an ability or the game itself.
+    /// Whether it stands for something in the game: a card, a seat, a zone, an event, an ability, an effect or
+    /// the game itself.
     #[inline]
     pub fn is_handle(self) -> bool {
         matches!(
             self,
-            Self::Card(_) | Self::Seat(_) | Self::Zone(_) | Self::Event(_) | Self::Ability(_) | Self::Game
+            Self::Card(_)
+                | Self::Seat(_)
+                | Self::Zone(_)
+                | Self::Event(_)
+                | Self::Ability(_)
+                | Self::Effect(_)
+                | Self::Game
         )
     }
 
@@ -88,7 +97,13 @@ impl Value {
     pub fn is_plain_option(&self) -> bool {
         matches!(
             self,
-            Self::Card(_) | Self::Seat(_) | Self::Int(_) | Self::Text(_) | Self::True | Self::False
+            Self::Card(_)
+                | Self::Seat(_)
+                | Self::Zone(_)
+                | Self::Int(_)
+                | Self::Text(_)
+                | Self::True
+                | Self::False
         )
     }
 
@@ -128,6 +143,7 @@ impl Value {
             Self::Seat(seat) => seat.index() as u64,
             Self::Zone(zone) => zone.index() as u64,
             Self::Event(event) => event.index() as u64,
+            Self::Effect(effect) => effect.index() as u64,
             Self::Range(bounds) | Self::InclusiveRange(bounds) => bounds.0,
             Self::List(run) | Self::Map(run) => run.0,
             Self::Ability(Ability(bits)) | Self::Kept(Kept(bits)) => bits,

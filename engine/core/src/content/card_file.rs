@@ -1,7 +1,6 @@
 //! Reads each card type from its tree.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use super::asset::Asset;
 use super::bundle::{Bundle, Role};
@@ -11,12 +10,12 @@ use super::definition::{CardType, Definition, Domain, Field, Param, SlotIndex};
 use super::field_names::{note_hidden, note_misplaced};
 use super::keys::card::{KEYS, MAX_WEIGHT, RANGE};
 use super::look::{Case, Look};
-use super::names;
 use super::node::{Data, Entry, Node, Reader};
 use super::rules_text::RulesText;
 use super::template::Template;
 use super::values::read_fields;
-use crate::base::diagnostic::{Diagnostic, Place, Source};
+use super::{inline_hook, names};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::ids::{IdVec, ZoneKindId};
 use crate::base::kind::Kind;
 use crate::base::limits;
@@ -83,7 +82,19 @@ fn read(
     game: &Definition,
 ) -> CardType {
     let (id, root) = (source.id.as_str(), &defaults.under(&source.root));
-    reader.allow_keys(root, KEYS);
+    let written =
+        reader.entries(Some(root)).iter().filter_map(|entry| Some((entry, inline_hook::params(&entry.key)?)));
+    let (mut hooks, mut keys) = (Vec::new(), Vec::from_iter(KEYS.iter().map(|key| key.name)));
+    for (Entry { key, node, .. }, params) in written {
+        keys.extend((key != "on_play").then_some(key.as_str()));
+        let head = format!("fn {key}({params}) {{ ");
+        hooks.extend(
+            reader
+                .text(Some(node))
+                .map(|body| (key.clone(), inline_hook::as_script(source, &node.place, &head, body))),
+        );
+    }
+    reader.allow_only(root, &keys);
     let params = read_params(reader, source, game);
     let values = read_values(reader, root.get("values"), &params, game);
     let slots: Vec<_> =
@@ -124,10 +135,7 @@ fn read(
             .get("script")
             .zip(reader.text(root.get("script")))
             .map(|(node, name)| (name.trim_end_matches(".rhai").to_owned(), node.place.clone())),
-        on_play: root
-            .get("on_play")
-            .zip(reader.text(root.get("on_play")))
-            .map(|(node, body)| as_script(source, &node.place, body)),
+        hooks,
         never_played: reader.flag(root.get("never_played")).unwrap_or(false),
         path: source.path.clone(),
         place: source.root.get("label").map_or(&source.root.place, |label| &label.place).clone(),
@@ -136,25 +144,6 @@ fn read(
         slot_index: SlotIndex::of(&slots),
         slots,
     }
-}
-
-/// The body of `on_play` as a script whose lines are numbered as in the file that it is written in.
-fn as_script(source: &CardSource, place: &Place, body: &str) -> Arc<Source> {
-    let written = &place.source.text[place.span.clone()];
-    // TOML drops a line break that follows the opening quotes.
-    let starts_below = written.starts_with("\"\"\"\n") || written.starts_with("'''\n");
-    let head = "fn on_play(card, target) { ";
-    // One with escapes in it is shown as Rhai reads it.
-    let start = written.find(body).map(|start| place.span.start + start);
-    Arc::new(Source {
-        quoted: start.map(|start| {
-            (head.len()..head.len() + body.len(), Place::new(&place.source, start..start + body.len()))
-        }),
-        name: place.source.name.clone(),
-        text: format!("{head}{body}\n}}"),
-        first_line: place.line_and_column().0 + usize::from(starts_below),
-        cell: source.cell_at(place),
-    })
 }
 
 fn read_params(reader: &mut Reader, source: &CardSource, game: &Definition) -> Vec<Param> {

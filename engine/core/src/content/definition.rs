@@ -29,6 +29,7 @@ pub struct Definition {
     pub teams: Vec<SeatSet>,
     pub goal: Goal,
     pub lowest_wins: bool,
+    pub trigger_order: TriggerOrder,
     /// For each seat, or one for all, the deck that it has unless a run chooses.
     pub usual_decks: Vec<String>,
     pub decks: Vec<DeckList>,
@@ -70,6 +71,17 @@ pub enum Goal {
     Score,
 }
 
+/// The order of the cards' event hooks that have equal priority.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TriggerOrder {
+    /// As the cards entered play.
+    #[default]
+    Entry,
+    /// The seat on turn first, then the others in turn order.
+    Seat,
+    /// The same, and each seat orders its own.
+    Chosen,
+}
 pub struct GameOption {
     pub name: String,
     pub about: String,
@@ -98,6 +110,8 @@ pub struct ZoneKind {
     pub visible: Visibility,
     pub active: bool,
     pub keep_places: bool,
+    /// A card that leaves it becomes a new card.
+    pub resets: bool,
     /// Like cards lie in one pile.
     pub piles: bool,
     /// Shown as its last card and a count.
@@ -157,8 +171,8 @@ pub struct CardType {
     pub art: Option<Arc<Source>>,
     /// The file in `scripts/<game>/cards/` that it names, in place of the one of its id.
     pub script: Option<(String, Place)>,
-    /// Its `on_play` key, as a script.
-    pub on_play: Option<Arc<Source>>,
+    /// The hooks that are written in its TOML or its row, each by its name and as a script.
+    pub hooks: Vec<(String, Arc<Source>)>,
     pub never_played: bool,
     /// The path in the bundle of its TOML or its sheet.
     pub path: String,

@@ -3,9 +3,9 @@
 use semver::{Version, VersionReq};
 
 use super::bundle::Bundle;
-use super::definition::{Definition, GameOption, Goal, Visibility, ZoneKind};
+use super::definition::{Definition, GameOption, Goal, TriggerOrder, Visibility, ZoneKind};
 use super::field_names::{note_hidden, note_misplaced};
-use super::keys::game::{GOALS, HOLDERS, KEYS, OPTION, VISIBILITIES, ZONE};
+use super::keys::game::{GOALS, HOLDERS, KEYS, OPTION, TRIGGER_ORDERS, VISIBILITIES, ZONE};
 use super::node::{self, Data, Entry, Node, Reader, merged};
 use super::seating::{read_decks, read_players, read_seats, read_teams};
 use super::sheet::tabs::SheetSettings;
@@ -69,6 +69,11 @@ pub fn read(bundle: &Bundle, diagnostics: &mut Vec<Diagnostic>) -> Option<(Defin
         symbols: look::read_symbols(reader, root.get("symbols")),
         teams: read_teams(reader, root.get("teams"), &seats),
         lowest_wins: reader.flag(root.get("lowest_wins")).unwrap_or(false),
+        trigger_order: reader
+            .one_of(root.get("trigger_order"), "order", TRIGGER_ORDERS)
+            .map_or(TriggerOrder::Entry, |at| {
+                [TriggerOrder::Entry, TriggerOrder::Seat, TriggerOrder::Chosen][at]
+            }),
         usual_decks: read_decks(reader, root.get("decks"), bundle, seats.len()),
         keywords: reader
             .strings(root.get("keywords"))
@@ -197,6 +202,7 @@ fn read_zone(reader: &mut Reader, entry: &Entry) -> ZoneKind {
         visible,
         active: reader.flag(node.get("active")).unwrap_or(false),
         keep_places,
+        resets: reader.flag(node.get("resets")).unwrap_or(false),
         piles,
         stacked,
         logged: reader.flag(node.get("logged")).unwrap_or(is_in_play && !stacked && !piles),

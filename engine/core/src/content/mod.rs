@@ -10,6 +10,7 @@ mod defaults;
 pub mod definition;
 mod field_names;
 mod game_file;
+mod inline_hook;
 pub mod keys;
 mod layout;
 pub mod look;

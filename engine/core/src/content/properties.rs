@@ -20,10 +20,12 @@ const fn property(holder: Kind, name: &'static str, kind: Option<Kind>, about: &
 pub const PROPERTIES: &[Property] = &[
     property(Kind::Card, "type", Some(Kind::String), "The id of its type."),
     property(Kind::Card, "label", Some(Kind::String), "Its name on screen."),
-    property(Kind::Card, "tags", Some(Kind::Array), "The tags of its type."),
+    property(Kind::Card, "tags", Some(Kind::Array), "Its current tags."),
     property(Kind::Card, "params", Some(Kind::Map), "Its params, by name."),
     property(Kind::Card, "zone", Some(Kind::Zone), "Where it lies, or `()` once it is destroyed."),
     property(Kind::Card, "owner", Some(Kind::Seat), "The seat whose zone holds it, or `()`."),
+    property(Kind::Card, "home", Some(Kind::Seat), "The seat that it first belonged to, or `()`."),
+    property(Kind::Card, "controller", Some(Kind::Seat), "Its owner, or in a shared zone the seat that last held or played it."),
     property(Kind::Seat, "name", Some(Kind::String), "Its name."),
     property(Kind::Seat, "index", Some(Kind::Int), "Its place in turn order, from 0."),
     property(Kind::Seat, "next", Some(Kind::Seat), "The seat after it."),
@@ -46,6 +48,11 @@ pub const PROPERTIES: &[Property] = &[
     property(Kind::Ability, "card", Some(Kind::Card), "The card that has it."),
     property(Kind::Ability, "name", Some(Kind::String), "The NAME of its `ability_NAME`."),
     property(Kind::Ability, "label", Some(Kind::String), "How it reads as an option."),
+    property(Kind::Effect, "card", Some(Kind::Card), "The card that it comes from."),
+    property(Kind::Effect, "name", Some(Kind::String), "The NAME of its `on_NAME`."),
+    property(Kind::Effect, "controller", Some(Kind::Seat), "The seat that controlled its card when it was deferred."),
+    property(Kind::Effect, "target", None, "What it is aimed at. It can be assigned."),
+    property(Kind::Effect, "label", Some(Kind::String), "How it reads as an option."),
 ];
 
 /// The names of the properties that a value of this kind has.

@@ -32,7 +32,7 @@ pub struct Appearance {
     pub corners: [Option<Corner>; 4],
     /// The same in words, such as "cost 2". A type with no look has the integer params that no text of it shows.
     pub figures: Vec<String>,
-    /// Those of its tags that the game lists as keywords, unless it is silenced.
+    /// Those of its current tags that the game lists as keywords.
     pub keywords: Vec<String>,
     /// Its values that are in no corner, as [`Fields::stats`] gives them; then whether it is silenced or face down,
     /// and its pile's size.
@@ -88,8 +88,13 @@ impl Appearance {
         let unseen = card_type.map(|card_type| unseen_params(card_type, card)).unwrap_or_default();
         let mut values = card.values.shown(definition, card_type.map_or(&[], |card_type| &card_type.values));
         values.0.retain(|name, _| in_corners().all(|corner| corner.name != *name));
-        let tags = card_type.iter().flat_map(|card_type| &card_type.tags);
-        let keywords = tags.filter(|tag| definition.keywords.contains(tag) && !card.silenced);
+        let printed =
+            card_type.iter().flat_map(|card_type| &card_type.tags).copied().filter(|_| !card.silenced);
+        let tags: Vec<_> = match &card.tags {
+            Some(tags) => tags.iter().filter_map(|tag| definition.strings.find(tag)).collect(),
+            None => printed.collect(),
+        };
+        let keywords = tags.iter().filter(|tag| definition.keywords.contains(tag));
         // A type with no colour of its own keeps the same one from game to game.
         let own_color = || COLORS[card.card_type.bytes().map(usize::from).sum::<usize>() % 9].to_owned();
         let marks = [

@@ -44,6 +44,20 @@ pub enum Event {
         card: Shown,
         ability: String,
     },
+    /// An effect becomes pending.
+    Defer {
+        seat: String,
+        card: Shown,
+        name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Mention>,
+    },
+    /// A pending effect is given another target.
+    Aim {
+        card: Shown,
+        name: String,
+        target: Mention,
+    },
     Buff(BuffLine),
     Expire(BuffLine),
     Silence {
@@ -121,7 +135,13 @@ pub struct BuffLine {
     pub name: String,
     pub amount: Item,
     pub source: Option<Shown>,
+    /// `set`, `base`, `grant` or `revoke`, unless it adds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
     pub lasts: String,
+    /// The seat whose next turn ends it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<String>,
     #[serde(skip)]
     pub hidden_from: SeatSet,
 }

@@ -119,6 +119,11 @@ pub fn possessive(path: &str) -> String {
     path.strip_prefix("you.").map_or_else(|| path.replace('.', "'s "), |rest| format!("your {rest}"))
 }
 
+/// "Bolt on Ox" for a card's play, and "Keg (dies) on rival" for any other effect.
+pub fn effect_label(card: &str, name: &str, target: Option<String>) -> String {
+    let name = if name == "play" { String::new() } else { format!(" ({})", name.replace('_', " ")) };
+    format!("{card}{name}{}", target.map(|target| format!(" on {target}")).unwrap_or_default())
+}
 impl Narrator {
     pub fn new(rules: &Ruleset, seat: Option<Seat>) -> Self {
         Self::for_story(rules, seat.map_or(Reader::All, Reader::Seat))
@@ -293,6 +298,19 @@ impl Narrator {
                 let what = if self.knows(card) { format!(": {ability}") } else { String::new() };
                 self.say(LineKind::Action, format!("{} {}{what}", self.does(seat, "uses"), self.name(card)));
             }
+            Event::Defer { seat, card, name, target } => {
+                self.has_action = true;
+                let label =
+                    effect_label(self.name(card), name, target.as_ref().map(|target| self.value(target)));
+                self.say(LineKind::Action, format!("{} {label}", self.does(seat, "announces")));
+            }
+            Event::Aim { card, name, target } => {
+                let label = effect_label(self.name(card), name, None);
+                self.detail(match target.item {
+                    Item::None => format!("{label} loses its target"),
+                    _ => format!("{label} is aimed at {}", self.value(target)),
+                });
+            }
             Event::Buff(line) => self.tell_buff(line, false),
             Event::Expire(line) => self.tell_buff(line, true),
             Event::Silence { card } => self.detail(format!("{} is silenced", self.name(card))),
@@ -354,16 +372,25 @@ impl Narrator {
     fn tell_buff(&mut self, line: &BuffLine, has_ended: bool) {
         let holder =
             line.card.as_ref().map(|card| self.name(card)).or(line.seat.as_deref()).unwrap_or_default();
-        let change = match &line.amount {
-            Item::Int(amount) => format!("{} {amount:+}", line.name),
-            other => format!("{} {other}", line.name),
+        let change = match (line.change.as_deref(), &line.amount) {
+            (Some("grant"), tag) => format!("gains {tag}"),
+            (Some("revoke"), tag) => format!("loses {tag}"),
+            (Some("base"), amount) => format!("base {} {amount}", line.name),
+            (Some(_), amount) => format!("{} set to {amount}", line.name),
+            (None, Item::Int(amount)) => format!("{} {amount:+}", line.name),
+            (None, other) => format!("{} {other}", line.name),
         };
         let source = line.source.as_ref().map(|source| self.name(source));
         let term = match (line.lasts.as_str(), source) {
+            _ if has_ended && line.name == "tags" => " no longer".to_owned(),
             _ if has_ended => " ends".to_owned(),
             ("turn", _) => " this turn".to_owned(),
             ("source", Some(source)) => format!(" while {source} stays"),
-            _ => String::new(),
+            _ if let Some(seat) = &line.until => {
+                format!(" until {}", possessive(&format!("{seat}.next turn")))
+            }
+            ("forever" | "source", _) => String::new(),
+            (event, _) => format!(" until the next {}", event.replace('_', " ")),
         };
         self.detail(format!("{holder}: {change}{term}"));
     }
@@ -375,7 +402,7 @@ impl Narrator {
         };
         // The line for a play says which card was picked. Its cost may be paid in between.
         let next = following.iter().copied().find(|event| !matches!(event, Event::Change { .. }));
-        if matches!(next, Some(Event::Play { seat: player, card, .. }) if player == seat && picked.len() == 1 && is_picked(card))
+        if matches!(next, Some(Event::Play { seat: player, card, .. } | Event::Defer { seat: player, card, .. }) if player == seat && picked.len() == 1 && is_picked(card))
             || matches!((next, picked), (Some(Event::Use { ability, .. }), [Item::Text(label)]) if label.ends_with(ability))
         {
             self.has_action = false;

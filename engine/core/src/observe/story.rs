@@ -142,7 +142,9 @@ impl Story {
         match event {
             Event::Turn { seat, .. } => (self.idler, self.has_turn_moved_cards) = (Some(seat.clone()), false),
             Event::Play { .. } => (self.idler, self.has_seen_a_play) = (None, true),
-            Event::Use { .. } | Event::Note { .. } | Event::Choice { .. } => self.idler = None,
+            Event::Use { .. } | Event::Defer { .. } | Event::Note { .. } | Event::Choice { .. } => {
+                self.idler = None
+            }
             Event::Move { .. } | Event::Create { .. } | Event::Destroy { .. } | Event::Flip { .. } => {
                 self.has_turn_moved_cards = true
             }
@@ -322,7 +324,16 @@ fn gather<'a, Key: std::hash::Hash + Eq>(
 
 fn is_move(event: &Event) -> bool {
     use Event::{Choice, Move, Note, Play, Refused, Use};
-    matches!(event, Play { .. } | Use { .. } | Note { .. } | Choice { .. } | Refused { .. } | Move { .. })
+    matches!(
+        event,
+        Play { .. }
+            | Use { .. }
+            | Event::Defer { .. }
+            | Note { .. }
+            | Choice { .. }
+            | Refused { .. }
+            | Move { .. }
+    )
 }
 
 fn times(label: &str, count: usize) -> String {
@@ -332,4 +343,5 @@ fn times(label: &str, count: usize) -> String {
 /// Whether the line for the next event says what was picked anyway.
 fn is_target(picked: &[Item], next: Option<&&Event>) -> bool {
     matches!((picked, next), ([pick], Some(Event::Play { target: Some(target), .. })) if target.item == *pick)
+        || matches!((picked, next), ([pick], Some(Event::Aim { target, .. })) if target.item == *pick)
 }

@@ -1,5 +1,6 @@
 //! What one seat knows. Two games that a seat cannot tell apart give it equal views.
 
+use super::narration::possessive;
 use std::fmt;
 use std::ops::Not;
 
@@ -25,6 +26,9 @@ pub struct View {
     pub values: Fields,
     /// Every zone, in the order of `game.toml`.
     pub zones: Vec<ZoneView>,
+    /// The pending effects, the oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<PendingView>,
     /// The open question, if it is this seat's.
     pub question: Option<Question>,
     /// Once the game is over, the seats that won: several for a team or a draw.
@@ -46,6 +50,17 @@ pub struct SeatView {
     pub values: Fields,
 }
 
+/// An effect that has been announced, and has yet to happen.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PendingView {
+    /// Such as "Bolt on Ox".
+    pub label: String,
+    /// The name of the seat whose effect it is.
+    pub controller: String,
+    /// The id of its card, if the seat can see that.
+    pub card: Option<usize>,
+}
 /// One zone.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -82,6 +97,9 @@ pub struct Card {
     /// Whether it is silenced.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub silenced: bool,
+    /// Its current tags, where a grant, a revocation or a hook has changed them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<String>>,
     /// The stored params and values, where a view has others.
     #[serde(skip)]
     pub stored: Fields,
@@ -99,11 +117,36 @@ pub struct Question {
     pub min: usize,
     /// The most positions in an answer.
     pub max: usize,
+    /// Where the options are pairs, which of them can be picked together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pairing: Option<Pairing>,
     /// Where only some groups of cards are accepted, all of those.
     #[serde(skip)]
     pub groups: Option<Vec<Vec<usize>>>,
 }
 
+/// The rule of a question whose options are pairs, such as a blocker with an attacker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// For each option, a number for its item and one for its partner. An item can be in only one picked pair.
+    pub pairs: Vec<[usize; 2]>,
+    /// The most picked pairs that a partner can be in.
+    pub most: usize,
+}
+
+impl Pairing {
+    /// Whether the option at `position` can be added to `picks`.
+    pub fn allows(&self, picks: &[usize], position: usize) -> bool {
+        self.sharing(picks, position, 0) == 0 && self.sharing(picks, position, 1) < self.most
+    }
+
+    /// How many of `picks` have the item (side 0) or the partner (side 1) of the option at `position`.
+    pub fn sharing(&self, picks: &[usize], position: usize, side: usize) -> usize {
+        let of = |position: usize| self.pairs.get(position).map(|pair| pair[side]);
+        picks.iter().filter(|&&pick| of(pick) == of(position)).count()
+    }
+}
 /// An option, a param or a value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -162,6 +205,7 @@ pub fn plain_item(rules: &Ruleset, value: Value) -> Item {
         Value::Int(number) => Item::Int(number),
         Value::Text(text) => Item::Text(rules.definition.strings.string(text)),
         Value::Seat(seat) => Item::Text(rules.seat_name(seat).to_owned()),
+        Value::Zone(zone) if zone != rules.limbo => Item::Text(possessive(&rules.zone_path(zone))),
         _ => Item::None,
     }
 }

@@ -15,6 +15,8 @@ use crate::script::operation::Outcome;
 pub struct Questions {
     /// The last one that was asked.
     pub ask: Ask,
+    /// While several seats are asked at once, the questions that come after `ask`, the next one last.
+    pub later: Vec<Ask>,
     count: usize,
     /// Counts steps, so that `last_picks` need not be cleared for each.
     steps: u64,
@@ -31,9 +33,18 @@ impl Questions {
     #[inline]
     pub fn start_step(&mut self) {
         (self.count, self.steps) = (0, self.steps + 1);
+        if self.ask.earlier_seats > 0 || self.ask.pairing.is_some() || !self.later.is_empty() {
+            self.end_unusual_question();
+        }
     }
 
-    /// How many this step has asked.
+    /// Clears what only `choose_each` and `choose_pairs` set, so that the usual questions need not.
+    #[cold]
+    pub fn end_unusual_question(&mut self) {
+        (self.ask.earlier_seats, self.ask.pairing) = (0, None);
+        self.later.clear();
+    }
+    /// How many have been answered in this step.
     pub fn count(&self) -> usize {
         self.count
     }
@@ -50,8 +61,7 @@ impl Asker<'_, '_> {
         form: Form,
         sizes: (usize, usize),
     ) -> Outcome<()> {
-        self.questions.count += 1;
-        if self.questions.count > limits::QUESTIONS_A_STEP {
+        if self.questions.count + self.questions.later.len() >= limits::QUESTIONS_A_STEP {
             return Err(too_many_questions().into());
         }
         match args.values[1] {
@@ -93,6 +103,7 @@ impl Asker<'_, '_> {
             Value::Ability(ability) => {
                 self.cx.state.offer(self.cx.rules, ability.card(), SeatSet::only(seat))
             }
+            Value::Effect(_) => {}
             Value::List(group) => {
                 for &item in self.cx.heap.items(group) {
                     if let Value::Card(card) = item {
@@ -105,7 +116,7 @@ impl Asker<'_, '_> {
                 let given = format!("an array with {} in it", other.kind_name());
                 return Err(args.unfit(
                     1,
-                    "cards, seats, integers, booleans, texts, abilities or groups",
+                    "cards, seats, zones, integers, booleans, texts, abilities, effects or groups",
                     &given,
                 ));
             }
@@ -115,7 +126,8 @@ impl Asker<'_, '_> {
 
     #[inline(always)]
     pub fn count_answer(&mut self, picks: &[usize]) {
-        let Questions { ask, last_picks, steps, .. } = self.questions;
+        let Questions { ask, last_picks, steps, count, .. } = self.questions;
+        *count += 1;
         self.cx.state.count_answer(ask.seat, if ask.form == Form::Many { picks.len() as u64 } else { 1 });
         if self.cx.state.tracks_knowledge() {
             self.cx.calls.secrets.note_asked(ask.seat);

@@ -80,7 +80,10 @@ impl Machine<'_> {
     /// Runs the innermost frame's function, then takes the frame off.
     fn run_frame(&mut self, function: FunctionId, args: &[Value]) -> Outcome {
         let cx = &self.cx;
-        let is_usual = cx.calls.frames.len() <= UNCHECKED_HOOKS && !cx.is_profiling && cx.coverage.is_none();
+        let is_usual = cx.calls.frames.len() <= UNCHECKED_HOOKS
+            && !cx.is_profiling
+            && cx.coverage.is_none()
+            && self.ledger.is_none();
         let Some(code) = cx.rules.code_of(function).filter(|_| is_usual) else {
             return self.run_unusual_frame(function, args);
         };
@@ -136,7 +139,8 @@ impl Machine<'_> {
     /// Gives the function's result and its work, which the game has not been charged yet.
     pub(super) fn run_function(&mut self, function: FunctionId, args: &[Value]) -> Outcome<(Value, u64)> {
         let (rules, mark) = (self.cx.rules, self.cx.calls.mark());
-        let attempt = match rules.code_of(function) {
+        // Only the interpreter keeps a ledger.
+        let attempt = match rules.code_of(function).filter(|_| self.ledger.is_none()) {
             Some(code) if !self.cx.is_profiling => Some(Vm::new(self).run(code, args)),
             Some(code) => Some(self.profiled(function, false, |machine| Vm::new(machine).run(code, args))),
             None => None,

@@ -36,6 +36,12 @@ pub struct CallStack {
     pub is_judging: bool,
     /// The values of the cards whose leaving play the running hooks hear.
     pub departed: Vec<LastKnown>,
+    /// The cards that have left a zone which resets, while hooks still hear of that.
+    pub to_renew: Vec<CardId>,
+    /// Set while `end_game` unwinds the scripts.
+    pub is_ending: bool,
+    /// Whether the running hooks are only being tried, to see if their order matters.
+    pub is_trial: bool,
     /// Set when a hook that only reads has tried to change something.
     pub has_refused_change: bool,
     pub stopwatch: Stopwatch,

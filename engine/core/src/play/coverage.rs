@@ -18,8 +18,8 @@ pub struct Coverage {
     types: IdVec<TypeId, Flags>,
     functions: IdVec<FunctionId, Flags>,
     profile: Option<Mutex<IdVec<FunctionId, Spent>>>,
-    /// Whether the games should look for [`FunctionFact::MissedDestruction`], which takes extra calls.
-    pub watches_destructions: bool,
+    /// Whether the games should look for the mistakes in `traps`, which takes extra calls.
+    pub watches_traps: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub enum FunctionFact {
     ReturnedFalse,
     /// It is an `after_move` that would have acted on its card's destruction, had that been a move.
     MissedDestruction,
+    /// It is an `is_over` that was true when a turn returned, and false after the `after_turn` hooks.
+    WasUndone,
     /// Its compiled code left a call to the interpreter, which then went well.
     GaveUp(GiveUp),
 }
@@ -73,7 +75,8 @@ impl FunctionFact {
             Self::ReturnedSomething => 1,
             Self::ReturnedFalse => 2,
             Self::MissedDestruction => 3,
-            Self::GaveUp(reason) => 4 + reason as u16,
+            Self::WasUndone => 4,
+            Self::GaveUp(reason) => 5 + reason as u16,
         }
     }
 }
@@ -84,7 +87,7 @@ impl Coverage {
             types: rules.definition.types.iter().map(|_| Flags::default()).collect(),
             functions: rules.program.functions.iter().map(|_| Flags::default()).collect(),
             profile: None,
-            watches_destructions: false,
+            watches_traps: false,
         }
     }
 
@@ -94,8 +97,8 @@ impl Coverage {
         Self { profile: Some(Mutex::new(profile.into())), ..Self::new(rules) }
     }
 
-    pub fn watching_destructions(self) -> Self {
-        Self { watches_destructions: true, ..self }
+    pub fn watching_traps(self) -> Self {
+        Self { watches_traps: true, ..self }
     }
 
     pub fn note_type(&self, card_type: TypeId, fact: TypeFact) {

@@ -43,10 +43,12 @@ impl Machine<'_> {
 
     fn read_current_values(&mut self, derived: &mut DerivedValues) -> Outcome<()> {
         let (rules, seat) = (self.cx.rules, self.questions.ask.seat);
-        let mut names: SmallVec<[StringId; 8]> = rules.program.hooks.modifiers.keys().copied().collect();
-        for buff in self.cx.state.buffs() {
-            if !names.contains(&buff.name) {
-                names.push(buff.name);
+        let mut names: SmallVec<[StringId; 8]> = SmallVec::new();
+        let hooks = &rules.program.hooks;
+        let buffed = self.cx.state.buffs().iter().map(|buff| &buff.name);
+        for &name in hooks.modifiers.keys().chain(hooks.bases.keys()).chain(buffed) {
+            if !names.contains(&name) {
+                names.push(name);
             }
         }
         if names.is_empty() {

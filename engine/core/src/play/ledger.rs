@@ -18,6 +18,8 @@ pub struct Ledger {
     pub buffs: Vec<(Buff, Author)>,
     /// What the outermost hook has read, if that is wanted.
     pub reads: Option<Vec<Read>>,
+    /// Whether any operation so far may have depended on what the seat does not know.
+    pub has_read_a_secret: bool,
 }
 
 #[derive(Clone)]

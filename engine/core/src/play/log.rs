@@ -154,6 +154,9 @@ impl Machine<'_> {
                 let label = self.describe(ability.card())?.label;
                 Item::Text(self.cx.ability_label(ability, &label))
             }
+            Value::Effect(effect) => Item::Text(
+                self.cx.effect_label(effect, &|card| self.cx.state.viewers(card) == self.cx.rules.everyone),
+            ),
             _ if let Some(items) = self.cx.items_of(value) => {
                 self.count_bytes(8 * items.len())?;
                 Item::List(items.into_iter().map(|item| self.item(item)).collect::<Outcome<_>>()?)
@@ -173,7 +176,7 @@ impl Machine<'_> {
     pub(super) fn state_event(&mut self) -> Outcome<Event> {
         let (rules, progress) = (self.cx.rules, self.cx.state.progress());
         let (turn, seat) =
-            (progress.turn, if progress.turn == 0 { progress.next_seat } else { progress.seat });
+            (progress.turn, if progress.turn == 0 { self.cx.state.upcoming_seat() } else { progress.seat });
         let scores = rules
             .seat_ids()
             .map(|seat| {

@@ -7,11 +7,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
-use super::question::Picks;
+use super::question::{Ask, Picks};
 use super::session::{GivenAnswers, Session};
 use crate::base::ids::Seat;
 use crate::base::stack;
-use crate::base::value::Value;
 use crate::observe::event::Event;
 use crate::observe::narration::{Narrator, Reader};
 
@@ -52,10 +51,13 @@ impl Session {
                 return Some(Moment { events: at + 1, is_settled: false });
             }
         }
-        let is_open = self.ask().is_none_or(|ask| {
-            let prompt = |text: Value| rules.definition.strings.show(text);
-            Some(ask.seat) == reader.seat() || has_news && is_public(&prompt(ask.prompt))
-        });
+        let is_shown = |ask: &Ask| {
+            Some(ask.seat) == reader.seat()
+                || has_news && is_public(&rules.definition.strings.show(ask.prompt))
+        };
+        // A seat that has answered, and waits for the others, has seen this moment.
+        let has_answered = self.held_answers().iter().any(|&(seat, _)| Some(seat) == reader.seat());
+        let is_open = self.ask().is_none() || has_answered || self.asks().any(is_shown);
         (is_open && self.present() > after).then(|| self.present())
     }
 

@@ -54,7 +54,10 @@ impl Context<'_> {
             }
             Value::Card(_) => "a hidden card".to_owned(),
             Value::Text(text) => format!("\"{}\"", self.rules.definition.strings.get(text)),
-            Value::Int(_) | Value::True | Value::False | Value::Seat(_) => {
+            Value::Effect(effect) => {
+                format!("`{}`", self.effect_label(effect, &|card| self.state.knows(seat, card)))
+            }
+            Value::Int(_) | Value::True | Value::False | Value::Seat(_) | Value::Zone(_) => {
                 self.state.omniscient().in_words(self.rules, value)
             }
             other => other.kind_name().to_owned(),

@@ -9,6 +9,7 @@ use crate::base::ids::{CardId, FunctionId, Seat, ZoneId};
 use crate::base::text::StringId;
 use crate::base::value::Value;
 use crate::base::wording::plural;
+use crate::observe::view::Pairing;
 use crate::script::operation::Outcome;
 use crate::state::{Redraw, State};
 
@@ -35,6 +36,10 @@ pub struct Ask {
     pub smallest_group: usize,
     /// Every accepted answer to a question for a group.
     pub groups: Groups,
+    /// For a question that pairs things, which picks go together.
+    pub pairing: Option<Pairing>,
+    /// How many seats come before this one, of those that are asked at once.
+    pub earlier_seats: usize,
     /// The seat's last pick in this step, and how often it has answered in it.
     pub previous: Value,
     pub answers_in_step: u32,
@@ -43,6 +48,12 @@ pub struct Ask {
 }
 
 impl Ask {
+    /// Whether the option at `position`, which is not among `picks`, can be picked with them.
+    #[inline]
+    pub fn allows(&self, picks: &[usize], position: usize) -> bool {
+        self.pairing.as_ref().is_none_or(|pairing| pairing.allows(picks, position))
+    }
+
     /// Why these positions are no answer, whatever cards they are. It counts them from `first`.
     pub fn problem_with(&self, picks: &[usize], first: usize) -> Option<String> {
         let mut is_picked = vec![false; self.options.len()];
@@ -58,6 +69,22 @@ impl Ask {
                 Some(true) => return Some(format!("option {} is named twice", pick + first)),
                 Some(flag) => *flag = true,
             }
+        }
+        if let Some((pairing, count)) = self
+            .pairing
+            .as_ref()
+            .zip((0..picks.len()).find(|&count| !self.allows(&picks[..count], picks[count])))
+        {
+            let position = picks[count] + first;
+            return Some(match pairing.sharing(&picks[..count], picks[count], 0) {
+                0 => format!(
+                    "option {position} is one too many for its partner, which can be in {}",
+                    plural(pairing.most, "pair")
+                ),
+                _ => format!(
+                    "option {position} starts with the same item as an earlier pick, and each can be in only one pair"
+                ),
+            });
         }
         let min = if matches!(self.form, Form::Group(_)) && !picks.is_empty() {
             self.smallest_group

@@ -12,6 +12,7 @@ use super::ending::Ending;
 use super::groups::consult;
 use super::journal::Journal;
 use super::machine::Machine;
+use super::open_questions::Together;
 use super::opening;
 use super::question::{Ask, Driver, Form, Picks};
 use crate::base::diagnostic::Diagnostic;
@@ -40,6 +41,8 @@ pub struct Session<R = Rc<Ruleset>> {
     pub rules: R,
     pub seed: u64,
     pub status: Status,
+    /// While several seats are asked at once: the questions after the one in `status`, and the answers so far.
+    pub(super) together: Together,
     /// The state that it started from, and the answers of the steps that are finished.
     pub past: Box<(State, Vec<Picks>)>,
     /// The state at the start of the step, and the answers given since.
@@ -53,7 +56,7 @@ pub struct Session<R = Rc<Ruleset>> {
     pub players_prints: RefCell<Vec<String>>,
     /// Where its games record what runs, if anywhere.
     pub coverage: Option<Arc<Coverage>>,
-    last_turn: u32,
+    pub(super) last_turn: u32,
     has_warned: bool,
 }
 
@@ -109,6 +112,7 @@ impl<R> Session<R> {
             rules: _,
             seed,
             status,
+            together,
             past,
             base,
             answers,
@@ -124,6 +128,7 @@ impl<R> Session<R> {
             rules,
             seed,
             status,
+            together,
             past,
             base,
             answers,
@@ -142,7 +147,10 @@ impl<R> Session<R> {
         let mut replayed = Session::start(rules, self.seed);
         for picks in self.events()[..count].iter().filter_map(Event::answer) {
             // A refused answer is refused again, and logged again.
-            let _refused = replayed.answer(&picks);
+            let _refused = replayed.answer_in_order(&picks);
+        }
+        if count == self.events().len() {
+            replayed.together.held.clone_from(&self.together.held);
         }
         replayed.take_prints();
         replayed.has_warned = self.has_warned;
@@ -189,6 +197,7 @@ impl Session {
             rules,
             seed,
             status: Status::Paused,
+            together: Together::default(),
             past: Box::new((base.clone(), Vec::new())),
             base,
             answers,
@@ -210,10 +219,6 @@ impl Session {
     /// The work of the steps that are finished.
     pub fn work(&self) -> u64 {
         self.base.progress().work
-    }
-
-    pub fn ask(&self) -> Option<&Ask> {
-        if let Status::Asking(ask) = &self.status { Some(ask) } else { None }
     }
 
     pub fn error(&self) -> Option<&Diagnostic> {
@@ -248,7 +253,7 @@ impl Session {
     /// With no seat, a watcher's.
     pub fn view_of(&self, seat: Option<Seat>) -> View {
         let ending = if let Status::Over(ending) = &self.status { Some(ending) } else { None };
-        self.inspect(|machine| machine.view(seat, self.ask(), ending))
+        self.inspect(|machine| machine.view(seat, seat.and_then(|seat| self.ask_of(seat)), ending))
     }
 
     pub fn label(&self, card: CardId) -> String {
@@ -273,9 +278,12 @@ impl Session {
         stack::with_room(|| look(&mut machine))
     }
 
-    /// Takes positions from 0. An error that the answer leads to is left in `status`.
-    pub fn answer(&mut self, picks: &[usize]) -> Result<(), Error> {
-        let Some(ask) = self.ask() else { return Err(Error::Answer("no question is open".to_owned())) };
+    /// Gives the machine the very next answer that it needs, as a replay does. Positions count from 0. An error that the
+    /// answer leads to is left in `status`.
+    pub fn answer_in_order(&mut self, picks: &[usize]) -> Result<(), Error> {
+        let Status::Asking(ask) = &self.status else {
+            return Err(Error::Answer("no question is open".to_owned()));
+        };
         if let Some(reason) = ask.problem_with(picks, 1) {
             return Err(Error::Answer(reason));
         }
@@ -311,16 +319,30 @@ impl Session {
     }
 
     /// The place among the events of the last accepted answer of any of `seats`.
-    pub fn last_answer_of(&self, seats: SeatSet) -> Option<usize> {
+    fn last_answer_of(&self, seats: SeatSet) -> Option<usize> {
         let names = self.rules.names_of(seats);
         self.events()
             .iter()
             .rposition(|event| matches!(event, Event::Choice { seat, .. } if names.contains(seat)))
     }
 
-    /// The same game, just before that answer. It is marked if that hides cards again which `people` have seen.
+    /// Whether any of `seats` has an answer to take back.
+    pub fn can_undo(&self, seats: SeatSet) -> bool {
+        self.together.held.iter().any(|&(seat, _)| seats.contains(seat))
+            || self.last_answer_of(seats).is_some()
+    }
+    /// The same game, just before their last answer. It is marked if that hides cards again which `people` have seen.
     pub fn undone(&self, seats: SeatSet, people: SeatSet) -> Option<Self> {
+        if self.together.held.iter().any(|&(seat, _)| seats.contains(seat)) {
+            let mut withdrawn = self.clone();
+            withdrawn.together.held.retain(|&(seat, _)| !seats.contains(seat));
+            return Some(withdrawn);
+        }
         let mut earlier = self.replayed(self.rules.clone(), self.last_answer_of(seats)?);
+        // Answers that were given at once have all been seen, so they go together.
+        if let Some(together @ 1..) = earlier.ask().map(|ask| ask.earlier_seats) {
+            earlier = self.replayed(self.rules.clone(), earlier.events().len() - together);
+        }
         let seen = (seats | people).iter().map(|seat| (seat, self.newly_seen(&earlier, seat)));
         let (seers, counts): (Vec<Seat>, Vec<usize>) = seen.filter(|&(_, count)| count > 0).unzip();
         if let Some(cards) = counts.into_iter().max() {
@@ -382,7 +404,10 @@ impl Session {
             machine.log_ending(&ending)?;
             Ok(Status::Over(ending))
         });
-        let ask = std::mem::take(&mut machine.questions.ask);
+        let (ask, mut later) =
+            (std::mem::take(&mut machine.questions.ask), std::mem::take(&mut machine.questions.later));
+        later.reverse();
+        self.together = Together::default();
         self.journal = std::mem::take(&mut machine.journal);
         self.now = machine.into_state();
         if is_same_step {
@@ -393,7 +418,12 @@ impl Session {
         self.status = result.unwrap_or_else(|halt| match halt {
             Halt::Wait if self.journal.has_stopped => Status::Paused,
             Halt::Wait => {
-                self.now.pin_strings(&rules, ask.options.iter().copied().chain([ask.prompt, ask.previous]));
+                let asks = later.iter().chain([&ask]);
+                self.now.pin_strings(
+                    &rules,
+                    asks.flat_map(|ask| ask.options.iter().copied().chain([ask.prompt, ask.previous])),
+                );
+                self.together.later = later;
                 Status::Asking(Box::new(ask))
             }
             Halt::Error(error) => {

@@ -44,25 +44,15 @@ impl Machine<'_> {
 
         self.cx.calls.departed.clear();
         self.cx.calls.secrets = Secrets::default();
-        match self.cx.state.progress().phase {
-            Phase::Setup => {
-                self.call(Frame::of_rules(self.cx.rules.entries.setup), &[])?;
-                let progress = self.cx.state.progress_mut();
-                progress.next_seat = progress.opener.unwrap_or(progress.next_seat);
-            }
-            Phase::Turns => {
-                self.take_turn()?;
-                self.end_buffs(|buff| buff.duration == Duration::Turn)?;
-            }
-            Phase::Given | Phase::Over => {}
-        }
+        self.cx.calls.to_renew.clear();
+        let played = self.play_step();
+        let is_ended = self.was_ended(played)?;
         self.cx.state.progress_mut().phase = Phase::Turns;
         self.cx.state.close_gaps();
-        let is_over = self.cx.rules.entries.is_over;
-        let verdict = self.read(Frame::of_rules(is_over), &[])?;
-        if verdict.as_bool().ok_or_else(|| self.cx.wrong_result(is_over, "`true` or `false`", verdict))? {
+        if is_ended || self.is_over()? {
             self.cx.state.progress_mut().phase = Phase::Over;
-            self.announce(name::FINISH, &[], |_| Ok(()))?;
+            let finished = self.announce(name::FINISH, &[], |_| Ok(()));
+            self.was_ended(finished)?;
             self.cx.state.close_gaps();
         }
         self.cx.state.progress_mut().work += allowance - self.cx.budget.left();
@@ -70,18 +60,51 @@ impl Machine<'_> {
         self.log(Self::state_event)
     }
 
+    #[inline(always)]
+    fn play_step(&mut self) -> Outcome<()> {
+        match self.cx.state.progress().phase {
+            Phase::Setup => {
+                self.call(Frame::of_rules(self.cx.rules.entries.setup), &[])?;
+                let progress = self.cx.state.progress_mut();
+                progress.next_seat = progress.opener.unwrap_or(progress.next_seat);
+                Ok(())
+            }
+            Phase::Turns => {
+                self.take_turn()?;
+                self.end_buffs(|buff| buff.duration == Duration::Turn)
+            }
+            Phase::Given | Phase::Over => Ok(()),
+        }
+    }
+
+    /// Whether it was `end_game` that stopped the scripts. What they left half done is dropped.
+    #[inline(always)]
+    fn was_ended(&mut self, played: Outcome<()>) -> Outcome<bool> {
+        if played.is_ok() || !std::mem::take(&mut self.cx.calls.is_ending) {
+            return played.map(|()| false);
+        }
+        self.events.clear();
+        self.cx.calls.departed.clear();
+        self.cx.calls.to_renew.clear();
+        Ok(true)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_over(&mut self) -> Outcome<bool> {
+        let is_over = self.cx.rules.entries.is_over;
+        let verdict = self.read(Frame::of_rules(is_over), &[])?;
+        verdict.as_bool().ok_or_else(|| self.cx.wrong_result(is_over, "`true` or `false`", verdict))
+    }
     fn take_turn(&mut self) -> Outcome<()> {
         let rules = self.cx.rules;
         if self.cx.state.progress().turn >= limits::TURNS {
             return Err(self.cx.endless_game().into());
         }
-        let progress = self.cx.state.progress_mut();
-        let seat = progress.next_seat;
-        (progress.turn, progress.seat) = (progress.turn + 1, seat);
-        progress.next_seat = rules.seat_after(seat);
+        let seat = self.cx.state.start_turn(rules);
         self.log(|machine| {
             Ok(Event::Turn { turn: machine.cx.state.progress().turn, seat: rules.seat_name(seat).to_owned() })
         })?;
+        self.end_buffs(|buff| buff.duration == Duration::NextTurn(seat))?;
         self.rest()?;
         let turn = |machine: &mut Self| {
             machine.call(Frame::of_rules(rules.entries.turn), &[Value::Seat(seat)]).map(drop)
@@ -89,7 +112,16 @@ impl Machine<'_> {
         if !rules.hears_turns {
             return turn(self);
         }
-        self.announce(name::TURN, &[(name::SEAT, Value::Seat(seat))], turn)
+        let mut was_over = false;
+        self.announce(name::TURN, &[(name::SEAT, Value::Seat(seat))], |machine| {
+            turn(machine)?;
+            was_over = machine.is_watched_ending();
+            Ok(())
+        })?;
+        if was_over {
+            self.watch_ending();
+        }
+        Ok(())
     }
 
     pub fn score(&mut self, seat: Seat) -> Outcome<i64> {
@@ -122,7 +154,9 @@ impl Machine<'_> {
 
     pub fn ending(&mut self) -> Outcome<Ending> {
         let mut ending = Ending { is_cut_off: false, ..self.ending_so_far()? };
-        if let Some(function) = self.cx.rules.entries.winners {
+        if let Some(winners) = self.cx.state.progress().winners {
+            winners.iter().for_each(|seat| ending.winners |= self.cx.rules.teams[seat]);
+        } else if let Some(function) = self.cx.rules.entries.winners {
             let named = self.read(Frame::of_rules(function), &[])?;
             for &winner in if let Value::List(run) = named {
                 self.cx.heap.items(run)

@@ -53,6 +53,11 @@ impl Session {
         if let Some(words) = own.filter(|words| !words.is_empty()) {
             return words;
         }
+        if self.now.progress().is_ended
+            && !self.inspect(|machine| machine.unmetered(Machine::is_over).unwrap_or(false))
+        {
+            return "the game ends at once".to_owned();
+        }
         let turn_start = self.events().iter().rposition(|event| matches!(event, Event::Turn { .. }));
         let last_turn = &self.events()[turn_start.unwrap_or(0)..];
         let facts = self.inspect(|machine| {

@@ -1,4 +1,5 @@
-//! While `check` plays, finds the cards that listen for their own move and are destroyed, which is no move.
+//! While `check` plays, finds two mistakes that raise no error: a card that listens for its own move and is destroyed,
+//! which is no move; and a game that is over in mid-turn, and is not by the time that the engine asks.
 
 use super::context::Hooks;
 use super::coverage::FunctionFact;
@@ -7,11 +8,26 @@ use crate::base::ids::CardId;
 use crate::base::value::{Value, name};
 
 impl Machine<'_> {
+    /// Whether `check` is playing, the rules ask `is_over` themselves, and it is true now that `turn` has returned.
+    #[inline]
+    pub(super) fn is_watched_ending(&mut self) -> bool {
+        self.cx.coverage.as_ref().is_some_and(|coverage| coverage.watches_traps)
+            && self.cx.rules.asks_is_over
+            && self.unmetered(Self::is_over).unwrap_or(false)
+    }
+
+    /// The `after_turn` hooks have run since `is_watched_ending` gave true.
+    #[cold]
+    pub(super) fn watch_ending(&mut self) {
+        if let (Ok(false), Some(coverage)) = (self.unmetered(Self::is_over), &self.cx.coverage) {
+            coverage.note_function(self.cx.rules.entries.is_over, FunctionFact::WasUndone);
+        }
+    }
     /// The card is about to be destroyed.
     #[inline]
     pub(super) fn watch_destruction(&mut self, card: CardId) {
         let rules = self.cx.rules;
-        if !self.cx.coverage.as_ref().is_some_and(|coverage| coverage.watches_destructions) {
+        if !self.cx.coverage.as_ref().is_some_and(|coverage| coverage.watches_traps) {
             return;
         }
         let (card_type, from) = (self.cx.state.omniscient().card_type(card), self.cx.state.zone_of(card));

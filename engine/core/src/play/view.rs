@@ -6,8 +6,8 @@ use super::question::{Ask, Form};
 use crate::base::ids::{CardId, IdVec, Seat, ZoneId};
 use crate::base::value::Value;
 use crate::content::definition::Field;
-use crate::observe::view::{Card, Fields, Item, Question, SeatView, View, ZoneView, plain_item};
-use crate::state::State;
+use crate::observe::view::{Card, Fields, Item, PendingView, Question, SeatView, View, ZoneView, plain_item};
+use crate::state::{Effect, State};
 
 /// Builds the view of one seat, or of a watcher.
 struct Viewer<'m, 'a> {
@@ -48,11 +48,13 @@ impl Viewer<'_, '_> {
             seats: rules.seat_ids().map(|other| self.seat(other)).collect(),
             values: self.fields(Value::Game, &rules.definition.game_values, 0),
             zones: rules.zone_ids().map(|zone| self.zone(zone)).collect(),
+            pending: self.machine.cx.state.pending().map(|effect| self.pending(effect)).collect(),
             question: ask.filter(|ask| Some(ask.seat) == seat).map(|ask| Question {
                 prompt: rules.definition.strings.show(ask.prompt),
                 options: ask.options.iter().map(|&option| self.option(option)).collect(),
                 min: ask.min,
                 max: ask.max,
+                pairing: ask.pairing.clone(),
                 groups: matches!(ask.form, Form::Group(_))
                     .then(|| ask.groups.iter().map(<[usize]>::to_vec).collect()),
             }),
@@ -61,6 +63,14 @@ impl Viewer<'_, '_> {
         }
     }
 
+    fn pending(&self, effect: &Effect) -> PendingView {
+        let cx = &self.machine.cx;
+        PendingView {
+            label: cx.effect_label(effect.id, &|card| self.sees(card)),
+            controller: cx.rules.seat_name(effect.controller).to_owned(),
+            card: Some(self.ids[effect.card]).filter(|&id| id > 0),
+        }
+    }
     fn sees(&self, card: CardId) -> bool {
         let cx = &self.machine.cx;
         self.seat.map_or_else(|| cx.is_public(card), |seat| cx.state.knows(seat, card))
@@ -122,6 +132,9 @@ impl Viewer<'_, '_> {
                 let card = self.item(Value::Card(ability.card()));
                 Item::Text(self.machine.cx.ability_label(ability, &card.to_string()))
             }
+            Value::Effect(effect) => {
+                Item::Text(self.machine.cx.effect_label(effect, &|card| self.sees(card)))
+            }
             _ if let Some(items) = self.machine.cx.items_of(value) => {
                 Item::List(items.into_iter().map(|item| self.item(item)).collect())
             }
@@ -143,7 +156,17 @@ impl Viewer<'_, '_> {
             }
             items.push(self.held(current));
         }
-        Some(Card { id: self.ids[card], stored: changed, ..self.machine.cx.describe_as(card, label, items) })
+        let strings = &self.machine.cx.rules.definition.strings;
+        let tags = self
+            .machine
+            .changed_tags(card)
+            .map(|tags| tags.into_iter().map(|tag| strings.string(tag)).collect());
+        Some(Card {
+            id: self.ids[card],
+            tags,
+            stored: changed,
+            ..self.machine.cx.describe_as(card, label, items)
+        })
     }
 
     /// A card that a card holds is only named, since its own values could lead back to the holder.

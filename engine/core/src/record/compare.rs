@@ -46,6 +46,8 @@ fn same(stored: &str, replayed: &str, has_names: bool, unknown: &mut BTreeSet<St
     for (key, value) in stored {
         let holds_names = !has_names && TABLES_OF_NAMES.contains(&key.as_str());
         match replayed.get(&key) {
+            // Version 0.2.0 wrote no name for a zone that was a target.
+            Some(_) if key == "target" && !has_names && value.get() == "null" => {}
             Some(other) if !same(value.get(), other.get(), holds_names, unknown) => return false,
             None if unknown.len() < MAX_UNKNOWN_FIELDS => _ = unknown.insert(key),
             _ => {}

@@ -51,8 +51,8 @@ pub fn verify(lines: &mut Lines, session: &mut Session) -> Result<Verified, Diag
         let index = verified.events;
         if let Some(positions) = outline.positions.filter(|_| index == session.events().len()) {
             // An answer that does not fit leaves no event, which is found next.
-            let _refused =
-                session.answer(&Vec::from_iter(positions.iter().map(|position| position.wrapping_sub(1))));
+            let _refused = session
+                .answer_in_order(&Vec::from_iter(positions.iter().map(|position| position.wrapping_sub(1))));
         }
         let replayed = session.events().get(index).map(Event::to_json);
         if !replayed

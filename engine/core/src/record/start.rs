@@ -10,7 +10,8 @@ use crate::base::diagnostic::{Diagnostic, Place, Source};
 use crate::base::wording::sanitize;
 use crate::observe::event::Undo;
 use crate::observe::view::{Item, plain_item};
-use crate::rules::{Ruleset, Settings};
+use crate::play::session::Session;
+use crate::rules::Settings;
 
 /// Adding a field to a line needs no new format. Adding, dropping or reordering lines does.
 const FORMAT: u64 = 1;
@@ -45,6 +46,9 @@ pub struct Start {
     types: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undos: Vec<Undo>,
+    /// While several seats are asked at once, the answers that wait for the others', by seat. Positions count from 1.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub held: IndexMap<String, Vec<usize>>,
     /// For files of a later pack, `File::layers`, on which overriding depends.
     #[serde(default)]
     pub layers: BTreeMap<String, (usize, usize)>,
@@ -58,7 +62,11 @@ struct Versioned {
 }
 
 impl Start {
-    pub fn new(rules: &Ruleset, seed: u64, players: Vec<String>, undos: Vec<Undo>) -> Self {
+    pub fn new(session: &Session, players: Vec<String>) -> Self {
+        let (rules, seed, undos) = (&session.rules, session.seed, session.undos().to_vec());
+        let held = session.held_answers().iter().map(|(seat, picks)| {
+            (rules.seat_name(*seat).to_owned(), picks.iter().map(|pick| pick + 1).collect())
+        });
         let (bundle, options) = (&rules.bundle, rules.definition.options.iter().zip(&rules.options));
         let layers = bundle.files.iter().map(|(path, file)| (path.clone(), file.layers));
         Self {
@@ -78,6 +86,7 @@ impl Start {
             scenario: rules.settings.scenario.as_ref().map(|source| source.text.clone()),
             types: rules.settings.only.clone(),
             undos,
+            held: held.collect(),
             layers: layers.filter(|(_, layers)| *layers != (0, 0)).collect(),
             files: bundle.texts(),
         }
@@ -104,6 +113,20 @@ impl Start {
         Ok(start)
     }
 
+    /// Gives the held answers to a game that has come to the end of this record. One that no longer fits is asked for again.
+    pub fn restore_held(&self, session: &mut Session) {
+        for (name, positions) in &self.held {
+            let Some(seat) =
+                self.seats.iter().position(|seat| seat == name).filter(|_| session.asks().count() > 1)
+            else {
+                continue;
+            };
+            let _asked_again = session.answer_for(
+                seat.into(),
+                &Vec::from_iter(positions.iter().map(|position| position.wrapping_sub(1))),
+            );
+        }
+    }
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }

@@ -103,7 +103,7 @@ impl Ruleset {
     fn not_a_seat(&self, kind: ZoneKindId, given: Value) -> Diagnostic {
         let zone = &self.definition.zones[kind].name;
         Diagnostic::error(format!("`{zone}` needs a seat, but got {}", given.kind_name()))
-            .hint("a card's seat is `card.owner`, which is `()` in a shared zone and once it is destroyed")
+            .hint("a card's seat is `card.owner`, which is `()` in a shared zone and once it is destroyed; there, use `card.controller`")
     }
 
     #[cold]
@@ -116,7 +116,8 @@ impl Ruleset {
 pub fn read_only(property: &str) -> Diagnostic {
     let error = Diagnostic::error(format!("`{property}` cannot be changed"));
     match property {
-        "zone" | "owner" => error.hint("use `move(card, zone)`"),
+        "tags" => error.hint("use `grant(card, tag)` or `revoke(card, tag)`"),
+        "zone" | "owner" | "controller" => error.hint("use `move(card, zone)`"),
         "type" | "params" => error.hint("use `transform(card, type, params)`"),
         "seat" => error.hint("use `set_next_seat(seat)`"),
         _ => error,

@@ -28,6 +28,7 @@ pub struct Zone {
     pub owner: Option<Seat>,
     pub viewers: SeatSet,
     pub keep_places: bool,
+    pub resets: bool,
     pub piles: bool,
 }
 
@@ -71,6 +72,12 @@ pub struct Ruleset {
     pub hears_destroys: bool,
     pub has_piles: bool,
     pub turns_face_down: bool,
+    /// Whether any script reads `.home` or `.controller`.
+    pub reads_holders: bool,
+    /// Whether a `modify_tags` hook exists.
+    pub modifies_tags: bool,
+    /// Whether the scripts call `is_over` themselves.
+    pub asks_is_over: bool,
     /// Whether any script gives `move` a place that it has worked out.
     pub computes_places: bool,
     /// Whether a param or a value has the name of a built-in property.
@@ -156,6 +163,7 @@ impl Ruleset {
                     owner: zone.per_seat.then_some(seat),
                     viewers,
                     keep_places: zone.keep_places,
+                    resets: zone.resets,
                     piles: zone.piles,
                 });
             }
@@ -168,6 +176,7 @@ impl Ruleset {
             owner: None,
             viewers: SeatSet::NONE,
             keep_places: false,
+            resets: false,
             piles: false,
         });
         let stride = definition.types.iter().map(|card_type| card_type.slots.len()).max().unwrap_or(0);
@@ -204,6 +213,9 @@ impl Ruleset {
             hears_destroys: hears(name::DESTROY),
             computes_places: program.computes_places(),
             turns_face_down: program.uses("face_down"),
+            asks_is_over: program.calls("is_over"),
+            reads_holders: program.reads("home") || program.reads("controller"),
+            modifies_tags: program.hooks.modifiers.contains_key(&name::TAGS),
             hides_properties: !definition.hidden_properties.is_empty(),
             has_piles: definition.zones.iter().any(|zone| zone.piles),
             kept_from: kept_from(&definition, everyone),

@@ -10,12 +10,14 @@ use rhai::{
 use rustc_hash::FxHashMap;
 
 use super::call::{self, RhaiResult, perform};
-use super::convert::{AbilityHandle, CardHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle};
+use super::convert::{
+    AbilityHandle, CardHandle, EffectHandle, EventHandle, GameHandle, SeatHandle, ZoneHandle, is_handle,
+};
 use super::link::Linked;
 use super::names::Names;
 use super::operation::{FUNCTIONS, Op};
 use super::parse::Script;
-use super::{by_name, meter};
+use super::{by_name, mapped, meter};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::ids::{FunctionId, IdVec, ZoneKindId};
 use crate::base::value::{StringId, name};
@@ -72,6 +74,7 @@ pub fn install(engine: &mut Engine, links: &Rc<Links>) {
     register_handle::<EventHandle>(engine, "event");
     register_handle::<GameHandle>(engine, "game");
     register_handle::<AbilityHandle>(engine, "ability");
+    register_handle::<EffectHandle>(engine, "effect");
     register_zone_as_collection(engine);
     for (name, text) in &links.properties {
         register_property(engine, name, *text, links.clone());
@@ -91,7 +94,14 @@ fn forward(op: Op, context: &Context, args: &[&mut Dynamic]) -> RhaiResult {
 }
 
 fn register_op(engine: &mut Engine, name: &str, arity: usize, op: Op) {
-    engine.register_raw_fn(name, any_types(arity), move |context, args| forward(op, &context, args));
+    match mapped::closure_place(op) {
+        Some(place) => engine.register_raw_fn(name, any_types(arity), move |context, args| {
+            mapped::perform_mapped(op, place, &context, args)
+        }),
+        None => {
+            engine.register_raw_fn(name, any_types(arity), move |context, args| forward(op, &context, args))
+        }
+    };
 }
 
 fn register_property(engine: &mut Engine, name: &str, text: StringId, links: Rc<Links>) {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::meter;
 use super::operation::Memory;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, EventId, Seat, ZoneId};
+use crate::base::ids::{CardId, EffectId, EventId, Seat, ZoneId};
 use crate::base::limits;
 use crate::base::value::{Ability, Bounds, Run, StringId, Value};
 
@@ -25,6 +25,8 @@ pub struct GameHandle;
 #[derive(Clone, PartialEq)]
 pub struct AbilityHandle(Ability);
 
+#[derive(Clone, PartialEq)]
+pub struct EffectHandle(EffectId);
 pub fn is_handle(value: &Dynamic) -> bool {
     value.is::<CardHandle>()
         || value.is::<SeatHandle>()
@@ -32,6 +34,7 @@ pub fn is_handle(value: &Dynamic) -> bool {
         || value.is::<EventHandle>()
         || value.is::<GameHandle>()
         || value.is::<AbilityHandle>()
+        || value.is::<EffectHandle>()
 }
 
 pub fn to_dynamic(value: Value, memory: &Memory) -> Dynamic {
@@ -46,6 +49,7 @@ pub fn to_dynamic(value: Value, memory: &Memory) -> Dynamic {
         Value::Seat(seat) => Dynamic::from(SeatHandle(seat)),
         Value::Zone(zone) => Dynamic::from(ZoneHandle(zone)),
         Value::Ability(ability) => Dynamic::from(AbilityHandle(ability)),
+        Value::Effect(effect) => Dynamic::from(EffectHandle(effect)),
         Value::Kept(_) => unreachable!("a script gets a list through `for_script`"),
         Value::Game => Dynamic::from(GameHandle),
         Value::Range(bounds) => (bounds.start()..bounds.end()).into(),
@@ -133,6 +137,8 @@ impl<'m> Importer<'m> {
             self.bounds(*range.start(), *range.end()).map(Value::InclusiveRange)
         } else if let Some(ability) = value.read_lock::<AbilityHandle>() {
             Ok(Value::Ability(ability.0))
+        } else if let Some(effect) = value.read_lock::<EffectHandle>() {
+            Ok(Value::Effect(effect.0))
         } else if value.is_float() {
             Err(Diagnostic::error("the game counts in whole numbers, and this is a decimal")
                 .hint("add `.to_int()`"))

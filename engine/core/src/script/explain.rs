@@ -80,7 +80,9 @@ pub fn runtime(mut error: EvalAltResult) -> (Diagnostic, Position) {
     while let Rhai::ErrorInFunctionCall(_, _, inner, outer) = error {
         (error, position) = (*inner, outer.or_else(position));
     }
-    let position = error.take_position().or_else(position);
+    // The position of a call is in the caller. An error that has none of its own is traced to its statement instead.
+    let is_of_the_call = matches!(error, Rhai::ErrorFunctionNotFound(..));
+    let position = error.take_position().or_else(if is_of_the_call { position } else { Position::NONE });
     let diagnostic = match error {
         Rhai::ErrorStackOverflow(_) => return (meter::too_deep(), Position::NONE),
         Rhai::ErrorRuntime(value, _) => {

@@ -57,6 +57,12 @@ macro_rules! script_functions {
                 PileSize "pile_size" (card) -> "int" => cx.pile_size;
                 /// The name of the seat's deck list, or `()`.
                 DeckOf "deck_of" (seat) -> "String" => cx.deck_of;
+                /// A type's params by name. One that can be several things gives an array or a range of them.
+                ParamsOf "params_of" (type) -> "Map" => cx.params_of;
+                /// A type's tags.
+                TagsOf "tags_of" (type) -> "Array" => cx.tags_of;
+                /// The pending effects, the oldest first.
+                Pending "pending" () -> "Array" => cx.pending;
                 /// The abilities that the seat can use now.
                 Abilities "abilities" (seat) -> "Array" => abilities;
                 /// The cards whose `can_play` agrees.
@@ -75,6 +81,8 @@ macro_rules! script_functions {
                 Generate "generate" (zone, n) -> "()" => generate;
                 /// Adds one card. Params that are left out are rolled.
                 Create "create" (type, params, zone) -> "Card" => create;
+                /// Adds an exact copy: with the card's values, buffs and silence.
+                Copy "copy" (card, zone) -> "Card" => copy;
                 /// Makes it a fresh card of that type, in the same place.
                 Transform "transform" (card, type, params) -> "()" => transform;
                 /// Restores their starting values, and ends their buffs and silence.
@@ -89,12 +97,18 @@ macro_rules! script_functions {
                 Shuffle "shuffle" (zone) -> "()" => shuffle;
                 /// Moves the card there, and runs `before_play`, its `on_play` and `after_play`.
                 Play "play" (card, zone) (card, zone, target) -> "()" => play;
-                /// Runs only the card's `on_play`.
+                /// Runs only the card's `on_play`, or makes a pending effect happen.
                 Resolve "resolve" (card) (card, target) -> "()" => resolve;
                 /// Runs an ability.
                 Activate "activate" (ability) -> "()" => activate;
-                /// Changes a current value of cards or a seat: for the "turn", while its "source" stays, or "forever".
+                /// Makes the card's `on_NAME` a pending effect; `()` if it has no such hook, unless that is "play".
+                Defer "defer" (card, effect) (card, effect, target) -> "Effect" => defer;
+                /// Adds to a current value of cards or a seat, or with `#{ set: n }` or `#{ base: n }` replaces it.
                 Buff "buff" (cards, name, amount) (cards, name, amount, duration) -> "()" => buff;
+                /// Gives them a tag.
+                Grant "grant" (cards, tag) (cards, tag, duration) -> "()" => grant;
+                /// Takes a tag from them.
+                Revoke "revoke" (cards, tag) (cards, tag, duration) -> "()" => revoke;
                 /// Stops their hooks, abilities, keywords and buffs.
                 Silence "silence" (cards) -> "()" => silence;
                 /// Hides them in an open zone from all, or from all but that seat.
@@ -105,10 +119,14 @@ macro_rules! script_functions {
                 Emit "emit" (event, fields) -> "Event" => emit;
                 /// Emits the event once the queued ones before it are done.
                 Queue "queue" (event, fields) -> "()" => queue;
-                /// In a `before_` hook, stops the event.
+                /// In a `before_` hook, stops the event. Or drops a pending effect.
                 Cancel "cancel" (event) -> "()" => cancel;
                 /// Says who takes the next turn.
                 SetNextSeat "set_next_seat" (seat) -> "()" => cx.set_next_seat;
+                /// Gives the seat a turn straight after this one.
+                ExtraTurn "extra_turn" (seat) -> "()" => cx.extra_turn;
+                /// Ends the game at once. The given seats win, or else the rules decide.
+                EndGame "end_game" () (winners) -> "()" => cx.end_game;
                 /// Shows the cards to that seat.
                 Reveal "reveal" (cards, seat) -> "()" => reveal;
                 /// Adds a line to the log that every seat sees.
@@ -123,6 +141,10 @@ macro_rules! script_functions {
                 ChooseGroup "choose_group" (seat, cards, size, predicate, prompt) -> "Array" => choose_group;
                 /// Asks for such a group; `()` if there is none or the seat declines.
                 ChooseGroupOrNone "choose_group_or_none" (seat, cards, size, predicate, prompt) -> "Array" => choose_group;
+                /// Asks these seats all at once, each for one of the options that the closure gives it.
+                ChooseEach "choose_each" (seats, options, prompt) -> "Array" => choose_each;
+                /// Asks for pairs: each item with none or one of the partners that the closure gives it. A partner is in at most n.
+                ChoosePairs "choose_pairs" (seat, items, partners, prompt) (seat, items, partners, n, prompt) -> "Array" => choose_pairs;
                 /// One of the options or `()`, or an integer with both ends included.
                 Random "random" (options) (low, high) -> "?" => cx.random;
             }

@@ -1,5 +1,7 @@
 //! The hooks that there are, and the functions of a game that answer to each.
 
+use crate::base::wording::nearest;
+use crate::content::keys::scenario::DURATIONS;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
@@ -56,6 +58,13 @@ pub struct Hooks {
     /// For each event, its `before_` and `after_` hooks.
     pub events: FxHashMap<StringId, [Listeners; 2]>,
     pub modifiers: FxHashMap<StringId, Listeners>,
+    /// The `base_` hooks, by the value.
+    pub bases: FxHashMap<StringId, Listeners>,
+    /// The `on_NAME` hooks that `defer` can name, less `on_play`.
+    pub effects: FxHashMap<StringId, Listeners>,
+    /// The engine's events and those that scripts emit; and whether any script works out an event's name.
+    pub event_names: BTreeSet<String>,
+    pub has_computed_events: bool,
     pub abilities: Vec<AbilityHooks>,
     /// Each scripted player's `answer`, by the player's name.
     pub players: BTreeMap<String, FunctionId>,
@@ -122,7 +131,13 @@ impl Hooks {
         for function in functions.iter_mut() {
             function.is_before_cards = chosen[function.file].unwrap_or(function.name.starts_with("before_"));
         }
-        for listeners in self.events.values_mut().flatten().chain(self.modifiers.values_mut()) {
+        for listeners in self
+            .events
+            .values_mut()
+            .flatten()
+            .chain(self.modifiers.values_mut())
+            .chain(self.bases.values_mut())
+        {
             listeners.rules.sort_by_key(|&hook| !functions[hook].is_before_cards);
             listeners.before_cards = listeners.rules.partition_point(|&hook| functions[hook].is_before_cards);
         }
@@ -133,6 +148,7 @@ impl Hooks {
         let fixed = RULES_HOOKS.iter().filter_map(|(name, _)| self.rules.get(*name).copied());
         let lists = [&self.on_play, &self.can_play, &self.label].into_iter();
         let lists = lists.chain(self.events.values().flatten()).chain(self.modifiers.values());
+        let lists = lists.chain(self.bases.values()).chain(self.effects.values());
         let lists =
             lists.chain(self.abilities.iter().flat_map(|ability| [&ability.effect, &ability.condition]));
         let listening =
@@ -170,6 +186,14 @@ pub fn hook_params(name: &str, is_rules: bool) -> Option<Vec<&'static str>> {
 }
 
 impl Hooks {
+    /// Why a buff cannot last until this, if it cannot.
+    pub fn duration_error(&self, word: &str) -> Option<Diagnostic> {
+        let known = || DURATIONS.into_iter().chain(self.event_names.iter().map(String::as_str));
+        let is_known =
+            known().any(|name| name == word) || self.has_computed_events && nearest(word, known()).is_none();
+        (!is_known).then(|| Diagnostic::error(format!("there is no duration `{word}`")).suggest(word, known())
+.note("a buff lasts for the `turn`, until the `next_turn`, while its `source` stays, `forever`, or until an event"))
+    }
     /// The rules function that `groups` and its like mean by this name.
     pub fn predicate(
         &self,

@@ -1,12 +1,14 @@
 //! Decides which function the engine calls for what, and which of two with one name is in force.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::function::Function;
 use super::hooks::{AbilityHooks, CARD_HOOKS, EVENTS, Hooks, RULES_HOOKS, hook_params};
 use super::parse::{Declared, Script, ScriptKind};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::ids::{FunctionId, IdVec};
+use crate::base::ids::{FunctionId, IdVec, TypeId};
+use crate::base::text::StringId;
+use crate::base::value::Value;
 use crate::base::wording::{nearest, plural};
 use crate::content::bundle::Bundle;
 use crate::content::definition::Definition;
@@ -26,6 +28,12 @@ struct Linker<'a> {
     /// Every name that some script calls or spells out.
     mentioned: BTreeSet<String>,
     has_computed_events: bool,
+    /// Every name that some script calls, or uses as a function pointer.
+    called: BTreeSet<String>,
+    /// Whether any script calls `defer`.
+    defers: bool,
+    /// The file and the place of each card type's hooks so far.
+    card_hooks: BTreeMap<(TypeId, String), (usize, Place)>,
 }
 
 pub fn link(
@@ -63,9 +71,17 @@ pub fn link(
             .card_field_names()
             .into_iter()
             .chain(definition.field_names(&definition.seat_values))
+            .chain(["tags".to_owned()])
             .collect(),
         mentioned: calls().map(|call| &call.name).chain(words).cloned().collect(),
         has_computed_events: emitted().any(|event| event.is_none()),
+        called: calls()
+            .map(|call| &call.name)
+            .chain(games().flat_map(|script| script.usage.free_variables.iter().map(|free| &free.name)))
+            .cloned()
+            .collect(),
+        card_hooks: BTreeMap::new(),
+        defers: calls().any(|call| call.name == "defer"),
     };
 
     for (file, script) in scripts.iter().enumerate() {
@@ -81,6 +97,7 @@ pub fn link(
         linker.require_rules(scripts, bundle);
     }
     let Linked { functions, hooks } = &mut linker.linked;
+    (hooks.event_names, hooks.has_computed_events) = (linker.events, linker.has_computed_events);
     for id in functions.keys() {
         let (file, name) = (functions[id].file, &functions[id].name);
         if matches!(scripts[file].kind, ScriptKind::Rules(_))
@@ -99,7 +116,8 @@ impl Linker<'_> {
         let (script, definition) = (&scripts[file], self.definition);
         let is_rules = matches!(script.kind, ScriptKind::Rules(_));
         let name = declared.name.as_str();
-        let params = hook_params(name, is_rules);
+        let (base, effect) = (self.base_of(name), self.effect_of(script, &declared));
+        let params = hook_params(if base.is_some() { "modify_" } else { name }, is_rules);
         let ability = self.ability_of(script, &declared);
         match &params {
             Some(_) if name == "on_play" && declared.params.len() == 2 => {}
@@ -114,14 +132,17 @@ impl Linker<'_> {
                 );
             }
             Some(_) => {}
-            None if ability.is_some() => {}
+            None if ability.is_some() || effect.is_some() => {}
             None => self.check_helper(&declared, is_rules),
         }
         let has_result = match name.split_once('_') {
             Some(("before" | "after", _)) => false,
             Some(("ability", _)) => ability.is_none(),
-            _ => !matches!(name, "setup" | "turn" | "on_play"),
+            _ => effect.is_none() && !matches!(name, "setup" | "turn" | "on_play"),
         };
+        if params.is_some() || ability.is_some() || effect.is_some() {
+            self.refuse_twin(script, &declared, file);
+        }
         let id = self.push(file, &declared, has_result);
         let hooks = &mut self.linked.hooks;
         match (name, name.split_once('_')) {
@@ -129,20 +150,12 @@ impl Linker<'_> {
                 hooks.abilities[index].condition.add(id, script, definition)
             }
             _ if let Some(index) = ability => hooks.abilities[index].effect.add(id, script, definition),
-            ("can_play", _) => hooks.can_play.add(id, script, definition),
-            ("on_play", _) if !is_rules => {
-                if let Some(other) =
-                    script.types.iter().find_map(|&card_type| hooks.on_play.of_type(card_type))
-                {
-                    let other = &self.linked.functions[other].place;
-                    let error = declared
-                        .place
-                        .error("this card's script has an `on_play` too")
-                        .hint("keep one of the two");
-                    self.diagnostics.push(error.note(format!("the other is at {other}")));
-                }
-                hooks.on_play.add(id, script, definition);
+            _ if let Some(value) = base => hooks.bases.entry(value).or_default().add(id, script, definition),
+            _ if let Some(effect) = effect => {
+                hooks.effects.entry(effect).or_default().add(id, script, definition)
             }
+            ("can_play", _) => hooks.can_play.add(id, script, definition),
+            ("on_play", _) if !is_rules => hooks.on_play.add(id, script, definition),
             ("label", _) if !is_rules => hooks.label.add(id, script, definition),
             (_, Some((phase @ ("before" | "after"), event))) => {
                 hooks.events.entry(definition.strings.intern(event)).or_default()
@@ -183,13 +196,57 @@ impl Linker<'_> {
         self.linked.functions.push_and_get_key(function)
     }
 
+    /// A card's hook may be written in its script, or in its own TOML or row, which is read later.
+    fn refuse_twin(&mut self, script: &Script, declared: &Declared, file: usize) {
+        for &card_type in &script.types {
+            let (earlier, first) = self
+                .card_hooks
+                .entry((card_type, declared.name.clone()))
+                .or_insert((file, declared.place.clone()));
+            if *earlier != file {
+                let error = declared
+                    .place
+                    .error(format!("this card's script has an `{}` too", declared.name))
+                    .hint("keep one of the two");
+                self.diagnostics.push(error.note(format!("the other is at {first}")));
+            }
+        }
+    }
+
+    /// The value whose `base_` hook this is. A function that some script calls is a helper, whatever its name.
+    fn base_of(&self, name: &str) -> Option<StringId> {
+        let value = name
+            .strip_prefix("base_")
+            .filter(|value| *value != "tags" && self.modifiable.contains(*value))?;
+        (!self.called.contains(name)).then(|| self.definition.strings.intern(value))
+    }
+
+    /// The name by which `defer` finds this `on_NAME`.
+    fn effect_of(&self, script: &Script, declared: &Declared) -> Option<StringId> {
+        let name = declared.name.strip_prefix("on_").filter(|name| *name != "play")?;
+        let is_in_content = || {
+            let params = self.definition.types.iter().flat_map(|card_type| &card_type.params);
+            let text = self.definition.strings.find(name).map(Value::Text);
+            params.into_iter().any(|param| Some(param.domain.nth(0)) == text)
+        };
+        let is_effect = self.defers
+            && script.kind == ScriptKind::Card
+            && (1..=2).contains(&declared.params.len())
+            && (self.mentioned.contains(name) || is_in_content());
+        is_effect.then(|| self.definition.strings.intern(name))
+    }
     /// The number of the ability whose effect or condition this is.
     fn ability_of(&mut self, script: &Script, declared: &Declared) -> Option<usize> {
         let (prefix, name) = declared.name.split_once('_').filter(|(_, name)| *name != "play")?;
         let effect = format!("ability_{name}");
+        // A sheet has an ability and its condition in two cells, each a script of its own.
+        let has_it = |&card_type: &TypeId| {
+            self.definition.types[card_type].hooks.iter().any(|(hook, _)| *hook == effect)
+        };
         let is_ability =
             matches!((&script.kind, prefix, declared.params.len()), (ScriptKind::Card, "ability" | "can", 1))
-                && script.declared().iter().any(|other| other.name == effect && other.params.len() == 1);
+                && (script.types.iter().any(has_it)
+                    || script.declared().iter().any(|other| other.name == effect && other.params.len() == 1));
         let abilities = &mut self.linked.hooks.abilities;
         is_ability.then(|| {
             abilities.iter().position(|known| known.name == name).unwrap_or_else(|| {
@@ -262,8 +319,14 @@ impl Linker<'_> {
         let listening =
             self.events.iter().flat_map(|event| [format!("before_{event}"), format!("after_{event}")]);
         let modifying = self.modifiable.iter().map(|value| format!("modify_{value}"));
-        let hooks: Vec<String> =
-            own.iter().map(|(hook, _)| (*hook).to_owned()).chain(listening).chain(modifying).collect();
+        let bases = self.modifiable.iter().filter(|_| !is_rules).map(|value| format!("base_{value}"));
+        let hooks: Vec<String> = own
+            .iter()
+            .map(|(hook, _)| (*hook).to_owned())
+            .chain(listening)
+            .chain(modifying)
+            .chain(bases)
+            .collect();
         let diagnostic = place.error(format!("`{name}` is not a hook, and nothing calls it"));
         let listened = name
             .strip_prefix("on_")
@@ -286,7 +349,12 @@ impl Linker<'_> {
             self.diagnostics
                 .push(diagnostic.hint(format!("did you mean `before_{event}` or `after_{event}`?")));
         } else if name.starts_with("on_") {
-            self.diagnostics.push(diagnostic.suggest(name, &hooks));
+            let diagnostic = diagnostic.suggest(name, &hooks);
+            self.diagnostics.push(if self.defers {
+                diagnostic.note("no script names it for `defer`, either")
+            } else {
+                diagnostic
+            });
         } else if !is_rules {
             self.diagnostics
                 .push(diagnostic.hint("a card's effect goes in `fn on_play(card)`").into_warning());

@@ -15,6 +15,7 @@ mod interpret;
 mod library;
 mod link;
 mod lint;
+mod mapped;
 mod meter;
 mod moves;
 mod names;

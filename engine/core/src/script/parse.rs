@@ -72,7 +72,7 @@ pub fn all(
     (scripts, rules_parsed == rules.len() && bundle.has_all_rules)
 }
 
-/// Each file of `cards/` with the types that use it, then each `on_play` that is written in a type itself.
+/// Each file of `cards/` with the types that use it, then each hook that is written in a type itself.
 fn card_scripts(
     bundle: &Bundle,
     definition: &Definition,
@@ -119,10 +119,9 @@ fn card_scripts(
         }
     }
     let files = parts.iter().map(|part| (part.file.source.clone(), users[part.name].clone()));
-    let inline = definition
-        .types
-        .iter_enumerated()
-        .filter_map(|(id, card_type)| Some((card_type.on_play.clone()?, vec![id])));
+    let inline = definition.types.iter_enumerated().flat_map(|(id, card_type)| {
+        card_type.hooks.iter().map(move |(_, source)| (source.clone(), vec![id]))
+    });
     files.chain(inline).collect()
 }
 

@@ -90,6 +90,19 @@ impl Program {
         self.links.scripts.iter().any(|script| script.usage.words.contains(word))
     }
 
+    /// Whether any script but a player's calls a function of this name.
+    pub fn calls(&self, name: &str) -> bool {
+        let games = self.links.scripts.iter().filter(|script| script.kind != parse::ScriptKind::Player);
+        games.flat_map(|script| &script.usage.calls).any(|call| call.name == name)
+    }
+    /// Whether any script has this property after a dot.
+    pub fn reads(&self, property: &str) -> bool {
+        self.links
+            .scripts
+            .iter()
+            .flat_map(|script| &script.usage.properties)
+            .any(|used| used.name == property)
+    }
     /// The card types whose script has this function.
     pub fn types_of(&self, function: &Function) -> &[TypeId] {
         &self.links.scripts[function.file].types

@@ -1,9 +1,11 @@
-//! A buff: a change to a current value, with a source and a duration.
+//! A buff: a change to a current value or to a card's tags, with a source and a duration.
 
-use super::hash::stable_bits;
-use crate::base::ids::CardId;
+use std::rc::Rc;
+
+use super::stable_bits;
+use crate::base::ids::{CardId, Seat};
 use crate::base::rng::mix;
-use crate::base::value::{StringId, Value};
+use crate::base::value::{StringId, Strings, Value};
 use crate::rules::Ruleset;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,11 +14,24 @@ pub enum Duration {
     /// While its source stays in its zone, and stays what it is.
     Source,
     Forever,
+    /// Until that seat's next turn starts.
+    NextTurn(Seat),
+    /// Until the next event of that name is over.
+    Event(StringId),
 }
 
-impl Duration {
-    /// In the order of their names, `keys::scenario::DURATIONS`.
-    pub const ALL: [Self; 3] = [Self::Turn, Self::Source, Self::Forever];
+/// What a buff does with its amount.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    /// An integer is added, and a boolean or a string takes the value's place.
+    Add,
+    /// It takes the place of the value as the earlier buffs left it.
+    Set,
+    /// It takes the place of the stored value, beneath every other buff.
+    Base,
+    /// The amount is a tag, which the card gains or loses.
+    Grant,
+    Revoke,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,23 +39,73 @@ pub struct Buff {
     /// A card or a seat.
     pub target: Value,
     pub name: StringId,
+    pub change: Change,
     pub amount: Value,
     pub source: Option<CardId>,
     pub duration: Duration,
+    /// How many buffs the game had given before it. `State::add_buff` sets it.
+    pub number: u32,
+}
+
+impl Duration {
+    /// `seat` is the one whose effect gives the buff.
+    pub fn named(name: &str, seat: Seat, strings: &Strings) -> Self {
+        match name {
+            "turn" => Self::Turn,
+            "source" => Self::Source,
+            "forever" => Self::Forever,
+            "next_turn" => Self::NextTurn(seat),
+            event => Self::Event(strings.intern(event)),
+        }
+    }
+
+    pub fn name(self, strings: &Strings) -> Rc<str> {
+        match self {
+            Self::Turn => "turn".into(),
+            Self::Source => "source".into(),
+            Self::Forever => "forever".into(),
+            Self::NextTurn(_) => "next_turn".into(),
+            Self::Event(event) => strings.get(event),
+        }
+    }
+}
+
+impl Change {
+    pub const ALL: [Self; 5] = [Self::Add, Self::Set, Self::Base, Self::Grant, Self::Revoke];
+
+    /// The key that holds its amount in a scenario.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Add => "amount",
+            Self::Set => "set",
+            Self::Base => "base",
+            Self::Grant => "grant",
+            Self::Revoke => "revoke",
+        }
+    }
 }
 
 impl Buff {
-    /// An integer adds to the value, and anything else takes its place.
+    /// For any buff but one of tags.
     pub fn applied_to(&self, value: Value) -> Value {
-        match (value, self.amount) {
-            (Value::Int(number), Value::Int(amount)) => Value::Int(number.saturating_add(amount)),
+        match (self.change, value, self.amount) {
+            (Change::Add, Value::Int(number), Value::Int(amount)) => {
+                Value::Int(number.saturating_add(amount))
+            }
             _ => self.amount,
         }
     }
 
     pub(super) fn hash(&self, rules: &Ruleset) -> u64 {
-        mix(stable_bits(rules, Value::Text(self.name)), stable_bits(rules, self.amount))
-            ^ self.duration as u64
+        let duration = match self.duration {
+            Duration::Turn => 0,
+            Duration::Source => 1,
+            Duration::Forever => 2,
+            Duration::NextTurn(seat) => 3 + seat.index() as u64,
+            Duration::Event(event) => stable_bits(rules, Value::Text(event)),
+        };
+        let change = (self.change as u64) << 32;
+        mix(stable_bits(rules, Value::Text(self.name)), stable_bits(rules, self.amount)) ^ duration ^ change
     }
 
     pub fn depends_on(&self, card: CardId) -> bool {

@@ -15,13 +15,18 @@ impl State {
 
     pub fn add_buff(&mut self, rules: &Ruleset, buff: Buff) {
         self.needs_pins |= rules.is_passing(buff.amount);
-        self.buffs.push(buff);
+        self.push_buff(buff);
         if let Value::Card(card) = buff.target {
             self.cards[card].hash.set(0);
             self.hide_change(rules, card);
         }
     }
 
+    #[inline]
+    pub(super) fn push_buff(&mut self, buff: Buff) {
+        self.buffs.push(Buff { number: self.progress.buffs_given, ..buff });
+        self.progress.buffs_given += 1;
+    }
     /// Gives those that ended. Whoever knew of a buff knew when it would end, so nobody loses track of a card.
     pub fn end_buffs(&mut self, has_ended: impl Fn(&Buff) -> bool) -> Vec<Buff> {
         let ended: Vec<Buff> = self.buffs.extract_if(.., |buff| has_ended(buff)).collect();

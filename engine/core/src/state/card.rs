@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use crate::base::ids::{SeatSet, TypeId, ZoneId};
+use crate::base::ids::{Seat, SeatSet, TypeId, ZoneId};
 use crate::base::value::Value;
 use crate::rules::memo::FaceId;
 
@@ -34,6 +34,7 @@ pub(super) struct Card {
     pub is_face_down: bool,
     pub is_silenced: bool,
     pub origin: Origin,
+    pub holders: Holders,
     /// On top of a pile, how many cards lie under it.
     pub under: u32,
     /// How often it was played or resolved.
@@ -43,6 +44,21 @@ pub(super) struct Card {
     pub hash: Cell<u64>,
 }
 
+/// The seats that have held a card.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Holders {
+    pub first: Option<u8>,
+    pub last: Option<u8>,
+}
+
+impl Holders {
+    /// The card has come to a zone with this owner.
+    #[inline(always)]
+    pub fn after(self, owner: Option<Seat>) -> Self {
+        let owner = owner.map(|seat| seat.index() as u8);
+        Self { first: self.first.or(owner), last: owner.or(self.last) }
+    }
+}
 /// What a card was before it was transformed.
 #[derive(Clone, Debug)]
 pub(super) struct Vanished {

@@ -5,7 +5,8 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
-use super::card::{Card, Origin};
+use super::buff::Buff;
+use super::card::{Card, Holders, Origin};
 use super::hash::stable_bits;
 use super::position::{Redraw, State};
 use crate::base::ids::{CardId, SeatSet, TypeId, ZoneId};
@@ -81,6 +82,7 @@ impl<'a> Revealed<'a> {
     pub fn in_words(self, rules: &Ruleset, value: Value) -> String {
         match value {
             Value::Seat(seat) => rules.seat_name(seat).to_owned(),
+            Value::Zone(zone) if zone != rules.limbo => rules.zone_in_words(zone),
             Value::Kept(list) => {
                 Vec::from_iter(self.list(list).iter().map(|&item| self.in_words(rules, item))).join(", ")
             }
@@ -219,6 +221,36 @@ impl State {
         self.add(rules, card_type, zone, origin, |slots, _| slots[..params.len()].copy_from_slice(&params))
     }
 
+    /// Adds a card that has the values, the buffs and the silence of `model`.
+    pub fn copy(
+        &mut self,
+        rules: &Ruleset,
+        model: CardId,
+        zone: ZoneId,
+        redraw: &mut (impl Redraw + ?Sized),
+    ) -> CardId {
+        let revealed = self.look(redraw);
+        let (card_type, values) =
+            (revealed.card_type(model), SmallVec::<[Value; 8]>::from(revealed.slots(model)));
+        let origin = if self.secrecy.has_secrets { Origin::Scripted } else { Origin::Fixed };
+        let card = self.add(rules, card_type, zone, origin, |slots, _| slots.copy_from_slice(&values));
+        self.cards[card].is_silenced = self.cards[model].is_silenced;
+        self.cards[card].hash.set(0);
+        self.set_controller(card, self.controller(card).or(self.controller(model)));
+        for at in 0..self.buffs.len() {
+            let buff = self.buffs[at];
+            if buff.target == Value::Card(model) {
+                let source = if buff.source == Some(model) { Some(card) } else { buff.source };
+                self.push_buff(Buff { target: Value::Card(card), source, ..buff });
+            }
+        }
+        card
+    }
+
+    /// The same as `reset`, for a card that has left a zone which resets. Every seat knows that rule, so none loses track of it.
+    pub fn renew(&mut self, rules: &Ruleset, card: CardId) {
+        self.clear_values(rules, card);
+    }
     /// Makes `card` a fresh one of another type, where it is. Params that are `Stored::NONE` are rolled.
     pub fn transform(&mut self, rules: &Ruleset, card: CardId, card_type: TypeId, params: &[Stored]) {
         let (params, origin) = self.complete(rules, card_type, params);
@@ -292,6 +324,7 @@ impl State {
             is_face_down: false,
             is_silenced: false,
             origin,
+            holders: Holders::default().after(rules.zones[zone].owner),
             under: 0,
             plays: 0,
             face: Cell::new(None),

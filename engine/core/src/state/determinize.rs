@@ -93,7 +93,23 @@ impl Determinizer {
             self.places.extend(cards_in_pool(state, pool).filter(|&card| is_hidden(state, card)));
             if !self.places.is_empty() {
                 self.redraw_pool(rules, state, seat, rng);
+                if rules.reads_holders {
+                    self.redraw_holders(rules, state, rng);
+                }
             }
+        }
+    }
+
+    /// Which of a seat's hidden cards was once another's is a secret too.
+    fn redraw_holders(&mut self, rules: &Ruleset, state: &mut State, rng: &mut Rng) {
+        let owner = |state: &State, card| rules.zones[state.zone_of(card)].owner;
+        for seat in rules.seat_ids().map(Some).chain([None]) {
+            let places =
+                Vec::from_iter(self.places.iter().copied().filter(|&card| owner(state, card) == seat));
+            let mut holders = Vec::from_iter(places.iter().map(|&card| state.cards[card].holders));
+            holders.sort_unstable();
+            rng.shuffle(&mut holders);
+            places.into_iter().zip(holders).for_each(|(card, holders)| state.cards[card].holders = holders);
         }
     }
 
@@ -272,6 +288,11 @@ pub fn scatter_references(state: &mut State, rng: &mut Rng, is_hidden: impl Fn(&
     for index in 0..state.values.len() {
         if let Some(stand_in) = scatter(state, state.values[index]) {
             state.values[index] = Value::Card(stand_in);
+        }
+    }
+    for index in 0..state.effects.len() {
+        if let Some(stand_in) = scatter(state, state.effects[index].target) {
+            state.effects[index].target = Value::Card(stand_in);
         }
     }
     for index in 0..state.lists.all.len() {

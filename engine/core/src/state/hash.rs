@@ -15,6 +15,8 @@ pub fn stable_bits(rules: &Ruleset, value: Value) -> u64 {
         Value::Kept(list) => 1 << 59 | list.hash(),
         Value::Ability(ability) => 1 << 58 | ability.index() as u64,
         Value::Seat(_) => 1 << 61 | value.bits(),
+        Value::Zone(_) => 1 << 57 | value.bits(),
+        Value::Effect(_) => 1 << 56,
         Value::True | Value::False => 1 << 60 | value.bits(),
         other => other.bits(),
     }

@@ -240,6 +240,18 @@ impl Revealed<'_> {
             Value::Card(card) if self.knows(seat, card) => {
                 mix(self.hash(rules, card), self.zone_of(card).index() as u64)
             }
+            Value::Effect(id) => {
+                let effect = self.effect(id);
+                // Effects may aim at each other.
+                let target = if let Value::Effect(_) = effect.target {
+                    0
+                } else {
+                    self.seen_hash(rules, seat, effect.target)
+                };
+                let source =
+                    mix(effect.card_type.index() as u64, stable_bits(rules, Value::Text(effect.name)));
+                mix(source ^ effect.controller.index() as u64, target)
+            }
             other => stable_bits(rules, other),
         }
     }
@@ -252,7 +264,7 @@ impl Revealed<'_> {
         });
         zones
             .chain(self.values.iter().map(|&value| stable_bits(rules, value)))
-            .fold(self.progress.next_seat.index() as u64, mix)
+            .fold(self.upcoming_seat().index() as u64, mix)
     }
 
     /// A string by its words and a list by its items, since each may tell a secret of its own.
@@ -292,6 +304,7 @@ impl Revealed<'_> {
             see(hashes.fold(0, |sum: u64, hash| sum.rotate_left(turn_by).wrapping_add(hash)));
         }
         self.values_known_to(rules, seat).for_each(|value| see(self.seen_hash(rules, seat, value)));
+        self.pending().for_each(|effect| see(self.seen_hash(rules, seat, Value::Effect(effect.id))));
         for buff in &self.buffs {
             let is_secret = || {
                 rules.definition.seat_values.iter().any(|field| field.name == buff.name && field.is_secret)

@@ -36,7 +36,8 @@ impl State {
     #[cold]
     fn compact_lists(&mut self) {
         let old = std::mem::take(&mut self.lists.all);
-        for value in self.values.iter_mut().chain(&mut self.slots) {
+        let targets = self.effects.iter_mut().map(|effect| &mut effect.target);
+        for value in self.values.iter_mut().chain(&mut self.slots).chain(targets) {
             if let Value::Kept(list) = value
                 && let Some(index) = list.index()
             {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::audiences::Audiences;
 use super::buff::Buff;
 use super::card::{Card, Vanished};
+use super::effects::Effect;
 use super::observer::Observer;
 use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
 use crate::base::limits;
@@ -32,6 +33,11 @@ pub struct Progress {
     pub next_seat: Seat,
     /// The seat that a scenario gives the first turn to, whatever `setup` says.
     pub opener: Option<Seat>,
+    /// Whether a script has called `end_game`, and the winners if it named any.
+    pub is_ended: bool,
+    pub winners: Option<SeatSet>,
+    pub buffs_given: u32,
+    pub(super) effects_deferred: u32,
     /// How many questions each seat has answered.
     answered: [u32; limits::SEATS],
     pub decisions: u64,
@@ -78,6 +84,10 @@ pub struct State {
     pub(super) values: Vec<Value>,
     pub(super) lists: Lists,
     pub(super) buffs: Vec<Buff>,
+    /// The pending effects, the oldest first. Those that are done stay until the step ends, for scripts that hold them.
+    pub(super) effects: Vec<Effect>,
+    /// The seats that take an extra turn, the next one last.
+    pub(super) extra_turns: Vec<Seat>,
     /// The hidden zones that a seat has picked from in this step, each with that seat.
     pub(super) handled: Vec<(ZoneId, SeatSet)>,
     pub(super) vanished: Vec<Vanished>,
@@ -126,6 +136,8 @@ impl State {
             values: definition.game_values.iter().chain(seat_values).map(|field| field.start).collect(),
             lists: Lists::default(),
             buffs: Vec::new(),
+            effects: Vec::new(),
+            extra_turns: Vec::new(),
             handled: Vec::new(),
             vanished: Vec::new(),
             recent_notes: [0; 3],
@@ -151,6 +163,8 @@ impl State {
         self.values.clone_from(&other.values);
         self.lists.clone_from(&other.lists);
         self.buffs.clone_from(&other.buffs);
+        self.effects.clone_from(&other.effects);
+        self.extra_turns.clone_from(&other.extra_turns);
         self.handled.clone_from(&other.handled);
         self.vanished.clone_from(&other.vanished);
         self.recent_notes = other.recent_notes;
@@ -281,6 +295,7 @@ impl State {
             .copied()
             .chain(tracked)
             .chain(buffs)
+            .chain(self.effects.iter().map(|effect| effect.target))
             .filter(|_| self.needs_pins);
         let pin =
             |value| if let Value::Text(text) = value { rules.definition.strings.pin(text) } else { None };
@@ -291,6 +306,9 @@ impl State {
     #[inline]
     pub fn end_step(&mut self, rules: &Ruleset) {
         self.handled.clear();
+        if !self.effects.is_empty() {
+            self.drop_finished_effects();
+        }
         if self.needs_pins {
             self.pin_strings(rules, []);
         }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::card::Card;
 use super::position::{Redraw, State};
-use crate::base::ids::{CardId, SeatSet, ZoneId};
+use crate::base::ids::{CardId, Seat, SeatSet, ZoneId};
 use crate::rules::Ruleset;
 
 impl State {
@@ -22,6 +22,26 @@ impl State {
         self.cards[card].zone
     }
 
+    /// The seat that it first belonged to.
+    pub fn home(&self, card: CardId) -> Option<Seat> {
+        self.cards[card].holders.first.map(|seat| Seat::new(seat.into()))
+    }
+
+    /// The seat that holds it, or that last held or played it.
+    #[inline(always)]
+    pub fn controller(&self, card: CardId) -> Option<Seat> {
+        self.cards[card].holders.last.map(|seat| Seat::new(seat.into()))
+    }
+
+    pub fn set_home(&mut self, card: CardId, seat: Option<Seat>) {
+        self.cards[card].holders.first = seat.map(|seat| seat.index() as u8);
+    }
+
+    /// For a card in a shared zone.
+    #[inline]
+    pub fn set_controller(&mut self, card: CardId, seat: Option<Seat>) {
+        self.cards[card].holders.last = seat.map(|seat| seat.index() as u8);
+    }
     /// It rises whenever a card arrives in a zone.
     #[inline(always)]
     pub fn clock(&self) -> u32 {
@@ -56,6 +76,7 @@ impl State {
             self.clock += 1;
             let moved = &mut self.cards[card];
             (moved.zone, moved.arrived) = (to, self.clock);
+            moved.holders = moved.holders.after(rules.zones[to].owner);
         }
         let cards = &mut self.zones[from];
         if let Some(index) = cards.iter().position(|&held| held == card) {
@@ -99,6 +120,10 @@ impl State {
         self.rng.shuffle(&mut self.zones[zone]);
         self.secrecy.has_shuffled = true;
         self.mix_up(rules, zone, rules.everyone);
+        if rules.zones[zone].owner.is_none() {
+            // Nobody can say any more who last held which.
+            self.zones[zone].iter().for_each(|&card| self.cards[card].holders.last = None);
+        }
         if let Some(before) = before {
             redraw.shuffled(self, zone, &before);
         }

@@ -4,13 +4,12 @@
 use cardwright_core::base::ids::{CardId, Seat, ZoneId};
 use cardwright_core::base::value::Value;
 use cardwright_core::content::definition::Field;
-use cardwright_core::content::keys::scenario::DURATIONS;
 use cardwright_core::play::opening::selector::{Candidate, cards_on_table};
 use cardwright_core::rules::Ruleset;
-use cardwright_core::state::{Buff, Duration, Revealed, State};
+use cardwright_core::state::{Buff, Change, Duration, Revealed, State};
 use toml::{Table, Value as Toml};
 
-use super::rerun::selector;
+use crate::answers::selector;
 
 struct Writer<'a> {
     rules: &'a Ruleset,
@@ -72,7 +71,15 @@ impl Writer<'_> {
         table.extend(
             card_type.values.iter().zip(values).filter_map(|(field, &value)| self.changed(field, value)),
         );
+        let (owner, is_read) = (self.rules.zones[state.zone_of(card)].owner, |key| {
+            self.rules.reads_holders && card_type.slot(strings.intern(key)).is_none()
+        });
+        let unless = |seat: Option<Seat>, usual, key| {
+            (seat != usual && is_read(key)).then(|| self.value(seat.map_or(Value::None, Value::Seat)))
+        };
         let marks = [
+            ("home", unless(state.home(card), state.controller(card), "home")),
+            ("controller", unless(state.controller(card), owner, "controller")),
             ("count", (state.pile_size(card) > 1).then(|| Toml::Integer(state.pile_size(card) as i64))),
             ("face_down", state.is_face_down(card).then_some(true.into())),
             ("silenced", state.is_silenced(card).then_some(true.into())),
@@ -102,10 +109,16 @@ impl Writer<'_> {
     fn buffs(&self, target: Value) -> Option<(String, Toml)> {
         let buff = |buff: &Buff| {
             let mut table = Table::new();
-            table.insert("name".to_owned(), self.value(Value::Text(buff.name)));
-            table.insert("amount".to_owned(), self.value(buff.amount));
+            if !matches!(buff.change, Change::Grant | Change::Revoke) {
+                table.insert("name".to_owned(), self.value(Value::Text(buff.name)));
+            }
+            table.insert(buff.change.key().to_owned(), self.value(buff.amount));
             if buff.duration != Duration::Forever {
-                table.insert("lasts".to_owned(), DURATIONS[buff.duration as usize].into());
+                table
+                    .insert("lasts".to_owned(), (*buff.duration.name(&self.rules.definition.strings)).into());
+            }
+            if let Duration::NextTurn(seat) = buff.duration {
+                table.insert("seat".to_owned(), self.rules.seat_name(seat).into());
             }
             if let Some(source) = buff.source.filter(|_| buff.duration != Duration::Forever) {
                 table.extend(self.selector(source).map(|source| ("source".to_owned(), source)));

@@ -3,11 +3,11 @@
 use cardwright_core::base::diagnostic::Diagnostic;
 use cardwright_core::observe::event::Event;
 use cardwright_core::play::opening;
-use cardwright_core::play::opening::selector::Candidate;
+use cardwright_core::play::question::Ask;
 use cardwright_core::play::session::{Session, Status};
-use toml::{Table, Value as Toml};
+use toml::Value as Toml;
 
-use crate::scenario::candidates;
+use crate::answers;
 
 pub struct Rerun {
     pub game: Session,
@@ -47,7 +47,7 @@ impl Rerun {
 
     pub fn answers_to(&mut self, last_turn: u32) -> Vec<Answer> {
         let mut answers = Vec::new();
-        self.run_to(last_turn, |game, picks| answers.push(written(game, picks)));
+        self.run_to(last_turn, |game, picks| answers.extend(game.ask().map(|ask| written(game, ask, picks))));
         answers
     }
 
@@ -65,37 +65,11 @@ impl Rerun {
     }
 }
 
-/// By labels, which stay right when a change of rule adds an option.
-fn written(game: &Session, picks: &[usize]) -> Answer {
-    let options = candidates(game);
-    let pick = |(count, &position): (usize, &usize)| {
-        let is_free = |at: &usize| !picks[..count].contains(at);
-        let first =
-            (0..options.len()).filter(is_free).find(|&at| options[at].label == options[position].label);
-        if first == Some(position) {
-            options[position].label.as_str().into()
-        } else {
-            selector(&options, position)
-        }
-    };
-    let mut parts: Vec<Toml> = picks.iter().enumerate().map(pick).collect();
+fn written(game: &Session, ask: &Ask, picks: &[usize]) -> Answer {
     let progress = game.now.progress();
     let when = match progress.turn {
         0 => "setup".to_owned(),
         turn => format!("turn {turn}, {}", game.rules.seat_name(progress.seat)),
     };
-    Answer { when, value: if parts.len() == 1 { parts.remove(0) } else { parts.into() } }
-}
-
-/// The table that picks one of several with the same label.
-pub fn selector(candidates: &[Candidate], position: usize) -> Toml {
-    let Candidate { label, zone } = &candidates[position];
-    let mut table = Table::from_iter([("label".to_owned(), label.as_str().into())]);
-    let is_elsewhere_too = candidates.iter().any(|other| other.label == *label && other.zone != *zone);
-    let zone = zone.as_ref().filter(|_| is_elsewhere_too);
-    table.extend(zone.map(|zone| ("zone".to_owned(), zone.as_str().into())));
-    let fits = |other: &&Candidate| other.label == *label && zone.is_none_or(|_| other.zone.as_ref() == zone);
-    let earlier = candidates[..position].iter().filter(fits).count();
-    table.extend((earlier > 0).then(|| ("nth".to_owned(), Toml::Integer(earlier as i64 + 1))));
-    table.into()
+    Answer { when, value: answers::written(&answers::candidates(game), ask, picks) }
 }

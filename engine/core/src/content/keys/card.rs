@@ -37,7 +37,7 @@ pub const KEYS: &[Key] = &[
     key("active_in", TEXTS, "The zones in which it hears events, in place of those marked `active`."),
     key("priority", Int, "Its hooks run before those of a higher one. By default, 0."),
     LOOK_TABLE,
-    key("on_play", Text, "The body of that hook, with `card` and `target` at hand, in place of a script."),
+    key("on_play", Text, "The body of that hook, with `card` and `target` at hand, in place of a script. Any other hook can be written so too."),
     key("script", Text, "The name of a script in `scripts/<game>/cards/`, which several types may share."),
     key("never_played", Flag, "Whether `check` takes it as meant that this type is never played."),
 ];

@@ -6,6 +6,7 @@ use super::shape::{Key, SCALAR, TEXTS, key};
 use crate::base::limits;
 
 pub const GOALS: &[&str] = &["win", "score"];
+pub const TRIGGER_ORDERS: &[&str] = &["entry", "seat", "chosen"];
 pub const VISIBILITIES: &[&str] = &["none", "owner", "all"];
 
 #[rustfmt::skip]
@@ -24,6 +25,7 @@ pub const KEYS: &[Key] = &[
     key("symbols", Map(&Table(SYMBOL)), "Shapes for cards' looks and rules texts."),
     key("teams", List(&TEXTS), "Lists of seats that win together."),
     key("lowest_wins", Flag, "Whether the lowest score wins."),
+    key("trigger_order", OneOf(TRIGGER_ORDERS), "Which of two cards hears an event first. By default, the one that entered first."),
     key("decks", TEXTS, "The deck list of each seat, or one for all."),
     key("columns", Map(&Either(&[Text, Flag])), "Another name for a sheet's column, or `false` to drop it."),
     key("defaults", Table(DEFAULTS), "For every card type that sets none."),
@@ -45,6 +47,7 @@ pub const ZONE: &[Key] = &[
     key("per_seat", Flag, "Whether each seat has its own."),
     key("visible", OneOf(VISIBILITIES), "Who sees its cards. By default, all."),
     key("active", Flag, "Whether cards here hear events and modify values."),
+    key("resets", Flag, "Whether a card that leaves it becomes a new card."),
     key("keep_places", Flag, "Whether a card that arrives takes the place of one that left."),
     key("stacked", Flag, "Whether it is drawn as its last card and a count."),
     key("logged", Flag, "Whether the text log lists it after every turn."),

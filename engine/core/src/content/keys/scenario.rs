@@ -1,11 +1,12 @@
 //! The keys of a scenario.
 
-use super::shape::Shape::{self, Any, Count, Either, Flag, Int, List, Map, OneOf, Open, Table, Text};
+use super::shape::Shape::{self, Any, Count, Either, Flag, Int, List, Map, Open, Table, Text};
 use super::shape::{Key, SCALAR, TEXTS, key};
 use crate::base::limits;
 use crate::base::rng::SEED_LIMIT;
 
-pub const DURATIONS: &[&str] = &["turn", "source", "forever"];
+/// The durations that are not the name of an event.
+pub const DURATIONS: [&str; 4] = ["turn", "source", "forever", "next_turn"];
 
 #[rustfmt::skip]
 pub const KEYS: &[Key] = &[
@@ -43,15 +44,19 @@ const COUNT: Key = key("count", Count(1, limits::CARDS), "In a zone of piles, th
 const FACE_DOWN: Key = key("face_down", Flag, "Whether it lies face down.");
 const SILENCED: Key = key("silenced", Flag, "Whether it is silenced.");
 const BUFFS: Key = key("buffs", List(&Table(BUFF)), "Its buffs, in the order that they were given.");
+const HOME: Key = key("home", Text, "The seat that it first belonged to. By default, its owner.");
+const CONTROLLER: Key = key("controller", Text, "In a shared zone, the seat that last held or played it.");
 const CURRENT: Key = key("current", Map(&Any), "Values after buffs and hooks.");
 
 pub const GIVEN_SEAT: [Key; 1] = [BUFFS];
-pub const GIVEN_CARD: [Key; 6] = [
+pub const GIVEN_CARD: [Key; 8] = [
     TYPE,
     COUNT,
     FACE_DOWN,
     SILENCED,
     BUFFS,
+    HOME,
+    CONTROLLER,
     key(
         "entered",
         Int,
@@ -62,15 +67,30 @@ pub const GIVEN_CARD: [Key; 6] = [
 pub const BUFF: &[Key] = &[
     key("name", Text, "The value that it changes."),
     key("amount", SCALAR, "An integer adds to the value, and a boolean or a text takes its place."),
-    key("lasts", OneOf(DURATIONS), "By default, forever."),
+    key("set", SCALAR, "In place of `amount`: what the value becomes."),
+    key("base", SCALAR, "In place of `amount`: what stands for the stored value."),
+    key("grant", Text, "In place of `name` and `amount`: a tag that the card gains."),
+    key("revoke", Text, "The same for a tag that it loses."),
+    key("lasts", Text, "`turn`, `next_turn`, `source` or an event. By default, `forever`."),
+    key("seat", Text, "With `next_turn`: whose. By default, the buffed seat or the card's controller."),
     key("source", Either(&[Text, Table(SELECTOR)]), "The given card that it comes from."),
 ];
 
-pub const EXPECTED: [Key; 3] = [
+pub const EXPECTED: [Key; 4] = [
+    key("pending", TEXTS, "The labels of the pending effects, the oldest first."),
     key("over", Flag, "Whether the game is over."),
     key("winners", TEXTS, "The seats that won."),
     key("offered", List(&SCALAR), "The labels of the question that is left open."),
 ];
 pub const EXPECTED_SEAT: [Key; 2] = [key("score", Int, "The seat's score."), CURRENT];
-pub const EXPECTED_CARD: [Key; 6] =
-    [TYPE, key("label", Text, "The card's label."), CURRENT, COUNT, FACE_DOWN, SILENCED];
+pub const EXPECTED_CARD: [Key; 9] = [
+    TYPE,
+    key("label", Text, "The card's label."),
+    key("tags", TEXTS, "Its current tags, in any order."),
+    CURRENT,
+    COUNT,
+    FACE_DOWN,
+    SILENCED,
+    HOME,
+    CONTROLLER,
+];

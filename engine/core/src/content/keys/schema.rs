@@ -9,6 +9,11 @@ pub fn schema(title: &str, keys: &'static [Key]) -> Json {
     if let (Some(root), Json::Object(table)) = (root.as_object_mut(), of(Shape::Table(keys))) {
         root.extend(table);
     }
+    // A card's TOML may hold any hook's body, under the hook's name.
+    if keys.iter().any(|key| key.name == "on_play") {
+        root["patternProperties"] =
+            json!({ "^(on|before|after|modify|base|can|ability)_": { "type": "string" } });
+    }
     root
 }
 

@@ -3,6 +3,7 @@
 use super::grid::{Cell, Row, column_letters};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::content::defaults::Defaults;
+use crate::content::inline_hook;
 use crate::content::node::{Data, Node, Reader};
 use crate::content::{keys, names};
 
@@ -45,6 +46,8 @@ pub struct Column {
     /// The same for a key whose cells are all empty, which then takes no part but to clear an earlier pack's.
     pub meaning: Option<String>,
     pub header: Cell,
+    /// Whether its cells are the bodies of the hook that it is named for.
+    pub is_hook: bool,
 }
 
 pub fn is_key(name: &str) -> bool {
@@ -163,7 +166,9 @@ impl Renames {
                     .warning(format!("column {} has no header, so it is ignored", column_letters(index)));
                 diagnostics.push(diagnostic.hint("give it a header, or delete it").note(place));
             }
-            columns.push(Column { name, meaning, header: cell.clone() });
+            let cells = body.iter().filter_map(|row| Some(row.cells.get(index)?.text.as_str()));
+            let is_hook = name.as_deref().is_some_and(|name| inline_hook::is_column(name, cells));
+            columns.push(Column { name, meaning, header: cell.clone(), is_hook });
         }
         diagnostics.extend(
             self.missed_quantity(&columns)

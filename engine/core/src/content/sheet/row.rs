@@ -71,6 +71,7 @@ pub fn card_source(
                 let words = cell.text.split([',', ';', '\n']).map(str::trim).filter(|word| !word.is_empty());
                 (name.to_owned(), Data::List(words.map(|word| node(Data::Text(word.to_owned()))).collect()))
             }
+            _ if column.is_hook => (name.to_owned(), Data::Text(cell.text.clone())),
             "on_play" | "script" => (name.to_owned(), Data::Text(cell.text.clone())),
             _ if name == "about" || name.starts_with("look.") => {
                 (name.to_owned(), template(&mut source.diagnostics))

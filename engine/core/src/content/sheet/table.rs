@@ -94,7 +94,9 @@ impl Sheet {
 
     /// The names of its params.
     pub fn params(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().filter_map(|column| column.name.as_deref()).filter(|name| !header::is_key(name))
+        let named =
+            self.columns.iter().filter(|column| !column.is_hook).filter_map(|column| column.name.as_deref());
+        named.filter(|name| !header::is_key(name))
     }
 
     pub fn has_header(&self, folded: &str) -> bool {

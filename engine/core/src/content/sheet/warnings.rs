@@ -108,7 +108,7 @@ impl Sheet {
             let name = column
                 .name
                 .as_deref()
-                .filter(|name| !header::is_key(name) && !renames.has(&column.header))?;
+                .filter(|name| !header::is_key(name) && !column.is_hook && !renames.has(&column.header))?;
             let cells = self.rows.iter().filter_map(|row| Some(row.cells.get(index)?.text.as_str()));
             let cells = Vec::from_iter(cells.filter(|cell| !cell.is_empty()));
             let mostly =

@@ -4,12 +4,11 @@ use smallvec::SmallVec;
 
 use super::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, FunctionId, TypeId, ZoneId};
-use crate::base::value::{Run, Stored, Value};
-use crate::content::keys::scenario::DURATIONS;
+use crate::base::ids::{CardId, FunctionId, Seat, TypeId, ZoneId};
+use crate::base::value::{Run, Stored, Value, name};
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
-use crate::state::Duration;
+use crate::state::{Change, Duration};
 
 impl Context<'_> {
     /// Copies a CARDS argument to the heap, so that hooks may change a zone while it is gone through.
@@ -127,17 +126,47 @@ impl Context<'_> {
         Ok(params)
     }
 
-    pub fn duration(&self, args: &Args, source: Option<CardId>) -> Outcome<Duration> {
-        let word = self.rules.definition.strings.get(args.text(3)?);
-        let error = match DURATIONS.iter().position(|name| **name == *word).map(|at| Duration::ALL[at]) {
-            Some(Duration::Source) if source.is_none() => {
-                Diagnostic::error("this buff has no source to last as long as")
+    /// The duration at `index`, which is "forever" if it is left out.
+    pub fn duration(&self, args: &Args, index: usize) -> Outcome<Duration> {
+        if args.len <= index {
+            return Ok(Duration::Forever);
+        }
+        let strings = &self.rules.definition.strings;
+        let word = strings.get(args.text(index)?);
+        if let Some(error) = self.rules.program.hooks.duration_error(&word) {
+            return Err(error.into());
+        }
+        match Duration::named(&word, self.acting_seat(), strings) {
+            Duration::Source if self.running_card().is_none() => {
+                Err(Diagnostic::error("this buff has no source to last as long as")
                     .hint("its source is the card whose hook is running, and this hook is the rules'")
+                    .into())
             }
-            Some(duration) => return Ok(duration),
-            None => Diagnostic::error(format!("there is no duration `{word}`")).suggest(&word, DURATIONS),
+            duration => Ok(duration),
+        }
+    }
+
+    /// A buff's amount: a plain one, `#{ set: n }` or `#{ base: n }`.
+    pub fn change(&self, args: &Args, index: usize) -> Outcome<(Change, Value)> {
+        let Value::Map(entries) = args.values[index] else { return Ok((Change::Add, args.values[index])) };
+        match *self.heap.items(entries) {
+            [Value::Text(name::SET), amount] => Ok((Change::Set, amount)),
+            [Value::Text(name::BASE), amount] => Ok((Change::Base, amount)),
+            _ => Err(args.unfit(index, "`#{ set: n }` or `#{ base: n }`", "another map")),
+        }
+    }
+
+    /// The seats in an argument that is a seat or an array of them, in its order.
+    pub fn seats(&self, args: &Args, index: usize) -> Outcome<Vec<Seat>> {
+        let items = self.items_of(args.values[index]).unwrap_or_else(|| vec![args.values[index]]);
+        let seat = |item: Value| {
+            if let Value::Seat(seat) = item {
+                Ok(seat)
+            } else {
+                Err(args.unfit(index, "seats", item.kind_name()))
+            }
         };
-        Err(error.into())
+        items.into_iter().map(seat).collect()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Describes cards and values for a log or a view, where that takes no hook.
 
 use super::Context;
-use crate::base::ids::{CardId, Seat, SeatSet, ZoneId};
+use crate::base::ids::{CardId, EffectId, Seat, SeatSet, ZoneId};
 use crate::base::value::{Ability, StringId, Value};
+use crate::base::wording::series;
 use crate::content::definition::Visibility;
+use crate::observe::narration::effect_label;
 use crate::observe::view::{Card, Fields, Item, plain_item};
 
 impl Context<'_> {
@@ -39,7 +41,18 @@ impl Context<'_> {
 
         let (count, face_down, silenced) = self.marks(card);
         let (id, card_type) = (card.index(), card_type.id.clone());
-        Card { id, card_type, label, params, values, count, face_down, silenced, stored: Fields::default() }
+        Card {
+            id,
+            card_type,
+            label,
+            params,
+            values,
+            count,
+            face_down,
+            silenced,
+            tags: None,
+            stored: Fields::default(),
+        }
     }
 
     /// Its pile's size, whether it is face down, and whether it is silenced.
@@ -91,6 +104,24 @@ impl Context<'_> {
         Some(Item::Text(format!("face-down card {} of {}", place + 1, self.rules.zone_in_words(zone))))
     }
 
+    /// Such as "Bolt on Ox". A card that the reader does not know is not named.
+    pub fn effect_label(&self, id: EffectId, is_known: &dyn Fn(CardId) -> bool) -> String {
+        let (effect, strings) = (self.state.effect(id), &self.rules.definition.strings);
+        let card = |card| if is_known(card) { self.plain_label(card) } else { "a hidden card".to_owned() };
+        let word = |item| match item {
+            Value::Card(held) => card(held),
+            Value::Ability(ability) => self.ability_label(ability, &card(ability.card())),
+            Value::Effect(other) => {
+                let other = self.state.effect(other);
+                effect_label(&card(other.card), &strings.get(other.name), None)
+            }
+            other => plain_item(self.rules, other).to_string(),
+        };
+        let items = self.items_of(effect.target).unwrap_or_else(|| vec![effect.target]);
+        let target = (effect.target != Value::None && !items.is_empty())
+            .then(|| series(&Vec::from_iter(items.into_iter().map(word)), "and"));
+        effect_label(&card(effect.card), &strings.get(effect.name), target)
+    }
     pub fn ability_label(&self, ability: Ability, card_label: &str) -> String {
         format!(
             "{card_label}: {}",

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, SeatSet, ZoneId};
+use crate::base::ids::{CardId, Seat, SeatSet, ZoneId};
 use crate::base::kind::Kind;
 use crate::base::value::{StringId, Value, name};
 use crate::content::definition::{CardType, Field, Slot};
@@ -33,7 +33,18 @@ impl<'a> Context<'a> {
                     name::OWNER => rules.zones[zone].owner.map_or(Value::None, Value::Seat),
                     name::ZONE if zone == rules.limbo => Value::None,
                     name::ZONE => Value::Zone(zone),
-                    name::TAGS => self.tags(card),
+                    name::TAGS
+                        if !rules.modifies_tags
+                            && state
+                                .buffs()
+                                .iter()
+                                .all(|buff| (buff.name, buff.target) != (name::TAGS, target)) =>
+                    {
+                        let printed = self.printed_tags(card);
+                        unless_list(self.last_known(target, name::TAGS).unwrap_or(printed))?
+                    }
+                    name::HOME => state.home(card).map_or(Value::None, Value::Seat),
+                    name::CONTROLLER => self.controller(card).map_or(Value::None, Value::Seat),
                     _ if rules.definition.columns.contains(&property) => Value::None,
                     _ => return None,
                 }
@@ -76,12 +87,20 @@ impl<'a> Context<'a> {
         Some(self.state.shared_value(index))
     }
 
+    /// Its type's tags, less the keywords if it is silenced.
     #[inline(always)]
-    pub fn tags(&mut self, card: CardId) -> Value {
+    pub fn printed_tags(&mut self, card: CardId) -> Value {
         let (constants, state) = (&self.rules.constants, self.look());
         let by_type = if state.is_silenced(card) { &constants.silenced_tags } else { &constants.tags };
-        let tags = by_type[state.card_type(card)];
-        self.last_known(Value::Card(card), name::TAGS).unwrap_or(tags)
+        by_type[state.card_type(card)]
+    }
+
+    /// While one of its pending effects happens, that is the effect's controller.
+    pub fn controller(&self, card: CardId) -> Option<Seat> {
+        match self.last_known(Value::Card(card), name::CONTROLLER) {
+            Some(Value::Seat(seat)) => Some(seat),
+            _ => self.state.controller(card),
+        }
     }
 
     pub fn params_map(&mut self, card: CardId) -> Value {
@@ -149,7 +168,7 @@ impl<'a> Context<'a> {
                     .hint("the value before the dot is `()`, as from an empty zone or as a destroyed card's owner; check it with `!= ()`");
                 match self.running_card().map(|card| self.state.zone_of(card)) {
                     Some(zone) if zone != self.rules.limbo && self.rules.zones[zone].owner.is_none() => error.note(
-                        "this card is in a shared zone, so it has no owner; the seat on turn is `game().seat`",
+                        "this card is in a shared zone, so it has no owner; the seat that played it is `card.controller`",
                     ),
                     _ => error,
                 }

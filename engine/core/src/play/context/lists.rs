@@ -32,7 +32,7 @@ impl Context<'_> {
         }
         if let Some(other) = self.heap.items(run).iter().find(|item| !item.is_plain_option()) {
             return fail(format!(
-                "a list holds cards, seats, integers, booleans or texts, not {}",
+                "a list holds cards, seats, zones, integers, booleans or texts, not {}",
                 other.kind_name()
             ));
         }

@@ -23,7 +23,7 @@ use super::coverage::{Coverage, TypeFact};
 use super::heap::Heap;
 use super::question::SharedDriver;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::ids::{CardId, Seat};
+use crate::base::ids::{CardId, Seat, ZoneId};
 use crate::base::limits;
 use crate::base::value::Value;
 use crate::base::wording::grouped;
@@ -116,10 +116,25 @@ impl Context<'_> {
         self.calls.frames.last()?.card.map(|(card, _)| card)
     }
 
-    /// Who plays or uses a card: its owner, or else the seat on turn.
+    /// The card's controller, or else the seat on turn.
     #[inline(always)]
     pub fn actor(&self, card: CardId) -> Seat {
-        self.rules.zones[self.state.zone_of(card)].owner.unwrap_or(self.state.progress().seat)
+        self.controller(card).unwrap_or(self.state.progress().seat)
+    }
+
+    /// Who is credited with playing the card to `zone`. That is its controller, unless the seat on turn takes it from a
+    /// shared zone, such as a market that another seat sold it to.
+    #[inline(always)]
+    pub fn player_of(&self, card: CardId, zone: ZoneId) -> Seat {
+        let (zones, on_turn) = (&self.rules.zones, self.state.progress().seat);
+        let is_taken = || zones[zone].owner == Some(on_turn);
+        zones[self.state.zone_of(card)]
+            .owner
+            .unwrap_or_else(|| if is_taken() { on_turn } else { self.actor(card) })
+    }
+    /// The seat whose effect is running: the running card's controller, or else the seat on turn.
+    pub fn acting_seat(&self) -> Seat {
+        self.running_card().map_or(self.state.progress().seat, |card| self.actor(card))
     }
 }
 #[cold]

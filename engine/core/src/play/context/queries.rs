@@ -2,9 +2,11 @@
 
 use super::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{Run, Value};
+use crate::base::ids::SeatSet;
+use crate::base::value::{Bounds, Run, Value};
+use crate::content::definition::Domain;
 use crate::script::arguments::Args;
-use crate::script::operation::{Op, Outcome, fail};
+use crate::script::operation::{Halt, Op, Outcome, fail};
 
 impl Context<'_> {
     #[inline(always)]
@@ -104,6 +106,47 @@ impl Context<'_> {
         Ok(())
     }
 
+    pub fn extra_turn(&mut self, args: &Args) -> Outcome<()> {
+        self.state.add_extra_turn(args.seat(0)?);
+        Ok(())
+    }
+
+    /// Unwinds the scripts as a question does. `run_step` then sees that the game was ended.
+    pub fn end_game(&mut self, args: &Args) -> Outcome<()> {
+        let winners = (args.len == 1).then(|| self.seats(args, 0)).transpose()?;
+        let progress = self.state.progress_mut();
+        progress.is_ended = true;
+        progress.winners = winners.map(SeatSet::from_iter).or(progress.winners);
+        self.calls.is_ending = true;
+        Err(Halt::Wait)
+    }
+
+    #[inline(never)]
+    pub fn params_of(&mut self, args: &Args) -> Outcome {
+        let mut entries = Vec::new();
+        for param in &self.rules.definition.types[self.card_type(args, 0)?].params {
+            let value = match &param.domain {
+                domain if domain.size() == 1 => domain.nth(0),
+                Domain::List(values) => self.heap.list(values.iter().copied()),
+                Domain::Range(low, high) => Value::InclusiveRange(
+                    Bounds::new(*low, *high)
+                        .ok_or_else(|| param.place.error("this range is too wide for a script"))?,
+                ),
+            };
+            entries.extend([Value::Text(param.name), value]);
+        }
+        Ok(Value::Map(self.heap.push_all(entries)))
+    }
+
+    pub fn tags_of(&mut self, args: &Args) -> Outcome {
+        Ok(self.rules.constants.tags[self.card_type(args, 0)?])
+    }
+
+    #[inline(never)]
+    pub fn pending(&mut self, _: &Args) -> Outcome {
+        self.spend(self.state.effect_count() / 8)?;
+        Ok(self.heap.list(self.state.pending().map(|effect| Value::Effect(effect.id))))
+    }
     /// The result of an operation that neither reads nor changes the state, and so may be asked for again.
     #[inline(always)]
     pub fn at_once(&self, op: Op, args: &Args) -> Outcome<Option<Value>> {

@@ -21,7 +21,7 @@ use crate::play::context::Hooks;
 use crate::script::operation::Outcome;
 
 /// A hook's place in the order of all hooks. Two hooks of one card have the same place, so neither sees the other.
-type Rank = (u8, i64, u32);
+type Rank = (bool, u8, i64, u32);
 
 /// The values that one read of a current value has led to. It is empty between such reads.
 #[derive(Default)]
@@ -112,7 +112,7 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
             return Ok(value);
         }
         let value =
-            if cx.state.buffs().is_empty() { stored } else { cx.buffed(target, modifiers.name, stored) };
+            if cx.state.buffs().is_empty() { stored } else { cx.before_hooks(modifiers, target, stored) };
         if modifiers.hooks.is_empty() { Ok(value) } else { self.evaluate(modifiers, target, value) }
     }
 
@@ -136,7 +136,7 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
         }
     }
 
-    /// Takes `value`, which has its buffs, through the hooks.
+    /// Takes the value from `before_hooks` through the hooks.
     #[inline(never)]
     fn evaluate(&mut self, modifiers: &Modifiers, target: Value, start: Value) -> Outcome {
         if self.0.graph().reader.is_some() {
@@ -144,10 +144,13 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
         }
         self.0.graph().first = Some((target, modifiers.name));
         let mut result = Ok(start);
-        for &hook in &modifiers.hooks {
+        for (count, &hook) in (1..).zip(&modifiers.hooks) {
             let Ok(value) = result else { break };
             self.0.graph().reader = Some((0, hook));
             result = self.modify(hook, target, value);
+            if count == modifiers.bases {
+                result = result.map(|base| self.0.cx().buffed(target, modifiers.name, base));
+            }
         }
         self.0.graph().reader = None;
         if self.0.graph().nodes.is_empty() { result } else { self.finish_first(modifiers, start, result) }
@@ -157,7 +160,7 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
     fn finish_first(&mut self, modifiers: &Modifiers, start: Value, result: Outcome) -> Outcome {
         let is_alone = self.0.graph().nodes.len() == 1;
         let result = result
-            .and_then(|value| if is_alone { Ok(value) } else { self.0.cx().for_state(start, value) })
+            .and_then(|value| if is_alone { Ok(value) } else { self.0.cx().lasting(start, value) })
             .and_then(|value| self.close((0, 0), modifiers, start, value));
         self.0.graph().clear();
         result
@@ -261,25 +264,27 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
             steps.clear();
         }
         let mut value = start;
-        for &hook in &modifiers.hooks {
+        for (count, &hook) in (1..).zip(&modifiers.hooks) {
             let is_left_out =
                 |before| self.0.graph().cyclic.contains(&(node, hook)) && self.rank(hook) >= before;
-            if before.is_some_and(is_left_out) {
-                continue;
+            if !before.is_some_and(is_left_out) {
+                self.0.graph().reader = Some((node, hook));
+                let result = self.modify(hook, target, value);
+                self.0.graph().reader = outer;
+                value = result?;
+                if outer.is_none()
+                    && let Some(steps) = &mut self.0.graph().steps
+                {
+                    steps.push((hook, value));
+                }
             }
-            self.0.graph().reader = Some((node, hook));
-            let result = self.modify(hook, target, value);
-            self.0.graph().reader = outer;
-            value = result?;
-            if outer.is_none()
-                && let Some(steps) = &mut self.0.graph().steps
-            {
-                steps.push((hook, value));
+            if count == modifiers.bases {
+                value = self.0.cx().buffed(target, modifiers.name, value);
             }
         }
         // An array lasts only as long as the hook that asked for it, and the result may be read again after that.
         if self.0.graph().nodes.len() > 1 || before.is_some() {
-            self.0.cx().for_state(start, value)
+            self.0.cx().lasting(start, value)
         } else {
             Ok(value)
         }
@@ -287,14 +292,13 @@ impl<'a, H: EvaluatorHost<'a>> Evaluator<'_, H> {
 
     fn rank(&mut self, hook: Frame) -> Rank {
         let cx = self.0.cx();
+        let function = &cx.rules.program.functions[hook.function];
+        let is_above_buffs = !function.name.starts_with("base_");
         match hook.card {
             Some((card, card_type)) => {
-                (1, cx.rules.definition.types[card_type].priority, cx.state.arrival(card))
+                (is_above_buffs, 1, cx.rules.definition.types[card_type].priority, cx.state.arrival(card))
             }
-            None => {
-                let function = &cx.rules.program.functions[hook.function];
-                (if function.is_before_cards { 0 } else { 2 }, 0, function.file as u32)
-            }
+            None => (is_above_buffs, if function.is_before_cards { 0 } else { 2 }, 0, function.file as u32),
         }
     }
 }

@@ -1,4 +1,6 @@
-//! A current value is the stored one, after its buffs and then its `modify_` hooks.
+//! A current value is the stored one, after its `base` buffs, its `base_` hooks, its other buffs and its `modify_` hooks.
+//!
+//! A card's tags are a current value too. They start as its type's, and their buffs are grants and revocations.
 
 mod evaluator;
 mod modifiers;

@@ -2,22 +2,25 @@
 
 use smallvec::SmallVec;
 
-use crate::base::value::{StringId, Value};
+use crate::base::value::{StringId, Value, name};
 use crate::play::call_stack::Frame;
 use crate::play::context::Context;
 use crate::script::Listeners;
 use crate::script::operation::Outcome;
+use crate::state::Change;
 
-/// A value's name, with the `modify_` hooks that it goes through now, in order.
+/// A value's name, with the `base_` and `modify_` hooks that it goes through now, in order.
 pub struct Modifiers {
     pub name: StringId,
     pub hooks: SmallVec<[Frame; 4]>,
+    /// How many of those are `base_` hooks, which come before the buffs.
+    pub bases: usize,
 }
 
 impl Modifiers {
     #[inline(always)]
     pub fn none(name: StringId) -> Self {
-        Self { name, hooks: SmallVec::new() }
+        Self { name, hooks: SmallVec::new(), bases: 0 }
     }
 }
 
@@ -34,12 +37,23 @@ impl Context<'_> {
     pub fn add_modifiers(&mut self, modifiers: &mut Modifiers) -> Outcome<()> {
         // Whether any card modifies the value is itself something that a script learns of the cards.
         self.look();
+        if !self.rules.program.hooks.bases.is_empty() {
+            self.add_base_hooks(modifiers)?;
+        }
         match self.rules.program.hooks.modifiers.get(&modifiers.name) {
             Some(listeners) => self.find_modifiers(listeners, modifiers),
             None => Ok(()),
         }
     }
 
+    #[inline(never)]
+    fn add_base_hooks(&mut self, modifiers: &mut Modifiers) -> Outcome<()> {
+        if let Some(listeners) = self.rules.program.hooks.bases.get(&modifiers.name) {
+            self.find_modifiers(listeners, modifiers)?;
+        }
+        modifiers.bases = modifiers.hooks.len();
+        Ok(())
+    }
     fn find_modifiers(&mut self, listeners: &Listeners, modifiers: &mut Modifiers) -> Outcome<()> {
         let (first, last) = listeners.around_cards();
         first.iter().for_each(|&function| modifiers.hooks.push(Frame::of_rules(function)));
@@ -62,9 +76,45 @@ impl Context<'_> {
         modifiers.hooks.is_empty() && self.state.buffs().is_empty() && self.calls.departed.is_empty()
     }
 
-    pub fn buffed(&mut self, target: Value, name: StringId, stored: Value) -> Value {
+    /// What the first of the value's hooks is given: the stored value after the buffs that come before that hook.
+    pub fn before_hooks(&mut self, modifiers: &Modifiers, target: Value, stored: Value) -> Value {
         self.budget.charge(self.state.buffs().len() / 8);
-        let own = self.state.buffs().iter().filter(|buff| buff.name == name && buff.target == target);
-        own.fold(stored, |value, buff| buff.applied_to(value))
+        let (mut base, mut is_buffed) = (stored, false);
+        for buff in
+            self.state.buffs().iter().filter(|buff| buff.name == modifiers.name && buff.target == target)
+        {
+            if buff.change == Change::Base { base = buff.amount } else { is_buffed = true }
+        }
+        if is_buffed && modifiers.bases == 0 { self.buffed(target, modifiers.name, base) } else { base }
+    }
+
+    /// The base after the buffs that lie on top of it, in the order that they were given.
+    pub fn buffed(&mut self, target: Value, name: StringId, base: Value) -> Value {
+        let own = self
+            .state
+            .buffs()
+            .iter()
+            .filter(|buff| buff.name == name && buff.target == target && buff.change != Change::Base);
+        let (Value::List(tags), name::TAGS) = (base, name) else {
+            return own.fold(base, |value, buff| buff.applied_to(value));
+        };
+        let mut tags = SmallVec::<[Value; 8]>::from(self.heap.items(tags));
+        for buff in own {
+            match (buff.change, tags.contains(&buff.amount)) {
+                (Change::Grant, false) => tags.push(buff.amount),
+                (Change::Revoke, true) => tags.retain(|tag| *tag != buff.amount),
+                _ => {}
+            }
+        }
+        self.heap.list(tags)
+    }
+
+    /// A hook's result in a form that lasts beyond the running hook. `start` is the value before the hooks.
+    #[inline]
+    pub fn lasting(&mut self, start: Value, value: Value) -> Outcome {
+        match (start, value) {
+            (Value::List(_), Value::List(tags)) => self.keep_list(tags),
+            _ => self.for_state(start, value),
+        }
     }
 }

@@ -3,17 +3,21 @@
 use smallvec::SmallVec;
 
 use super::table::Events;
-use crate::base::ids::{CardId, EventId, FunctionId};
+use crate::base::ids::{CardId, EventId, FunctionId, Seat};
 use crate::base::value::{Value, name};
+use crate::content::definition::TriggerOrder;
 use crate::play::call_stack::Frame;
-use crate::play::context::Hooks;
 use crate::play::context::listeners::Audience;
+use crate::play::context::{Context, Hooks};
 use crate::script::Listeners;
 use crate::script::operation::Outcome;
 
 /// What dispatching needs beside running hooks.
 pub trait EventHost<'a>: Hooks<'a> {
     fn events(&mut self) -> &mut Events;
+
+    /// Which of one seat's hooks runs next. `None` if they may all run as they stand.
+    fn first_trigger(&mut self, event: EventId, seat: Seat, hooks: &[Frame]) -> Outcome<Option<usize>>;
 }
 
 pub struct Dispatcher<'h, H>(pub &'h mut H);
@@ -40,23 +44,6 @@ impl<'a, H: EventHost<'a>> Dispatcher<'_, H> {
         self.run_phase(event, 1, leavers)
     }
 
-    /// Runs both phases of an event that has no action of its own.
-    pub fn run(&mut self, event: EventId) -> Outcome<()> {
-        if self.run_before(event)? { self.run_after(event, &[]) } else { Ok(()) }
-    }
-
-    /// The first call runs every event that is queued meanwhile, one after another, so a long chain does not nest.
-    pub fn queue(&mut self, event: EventId) -> Outcome<()> {
-        self.0.events().queued.push_back(event);
-        if self.0.events().queued.len() == 1 {
-            while let Some(&next) = self.0.events().queued.front() {
-                self.run(next)?;
-                self.0.events().queued.pop_front();
-            }
-        }
-        Ok(())
-    }
-
     fn run_phase(&mut self, event: EventId, phase: usize, leavers: &[Leaver]) -> Outcome<()> {
         let (rules, name) = (self.0.cx().rules, self.0.events().name(event));
         let Some(listeners) = rules.program.hooks.events.get(&name).map(|phases| &phases[phase]) else {
@@ -76,6 +63,10 @@ impl<'a, H: EventHost<'a>> Dispatcher<'_, H> {
         if audience.is_empty() && listeners.rules.is_empty() {
             return Ok(());
         }
+        let order = rules.definition.trigger_order;
+        if order != TriggerOrder::Entry && audience.len() > 1 {
+            audience.sort_by_cached_key(|&card| rank(cx, card));
+        }
         let (first, last) = listeners.around_cards();
         let mut waiting = SmallVec::<[Listener; 8]>::new();
         first.iter().for_each(|&function| waiting.push(Listener::Rules(function)));
@@ -83,18 +74,25 @@ impl<'a, H: EventHost<'a>> Dispatcher<'_, H> {
         last.iter().for_each(|&function| waiting.push(Listener::Rules(function)));
         // The listeners before `next` have done nothing so far. They are asked again if the event changes.
         let mut next = 0;
-        while let Some(&listener) = waiting.get(next).filter(|_| !self.0.events().all[event].is_cancelled) {
+        let hook_of = |cx: &mut Context, listener| match listener {
+            Listener::Rules(function) => Some(Frame::of_rules(function)),
+            Listener::Card(card) => {
+                let state = cx.look();
+                let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
+                    || mover.iter().chain(leavers).any(|&leaver| leaver == (card, state.arrival(card)));
+                cx.hook_of(listeners, card).filter(|_| still_hears)
+            }
+        };
+        // So many of the next listeners need no ordering.
+        let mut in_order = 0;
+        while next < waiting.len() && !self.0.events().all[event].is_cancelled {
+            if order == TriggerOrder::Chosen {
+                in_order =
+                    if in_order == 0 { self.order(event, &mut waiting[next..], &hook_of)? } else { in_order }
+                        - 1;
+            }
             let (event_changes, cx) = (self.0.events().all[event].changes, self.0.cx());
-            let game_changes = cx.calls.changes;
-            let hook = match listener {
-                Listener::Rules(function) => Some(Frame::of_rules(function)),
-                Listener::Card(card) => {
-                    let state = cx.look();
-                    let still_hears = rules.is_active(state.card_type(card), state.zone_of(card))
-                        || mover.iter().chain(leavers).any(|&leaver| leaver == (card, state.arrival(card)));
-                    cx.hook_of(listeners, card).filter(|_| still_hears)
-                }
-            };
+            let (game_changes, hook) = (cx.calls.changes, hook_of(cx, waiting[next]));
             if let Some(hook) = hook {
                 self.0.call(hook, &[Value::Event(event)])?;
             }
@@ -109,6 +107,30 @@ impl<'a, H: EventHost<'a>> Dispatcher<'_, H> {
         Ok(())
     }
 
+    /// Brings to the front the listener that its seat wants first. Gives how many are then in their final order.
+    #[cold]
+    fn order(
+        &mut self,
+        event: EventId,
+        waiting: &mut [Listener],
+        hook_of: &dyn Fn(&mut Context, Listener) -> Option<Frame>,
+    ) -> Outcome<usize> {
+        let cx = self.0.cx();
+        let Listener::Card(first) = waiting[0] else { return Ok(1) };
+        let (Some(seat), own) = (cx.state.controller(first), rank(cx, first)) else { return Ok(1) };
+        let peers = waiting
+            .iter()
+            .take_while(|listener| matches!(listener, Listener::Card(card) if rank(cx, *card) == own))
+            .count();
+        let (places, hooks): (Vec<usize>, Vec<Frame>) =
+            (0..peers).filter_map(|at| Some((at, hook_of(cx, waiting[at])?))).unzip();
+        if hooks.len() < 2 {
+            return Ok(peers);
+        }
+        let Some(chosen) = self.0.first_trigger(event, seat, &hooks)? else { return Ok(peers) };
+        waiting[..=places[chosen]].rotate_right(1);
+        Ok(1)
+    }
     /// The cards that hear an event; and the one among them that hears its own move from outside, if any.
     #[inline(always)]
     fn audience_of(&mut self, event: EventId, listeners: &Listeners) -> Outcome<(Audience, Option<Leaver>)> {
@@ -134,4 +156,14 @@ impl<'a, H: EventHost<'a>> Dispatcher<'_, H> {
         }
         Ok((audience, None))
     }
+}
+
+/// By priority, then by seat from the one on turn. A card that no seat controls comes last.
+fn rank(cx: &mut Context, card: CardId) -> (i64, usize) {
+    let (rules, state) = (cx.rules, cx.look());
+    let after_turn = |seat: Seat| (seat.index() + rules.seats - state.progress().seat.index()) % rules.seats;
+    (
+        rules.definition.types[state.card_type(card)].priority,
+        state.controller(card).map_or(rules.seats, after_turn),
+    )
 }

@@ -15,14 +15,15 @@ use crate::script::arguments::Args;
 use crate::script::engines_event;
 use crate::script::operation::{Halt, Outcome, fail};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Events {
     pub(super) all: IdVec<EventId, ScriptEvent>,
     /// The events that `queue` has yet to finish, the running one first.
-    pub(super) queued: VecDeque<EventId>,
+    pub queued: VecDeque<EventId>,
 }
 
 /// An event while scripts can see it.
+#[derive(Clone)]
 pub struct ScriptEvent {
     pub(super) name: StringId,
     fields: SmallVec<[(StringId, Value); 3]>,
@@ -101,6 +102,11 @@ impl Events {
         self.all[event].field(field)
     }
 
+    /// What the hooks have made of it so far.
+    pub fn outcome(&self, event: EventId) -> (bool, Vec<Value>) {
+        let heard = &self.all[event];
+        (heard.is_cancelled, heard.fields.iter().map(|&(_, value)| value).collect())
+    }
     /// Gives false if it was cancelled already.
     pub fn cancel(&mut self, event: EventId) -> Outcome<bool> {
         let heard = &mut self.all[event];

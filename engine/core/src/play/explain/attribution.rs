@@ -34,12 +34,16 @@ impl Machine<'_> {
         let Some(seat) = self.ledger.as_ref().map(|ledger| ledger.seat) else {
             return self.apply(args.op, args);
         };
-        let (target, buffs) = (args.values[0], self.cx.state.buffs().len());
+        let (target, buffs) = (args.values[0], self.cx.state.progress().buffs_given);
         let written = if let Op::Set(name) | Op::WriteBack(name) = args.op { Some(name) } else { None };
         let before = written.and_then(|name| Some((name, self.cx.stored_item(target, name)?)));
-        let author = (written.is_some() || args.op == Op::Buff).then(|| self.cx.author(seat)).flatten();
+        let author = (written.is_some() || matches!(args.op, Op::Buff | Op::Copy))
+            .then(|| self.cx.author(seat))
+            .flatten();
         let reads = if self.cx.calls.frames.len() == 1 { self.cx.reads_of(args) } else { Vec::new() };
-        self.cx.calls.secrets.is_hidden_from_ledger |= self.cx.reads_a_secret(seat, args);
+        let is_secret = self.cx.reads_a_secret(seat, args);
+        self.cx.calls.secrets.is_hidden_from_ledger |= is_secret;
+        self.ledger.iter_mut().for_each(|ledger| ledger.has_read_a_secret |= is_secret);
         let result = self.apply(args.op, args)?;
         let Some(mut ledger) = self.ledger.take() else { return Ok(result) };
         ledger.reads.iter_mut().for_each(|all| all.extend(&reads));
@@ -51,8 +55,9 @@ impl Machine<'_> {
             writes.push_back(Write { from, to, turn: self.cx.state.progress().turn, author: author.clone() });
             writes.drain(..writes.len().saturating_sub(MAX_WRITES));
         }
-        if let Some(author) = author.filter(|_| args.op == Op::Buff) {
-            ledger.buffs.extend(self.cx.state.buffs()[buffs..].iter().map(|&buff| (buff, author.clone())));
+        if let Some(author) = author.filter(|_| written.is_none()) {
+            let given = self.cx.state.buffs().iter().filter(|buff| buff.number >= buffs);
+            ledger.buffs.extend(given.map(|&buff| (buff, author.clone())));
         }
         // A card's past goes when it leaves the seat's sight, or it would tell which of two like cards came back.
         if written.is_none() && self.cx.calls.reader.is_none() && !matches!(args.op, Op::Get(_)) {
@@ -123,9 +128,14 @@ impl Context<'_> {
             cards.iter().any(|card| matches!(*card, Value::Card(card) if !self.state.knows(seat, card)))
         };
         match (args.op, args.values[0], args.values[1]) {
-            (Op::Random, ..) => true,
+            (Op::Random | Op::ChooseEach, ..) => true,
             (
-                Op::Choose | Op::ChooseMany | Op::ChooseGroup | Op::ChooseGroupOrNone | Op::Abilities,
+                Op::Choose
+                | Op::ChooseMany
+                | Op::ChooseGroup
+                | Op::ChooseGroupOrNone
+                | Op::ChoosePairs
+                | Op::Abilities,
                 asked,
                 _,
             ) => asked != Value::Seat(seat),
@@ -143,7 +153,9 @@ impl Context<'_> {
                 | Op::Pile
                 | Op::Playable
                 | Op::Groups
-                | Op::HasGroup,
+                | Op::HasGroup
+                | Op::Copy
+                | Op::Defer,
                 cards,
                 _,
             ) => has_hidden_card(cards),

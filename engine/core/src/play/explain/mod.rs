@@ -22,8 +22,8 @@ use crate::base::wording::plural;
 use crate::observe::reason::Reason;
 use crate::observe::view::{Item, plain_item};
 use crate::rules::{Ruleset, Settings};
-use crate::state::Duration;
 use crate::state::determinize::Determinizer;
+use crate::state::{Buff, Change, Duration};
 
 const UNSEEN: &str = "something that you cannot see";
 /// A score that reads more than this has the rest counted.
@@ -76,6 +76,17 @@ fn step(from: &Item, to: &Item) -> String {
     }
 }
 
+fn lasts(rules: &Ruleset, duration: Duration) -> String {
+    match duration {
+        Duration::Turn => "until this turn ends".to_owned(),
+        Duration::Source => "while that card stays".to_owned(),
+        Duration::Forever => "for good".to_owned(),
+        Duration::NextTurn(seat) => format!("until the next turn of {}", rules.seat_name(seat)),
+        Duration::Event(event) => {
+            format!("until the next {}", rules.definition.strings.get(event).replace('_', " "))
+        }
+    }
+}
 impl Explainer<'_, '_> {
     /// `id` is the card's in the seat's view.
     pub fn card(&mut self, id: usize) -> Option<Reason> {
@@ -234,23 +245,40 @@ impl Explainer<'_, '_> {
                 (from != to).then(|| reason(format!("{} by {by}", step(&from, &to)), place, Vec::new())),
             );
         };
-        let mut given: Vec<_> = self.ledger.buffs.iter().collect();
-        for buff in
-            self.real.cx.state.buffs().iter().filter(|buff| (buff.target, buff.name) == (target, name))
+        let buffs = Vec::from_iter(
+            self.real
+                .cx
+                .state
+                .buffs()
+                .iter()
+                .filter(|buff| (buff.target, buff.name) == (target, name))
+                .copied(),
+        );
+        let (bases, others): (Vec<Buff>, Vec<Buff>) =
+            buffs.into_iter().partition(|buff| buff.change == Change::Base);
+        let steps = self.known_steps(target, name, stored);
+        let is_base =
+            |(hook, _): &&(Frame, Value)| rules.program.functions[hook.function].name.starts_with("base_");
+        for (buffs, hooks) in [bases, others]
+            .into_iter()
+            .zip(<[&[_]; 2]>::from(steps.split_at(steps.iter().take_while(is_base).count())))
         {
-            let Some(last) = given.iter().rposition(|(known, _)| known == buff) else { continue };
-            let (_, author) = given.remove(last);
-            let lasts = match buff.duration {
-                Duration::Turn => "until this turn ends",
-                Duration::Source => "while that card stays",
-                Duration::Forever => "for good",
-            };
-            let new = buff.applied_to(value);
-            note(&mut value, new, &format!("a buff from {}, {lasts}", author.name), author.place.as_ref());
-        }
-        for (hook, new) in self.known_steps(target, name, value) {
-            let by = hook.card.map_or_else(|| "the rules".to_owned(), |(card, _)| self.name_of(card));
-            note(&mut value, new, &by, Some(&rules.program.functions[hook.function].place));
+            for buff in buffs {
+                let Some((_, author)) =
+                    self.ledger.buffs.iter().find(|(known, _)| known.number == buff.number)
+                else {
+                    continue;
+                };
+                let (new, by) = (
+                    buff.applied_to(value),
+                    format!("a buff from {}, {}", author.name, lasts(rules, buff.duration)),
+                );
+                note(&mut value, new, &by, author.place.as_ref());
+            }
+            for &(hook, new) in hooks {
+                let by = hook.card.map_or_else(|| "the rules".to_owned(), |(card, _)| self.name_of(card));
+                note(&mut value, new, &by, Some(&rules.program.functions[hook.function].place));
+            }
         }
         let current = self.real.current_or_stored(target, name, stored);
         note(&mut value, current, UNSEEN, None);
@@ -258,14 +286,23 @@ impl Explainer<'_, '_> {
     }
 
     /// What each hook that the seat knows of makes of the value.
-    fn known_steps(&mut self, target: Value, name: StringId, value: Value) -> Vec<(Frame, Value)> {
+    fn known_steps(&mut self, target: Value, name: StringId, stored: Value) -> Vec<(Frame, Value)> {
         let Ok(mut modifiers) = self.redrawn.unmetered(|machine| machine.cx.modifiers(name)) else {
             return Vec::new();
         };
         let is_known = |(card, _)| self.redrawn.cx.state.knows(self.ledger.seat, card);
-        modifiers.hooks.retain(|hook| hook.card.is_none_or(is_known));
-        let steps =
-            |machine: &mut Machine| Ok(Evaluator(machine).evaluate_step_by_step(&modifiers, target, value));
+        let is_seen = |hook: &Frame| hook.card.is_none_or(is_known);
+        modifiers.bases = modifiers.hooks[..modifiers.bases].iter().filter(|hook| is_seen(hook)).count();
+        modifiers.hooks.retain(|hook| is_seen(hook));
+        // The buffs of hidden cards are left out too.
+        self.redrawn.cx.state.end_buffs(|buff| {
+            (buff.target, buff.name) == (target, name)
+                && self.ledger.buffs.iter().all(|(known, _)| known.number != buff.number)
+        });
+        let steps = |machine: &mut Machine| {
+            let value = machine.cx.before_hooks(&modifiers, target, stored);
+            Ok(Evaluator(machine).evaluate_step_by_step(&modifiers, target, value))
+        };
         self.redrawn.unmetered(steps).unwrap_or_default()
     }
 

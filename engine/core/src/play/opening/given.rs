@@ -2,13 +2,14 @@
 
 use super::selector::select_card;
 use super::target::{Target, read_list, read_slots, read_value, targets};
-use crate::base::ids::{CardId, TypeId, ZoneId};
+use crate::base::ids::{CardId, Seat, TypeId, ZoneId};
 use crate::base::limits;
-use crate::base::value::{Stored, Value};
-use crate::content::keys::scenario::{BUFF, DURATIONS, GIVEN_CARD, GIVEN_SEAT};
+use crate::base::text::StringId;
+use crate::base::value::{Stored, Value, name};
+use crate::content::keys::scenario::{BUFF, GIVEN_CARD, GIVEN_SEAT};
 use crate::content::node::{Data, Node, Reader};
 use crate::rules::Ruleset;
-use crate::state::{Buff, Duration, State};
+use crate::state::{Buff, Change, Duration, State};
 
 /// What can be done only once every card is laid.
 #[derive(Default)]
@@ -95,7 +96,7 @@ fn lay_card<'n>(
             .push(label.place.error("a given card takes its label from its type").hint("give its params"));
     }
     let card_type = &definition.types[type_id];
-    let (slots, [_, count, face_down, silenced, buffs, entered]) =
+    let (slots, [_, count, face_down, silenced, buffs, home, controller, entered]) =
         read_slots(reader, rules, type_id, node, GIVEN_CARD);
     // To a seat that cannot see it, a given card could be any.
     let card = state.add_unforeseen(rules, type_id, zone);
@@ -111,6 +112,23 @@ fn lay_card<'n>(
                 Err(error) => reader.diagnostics.push(error.at(entry.node.place.clone())),
             }
         }
+    }
+    let mut seat = |node: &Node| match read_value(reader, rules, node, Value::Seat(Seat::default())) {
+        Some(Value::Seat(seat)) => Some(seat),
+        _ => None,
+    };
+    home.inspect(|home| state.set_home(card, seat(home)));
+    match (controller, controller.and_then(seat), rules.zones[zone].owner) {
+        (Some(node), named, Some(owner)) if named != Some(owner) => reader.diagnostics.push(
+            node.place
+                .error("a card in a seat's zone has that seat as its controller")
+                .hint("say whose it first was with `home`"),
+        ),
+        (_, named, None) => {
+            state.set_controller(card, named);
+            state.set_home(card, if home.is_some() { state.home(card) } else { named });
+        }
+        _ => {}
     }
     waiting.buffs.extend(buffs.map(|buffs| (Value::Card(card), buffs)));
     waiting.entries.extend(reader.int(entered).map(|rank| (rank, card)));
@@ -139,9 +157,52 @@ fn read_buff(
     state: &State,
 ) -> Option<Buff> {
     reader.allow_keys(node, BUFF);
-    let Some((name, amount)) = node.get("name").zip(node.get("amount")) else {
-        return reader.reject(node.place.error("a buff needs a `name` and an `amount`"));
+    let mut given = Change::ALL.into_iter().filter_map(|change| Some((change, node.get(change.key())?)));
+    let (name, change, value) = match (given.next(), given.next(), node.get("name")) {
+        (Some((change @ (Change::Grant | Change::Revoke), tag)), None, None) => {
+            reader.text(Some(tag))?;
+            (name::TAGS, change, reader.scalar(tag)?)
+        }
+        (Some((change @ (Change::Add | Change::Set | Change::Base), amount)), None, Some(name)) => {
+            let (name, value) = read_amount(reader, rules, [name, amount], target, state)?;
+            (name, change, value)
+        }
+        _ => {
+            return reader.reject(
+                node.place
+                    .error("a buff needs a `name` and an `amount`")
+                    .note("`set` or `base` can stand for `amount`, and `grant` or `revoke` for both"),
+            );
+        }
     };
+    let source = match node.get("source") {
+        Some(source) => Some(select_card(reader, rules, source, state)?),
+        None => None,
+    };
+    let lasts = reader.text(node.get("lasts")).unwrap_or("forever");
+    if let Some((error, node)) = rules.program.hooks.duration_error(lasts).zip(node.get("lasts")) {
+        return reader.reject(error.at(node.place.clone()));
+    }
+    let holder = match target {
+        Value::Card(card) => state.controller(card),
+        _ => Some(Seat::new(target.bits() as usize)),
+    };
+    let seat = reader.one_of(node.get("seat"), "seat", rules.seat_names()).map(Seat::new).or(holder);
+    let duration = Duration::named(lasts, seat.unwrap_or(state.progress().seat), &rules.definition.strings);
+    if duration == Duration::Source && source.is_none() {
+        return reader.reject(node.place.error("this buff has no `source` to last as long as"));
+    }
+    Some(Buff { target, name, change, amount: value, source, duration, number: 0 })
+}
+
+/// The name of one of the target's values, and an amount of that value's kind.
+fn read_amount(
+    reader: &mut Reader,
+    rules: &Ruleset,
+    [name, amount]: [&Node; 2],
+    target: Value,
+    state: &State,
+) -> Option<(StringId, Value)> {
     let (definition, all) = (&rules.definition, state.omniscient());
     let (names, samples): (Vec<_>, Vec<Value>) = match target {
         Value::Card(card) => definition.types[all.card_type(card)].slots.iter().zip(all.slots(card)).unzip(),
@@ -152,14 +213,5 @@ fn read_buff(
     if samples[slot].kind() != value.kind() {
         return reader.reject(amount.mismatch(samples[slot].kind_name()));
     }
-    let source = match node.get("source") {
-        Some(source) => Some(select_card(reader, rules, source, state)?),
-        None => None,
-    };
-    let lasts = reader.one_of(node.get("lasts"), "duration", DURATIONS);
-    let duration = lasts.map_or(Duration::Forever, |at| Duration::ALL[at]);
-    if duration == Duration::Source && source.is_none() {
-        return reader.reject(node.place.error("this buff has no `source` to last as long as"));
-    }
-    Some(Buff { target, name: names[slot], amount: value, source, duration })
+    Some((names[slot], value))
 }

@@ -11,10 +11,17 @@ use crate::state::State;
 pub struct Candidate {
     pub label: String,
     pub zone: Option<String>,
+    /// The same for two of which it makes no difference which is picked.
+    pub likeness: u64,
 }
 
-/// The position of the candidate that the table means.
-pub fn select(reader: &mut Reader, rules: &Ruleset, table: &Node, candidates: &[Candidate]) -> Option<usize> {
+/// The positions of the candidates that the table fits. With an `nth`, there is one.
+pub fn select(
+    reader: &mut Reader,
+    rules: &Ruleset,
+    table: &Node,
+    candidates: &[Candidate],
+) -> Option<Vec<usize>> {
     let diagnostics = reader.diagnostics.len();
     reader.allow_keys(table, SELECTOR);
     let paths: Vec<String> = rules.zone_ids().map(|zone| rules.zone_path(zone)).collect();
@@ -28,7 +35,8 @@ pub fn select(reader: &mut Reader, rules: &Ruleset, table: &Node, candidates: &[
             && zone.is_none_or(|zone| candidate.zone.as_ref() == Some(zone))
     };
     let found: Vec<usize> = (0..candidates.len()).filter(|&at| fits(&candidates[at])).collect();
-    found.get(nth.unwrap_or(1) - 1).copied().or_else(|| {
+    let meant = nth.map_or(Some(&found[..]), |nth| found.get(nth - 1..nth)).filter(|meant| !meant.is_empty());
+    meant.map(<[usize]>::to_vec).or_else(|| {
         let error = table.place.error(match found.len() {
             0 => "nothing fits this".to_owned(),
             count => format!("`nth` is too high: this fits {}", plural(count, "card")),
@@ -47,13 +55,13 @@ pub fn select_card(reader: &mut Reader, rules: &Ruleset, node: &Node, state: &St
         return reader.one_of(Some(node), "given card", &labels).map(|at| cards[at]);
     }
     let (cards, candidates) = cards_on_table(rules, state);
-    select(reader, rules, node, &candidates).map(|at| cards[at])
+    select(reader, rules, node, &candidates).map(|found| cards[found[0]])
 }
 
 pub fn cards_on_table(rules: &Ruleset, state: &State) -> (Vec<CardId>, Vec<Candidate>) {
     let candidate = |&card: &CardId| {
         let zone = Some(rules.zone_path(state.zone_of(card)));
-        (card, Candidate { label: state.omniscient().plain_label(rules, card), zone })
+        (card, Candidate { label: state.omniscient().plain_label(rules, card), zone, likeness: 0 })
     };
     rules.zone_ids().flat_map(|zone| state.zone(zone)).map(candidate).unzip()
 }

@@ -46,7 +46,7 @@ pub fn targets<'n>(
         let zones = || definition.zones.iter_enumerated().filter(|(_, zone)| zone.per_seat == seat.is_some());
         let names = definition.field_names(fields);
         // A value or a zone may have had one of these names first.
-        let is_taken = ["current", "buffs"].contains(&key)
+        let is_taken = ["current", "buffs", "pending"].contains(&key)
             && (names.iter().any(|name| name == key) || zones().any(|(_, zone)| zone.name == key));
         if special.contains(&key) && !is_taken {
             Some((Target::Special(seat), entry))
@@ -115,6 +115,7 @@ pub fn read_value(reader: &mut Reader, rules: &Ruleset, node: &Node, sample: Val
 pub fn read_list(reader: &mut Reader, rules: &Ruleset, items: &[Node], state: &State) -> Option<Vec<Value>> {
     let read = |item: &Node| match item.get("seat") {
         Some(seat) => reader.one_of(Some(seat), "seat", rules.seat_names()).map(Seat::new).map(Value::Seat),
+
         None if item.is_table() => select_card(reader, rules, item, state).map(Value::Card),
         None => reader.scalar(item),
     };

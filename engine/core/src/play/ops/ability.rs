@@ -44,7 +44,9 @@ impl Machine<'_> {
         let Some(hook) = self.cx.hook_of(&hooks.effect, card) else { return Ok(()) };
         self.cx.count_play(card);
         self.log(|machine| {
-            let seat = rules.seat_name(machine.cx.actor(card)).to_owned();
+            // Any seat may use a card in a shared zone.
+            let owner = rules.zones[machine.cx.state.zone_of(card)].owner;
+            let seat = rules.seat_name(owner.unwrap_or(machine.cx.state.progress().seat)).to_owned();
             Ok(Event::Use { seat, card: machine.shown(card)?, ability: hooks.name.replace('_', " ") })
         })?;
         let secrets = self.cx.show_action(card);

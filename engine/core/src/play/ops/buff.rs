@@ -1,25 +1,19 @@
 //! Giving buffs, ending them, and silencing cards.
 
 use crate::base::ids::CardId;
-use crate::base::value::Value;
-use crate::content::keys::scenario::DURATIONS;
+use crate::base::text::StringId;
+use crate::base::value::{Value, name};
 use crate::observe::event::{BuffLine, Event};
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
-use crate::state::{Buff, Duration};
+use crate::state::{Buff, Change, Duration};
 
 impl Machine<'_> {
     #[inline(never)]
     pub fn buff(&mut self, args: &Args) -> Outcome<()> {
-        let (name, amount) = (args.text(1)?, args.values[2]);
-        let source = self.cx.running_card();
-        let duration = if args.len == 4 { self.cx.duration(args, source)? } else { Duration::Forever };
-        if duration == Duration::Source
-            && source.is_some_and(|card| self.cx.state.zone_of(card) == self.cx.rules.limbo)
-        {
-            return Ok(());
-        }
+        let (name, (change, amount), duration) =
+            (args.text(1)?, self.cx.change(args, 2)?, self.cx.duration(args, 3)?);
         let targets = match args.values[0] {
             seat @ Value::Seat(_) => self.cx.heap.push_all([seat]),
             _ => self.cx.gather(args, 0)?,
@@ -28,27 +22,69 @@ impl Machine<'_> {
             let target = self.cx.heap[at];
             let Some(stored) = self.cx.stored_on(target, name)? else { continue };
             if !matches!(amount, Value::Int(_) | Value::Text(_) | Value::True | Value::False) {
-                return Err(args.mismatch(2, "an integer, a boolean or a text"));
+                return Err(args.unfit(2, "an integer, a boolean or a text", amount.kind_name()));
             } else if stored.kind() != amount.kind() {
-                return Err(args.mismatch(2, stored.kind_name()));
+                return Err(args.unfit(2, stored.kind_name(), amount.kind_name()));
             }
-            // Every read of a value goes through the buffs.
-            self.cx.spend(8 + self.cx.state.buffs().len())?;
-            let buff = Buff { target, name, amount, source, duration };
-            let line = self.when_logging(|machine| machine.buff_line(&buff))?;
-            self.cx.state.add_buff(self.cx.rules, buff);
-            self.cx.forget_last_known(target, Some(name));
-            if let Some(mut line) = line {
-                if let (Some(shown), Value::Card(card)) = (&mut line.card, target) {
-                    shown.known_by = self.cx.state.viewers(card);
-                }
-                self.log(|_| Ok(Event::Buff(line)))?;
-            }
+            self.give(Buff {
+                target,
+                name,
+                change,
+                amount,
+                source: self.cx.running_card(),
+                duration,
+                number: 0,
+            })?;
         }
         Ok(())
     }
 
-    fn buff_line(&mut self, buff: &Buff) -> Outcome<BuffLine> {
+    pub fn grant(&mut self, args: &Args) -> Outcome<()> {
+        self.change_tags(args, Change::Grant)
+    }
+
+    pub fn revoke(&mut self, args: &Args) -> Outcome<()> {
+        self.change_tags(args, Change::Revoke)
+    }
+
+    #[inline(never)]
+    fn change_tags(&mut self, args: &Args, change: Change) -> Outcome<()> {
+        let (amount, duration, source) =
+            (Value::Text(args.text(1)?), self.cx.duration(args, 2)?, self.cx.running_card());
+        for at in self.cx.gather(args, 0)?.indices() {
+            self.give(Buff {
+                target: self.cx.heap[at],
+                name: name::TAGS,
+                change,
+                amount,
+                source,
+                duration,
+                number: 0,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn give(&mut self, buff: Buff) -> Outcome<()> {
+        if buff
+            .source
+            .is_some_and(|card| buff.depends_on(card) && self.cx.state.zone_of(card) == self.cx.rules.limbo)
+        {
+            return Ok(());
+        }
+        // Every read of a value goes through the buffs.
+        self.cx.spend(8 + self.cx.state.buffs().len())?;
+        let line = self.when_logging(|machine| machine.buff_line(&buff))?;
+        self.cx.state.add_buff(self.cx.rules, buff);
+        self.cx.forget_last_known(buff.target, Some(buff.name));
+        let Some(mut line) = line else { return Ok(()) };
+        if let (Some(shown), Value::Card(card)) = (&mut line.card, buff.target) {
+            shown.known_by = self.cx.state.viewers(card);
+        }
+        self.log(|_| Ok(Event::Buff(line)))
+    }
+
+    pub(super) fn buff_line(&mut self, buff: &Buff) -> Outcome<BuffLine> {
         let (card, seat) = match buff.target {
             Value::Card(card) => (Some(self.shown(card)?), None),
             Value::Seat(seat) => (None, Some(self.cx.rules.seat_name(seat).to_owned())),
@@ -60,7 +96,13 @@ impl Machine<'_> {
             name: self.cx.rules.definition.strings.string(buff.name),
             amount: self.item(buff.amount)?,
             source: buff.source.map(|source| self.shown(source)).transpose()?,
-            lasts: DURATIONS[buff.duration as usize].to_owned(),
+            change: (buff.change != Change::Add).then(|| buff.change.key().to_owned()),
+            lasts: buff.duration.name(&self.cx.rules.definition.strings).to_string(),
+            until: if let Duration::NextTurn(seat) = buff.duration {
+                Some(self.cx.rules.seat_name(seat).to_owned())
+            } else {
+                None
+            },
             hidden_from: self.cx.kept_from(buff.target, buff.name),
         })
     }
@@ -77,6 +119,11 @@ impl Machine<'_> {
         ended.iter().try_for_each(|buff| self.log(|machine| machine.buff_line(buff).map(Event::Expire)))
     }
 
+    /// Ends the buffs that last until this event. It began when so many had been `given`, and the later ones stay.
+    #[inline(always)]
+    pub fn end_buffs_at(&mut self, event: StringId, given: u32) -> Outcome<()> {
+        self.end_buffs(|buff| buff.duration == Duration::Event(event) && buff.number < given)
+    }
     /// Ends the buffs that last as long as this card stays as and where it is.
     #[inline(always)]
     pub fn end_buffs_from(&mut self, source: CardId) -> Outcome<()> {

@@ -72,7 +72,7 @@ impl Machine<'_> {
         Ok(if matches!(group, Value::List(run) if run.is_empty()) { Value::None } else { group })
     }
 
-    fn ask_for_several(
+    pub(super) fn ask_for_several(
         &mut self,
         args: &Args,
         (seat, prompt): (Seat, StringId),
@@ -110,7 +110,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
+    pub(super) fn count_answer(&mut self, picks: &[usize]) -> Outcome<()> {
         Asker { cx: &mut self.cx, questions: &mut self.questions }.count_answer(picks);
         if self.journal.starts_at_answer == self.questions.count() {
             self.journal.is_on = true;

@@ -104,6 +104,19 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
+    pub fn copy(&mut self, args: &Args) -> Outcome {
+        let (model, zone, buffs) = (args.card(0)?, args.zone(1)?, self.cx.state.buffs().len());
+        self.cx.make_room(1)?;
+        self.cx.spend(buffs)?;
+        let card = self.cx.state.copy(self.cx.rules, model, zone, &mut self.cx.driver);
+        let copied = Vec::from_iter(
+            self.cx.state.buffs().iter().filter(|buff| buff.target == Value::Card(card)).copied(),
+        );
+        self.settle_new_cards(card.index(), zone)?;
+        copied.iter().try_for_each(|buff| self.log(|machine| machine.buff_line(buff).map(Event::Buff)))?;
+        Ok(Value::Card(card))
+    }
+    #[inline(never)]
     pub fn transform(&mut self, args: &Args) -> Outcome<()> {
         let (card, card_type) = (args.card(0)?, self.cx.card_type(args, 1)?);
         let params = self.cx.params(card_type, args, 2)?;

@@ -12,6 +12,7 @@ use crate::play::events::{Dispatcher, Leaver};
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
+use crate::state::Duration;
 
 struct Departure {
     card: CardId,
@@ -88,6 +89,7 @@ impl Machine<'_> {
             Dispatcher(self).run_after(event, &leavers)?;
         }
         self.cx.calls.departed.truncate(outer);
+        departures.iter().try_for_each(|departure| self.renew(departure.card))?;
         Ok(departures.iter().any(|departure| !departure.is_redirected))
     }
 
@@ -141,7 +143,11 @@ impl Machine<'_> {
     fn destroy_card(&mut self, card: CardId) -> Outcome<()> {
         let (rules, from) = (self.cx.rules, self.cx.state.zone_of(card));
         self.watch_destruction(card);
+        self.renew(card)?;
         self.cx.unstack(card)?;
+        if rules.zones[from].resets {
+            self.cx.calls.to_renew.push(card);
+        }
         let before = self.when_logging(|machine| machine.shown(card))?;
         self.cx.spend(self.cx.state.zone(from).len() / 8)?;
         self.cx.state.relocate(rules, card, rules.limbo, None);
@@ -150,7 +156,7 @@ impl Machine<'_> {
             self.log(|_| Ok(Event::Destroy { card, from: rules.zone_path(from) }))?;
         }
         self.cx.state.end_buffs(|buff| buff.target == Value::Card(card));
-        self.end_buffs_from(card)
+        self.end_buffs(|buff| buff.depends_on(card) || buff.duration == Duration::Event(name::DESTROY))
     }
 }
 

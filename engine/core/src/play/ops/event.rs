@@ -1,7 +1,9 @@
 //! Operations that start an event or cancel one.
 
+use crate::base::ids::{EventId, Seat};
 use crate::base::value::{StringId, Value, name};
 use crate::observe::event::Event;
+use crate::play::call_stack::Frame;
 use crate::play::events::{Dispatcher, EventHost, Events};
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
@@ -11,6 +13,10 @@ impl<'a> EventHost<'a> for Machine<'a> {
     #[inline(always)]
     fn events(&mut self) -> &mut Events {
         &mut self.events
+    }
+
+    fn first_trigger(&mut self, event: EventId, seat: Seat, hooks: &[Frame]) -> Outcome<Option<usize>> {
+        self.order_triggers(event, seat, hooks)
     }
 }
 
@@ -37,17 +43,37 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn emit(&mut self, args: &Args) -> Outcome {
         let event = self.events.open_emitted(&mut self.cx, args)?;
-        Dispatcher(self).run(event).map(|()| Value::Event(event))
+        self.run_emitted(event).map(|()| Value::Event(event))
     }
 
+    fn run_emitted(&mut self, event: EventId) -> Outcome<()> {
+        let given = self.cx.state.progress().buffs_given;
+        if !Dispatcher(self).run_before(event)? {
+            return Ok(());
+        }
+        Dispatcher(self).run_after(event, &[])?;
+        self.end_buffs_at(self.events.name(event), given)
+    }
+
+    /// The first call runs every event that is queued meanwhile, one after another, so a long chain does not nest.
     #[inline(never)]
     pub fn queue(&mut self, args: &Args) -> Outcome<()> {
         let event = self.events.open_emitted(&mut self.cx, args)?;
-        Dispatcher(self).queue(event)
+        self.events.queued.push_back(event);
+        if self.events.queued.len() == 1 {
+            while let Some(&next) = self.events.queued.front() {
+                self.run_emitted(next)?;
+                self.events.queued.pop_front();
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
     pub fn cancel(&mut self, args: &Args) -> Outcome<()> {
+        if let Value::Effect(effect) = args.values[0] {
+            return self.cancel_effect(effect);
+        }
         let event = args.event(0)?;
         if !self.events.cancel(event)? {
             return Ok(());

@@ -16,7 +16,12 @@ impl Machine<'_> {
     pub(super) fn read_last_known(&mut self, card: CardId, known: &mut Vec<LastKnown>) -> Outcome<()> {
         let (rules, target) = (self.cx.rules, Value::Card(card));
         let mut keep = |name, value| known.push(LastKnown { card, arrived: None, name, value });
-        keep(name::TAGS, self.cx.tags(card));
+        match self.tags(card) {
+            Ok(tags) if tags == self.cx.printed_tags(card) => keep(name::TAGS, tags),
+            Ok(tags) => keep(name::TAGS, self.cx.lasting(tags, tags)?),
+            Err(Halt::Error(error)) if error.0.cause != Cause::Limit => {}
+            Err(halt) => return Err(halt),
+        }
         for (slot, &name) in rules.definition.types[self.cx.look().card_type(card)].slots.iter().enumerate() {
             let (stored, modifiers) = (self.cx.look().slot(card, slot), self.cx.modifiers(name)?);
             match Evaluator(self).modified(&modifiers, target, stored) {

@@ -3,9 +3,11 @@
 mod ability;
 mod buff;
 mod choice;
+mod choice_together;
 mod create;
 mod current;
 mod departure;
+mod effect;
 mod event;
 mod groups;
 mod last_known;
@@ -13,6 +15,7 @@ mod movement;
 mod notice;
 mod property;
 mod query;
+mod renewal;
 
 use super::machine::Machine;
 use crate::base::value::{Value, name};

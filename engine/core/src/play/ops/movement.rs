@@ -9,6 +9,7 @@ use crate::play::events::Dispatcher;
 use crate::play::machine::Machine;
 use crate::script::arguments::Args;
 use crate::script::operation::Outcome;
+use crate::state::Duration;
 
 impl Machine<'_> {
     #[inline(always)]
@@ -48,6 +49,7 @@ impl Machine<'_> {
             // A card that is named twice moves once.
             if self.cx.state.zone_of(card) != self.cx.rules.limbo && self.cx.state.arrival(card) <= clock {
                 self.shift(card, to, index, None)?;
+                self.renew(card)?;
                 index = index.map(|index| index.saturating_add(1));
             }
         }
@@ -69,7 +71,8 @@ impl Machine<'_> {
             let cards = self.cx.heap.push_all([Value::Card(card)]);
             self.depart(cards, Manner { event: Some(name::MOVE), index, play }, &|_, _| Ok(to))
         } else {
-            self.shift(card, to, index, play).map(|()| true)
+            self.shift(card, to, index, play)?;
+            self.renew(card).map(|()| true)
         }
     }
 
@@ -82,8 +85,12 @@ impl Machine<'_> {
     ) -> Outcome<()> {
         let (rules, from) = (self.cx.rules, self.cx.state.zone_of(card));
         self.cx.spend(4 + self.cx.state.zone(from).len() / 8 + self.cx.state.gap_count())?;
+        self.renew(card)?;
         self.cx.unstack(card)?;
         self.cx.state.relocate(rules, card, to, index);
+        if let (Some(&(seat, _)), None) = (player, rules.zones[to].owner) {
+            self.cx.state.set_controller(card, Some(seat));
+        }
         self.log(|machine| {
             let was_public = machine.cx.is_public_in(card, from);
             let (mut card, from, to) = (machine.shown(card)?, rules.zone_path(from), rules.zone_path(to));
@@ -95,7 +102,13 @@ impl Machine<'_> {
         self.cx.hide_place(card, to, index.is_some());
         self.stack(card)?;
         // A card that only changes sides has not left.
-        if rules.zones[from].kind == rules.zones[to].kind { Ok(()) } else { self.end_buffs_from(card) }
+        let has_left = rules.zones[from].kind != rules.zones[to].kind;
+        if has_left && rules.zones[from].resets {
+            self.cx.calls.to_renew.push(card);
+        }
+        self.end_buffs(|buff| {
+            has_left && buff.depends_on(card) || buff.duration == Duration::Event(name::MOVE)
+        })
     }
 
     pub fn deal(&mut self, args: &Args) -> Outcome<()> {
@@ -126,8 +139,18 @@ impl Machine<'_> {
     }
 
     pub fn play(&mut self, args: &Args) -> Outcome<()> {
-        let (card, zone, target) = (args.card(0)?, args.zone(1)?, args.values[2]);
-        let seat = self.cx.actor(card);
+        let (card, zone, target, seat) = match args.values[0] {
+            Value::Effect(effect) => {
+                let zone = args.zone(1)?;
+                let Some(effect) = self.take_effect(args, effect)? else { return Ok(()) };
+                (effect.card, zone, self.cx.for_script(effect.target), effect.controller)
+            }
+            _ => {
+                let (card, zone) = (args.card(0)?, args.zone(1)?);
+                (card, zone, args.values[2], self.cx.player_of(card, zone))
+            }
+        };
+        let given = self.cx.state.progress().buffs_given;
         if !self.move_card(card, zone, None, Some(&(seat, target)))? {
             return Ok(());
         }
@@ -139,10 +162,14 @@ impl Machine<'_> {
             self.run_effect(card, target)?;
         }
         self.cx.calls.secrets = secrets;
+        self.end_buffs_at(name::PLAY, given)?;
         self.rest()
     }
 
     pub fn resolve(&mut self, args: &Args) -> Outcome<()> {
+        if let Value::Effect(effect) = args.values[0] {
+            return self.resolve_effect(args, effect);
+        }
         let card = args.card(0)?;
         self.cx.count_play(card);
         self.run_effect(card, args.values[1])

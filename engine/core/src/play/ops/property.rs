@@ -19,6 +19,7 @@ impl<'a> Machine<'a> {
             _ if let Some(value) = self.cx.plain_property(target, property) => value,
             Value::Card(card) => self.card_property(card, property)?,
             Value::Event(event) => self.events.field(self.cx.rules, event, property)?,
+            Value::Effect(effect) => self.effect_property(effect, property)?,
             Value::Ability(ability) => self.ability_property(ability, property)?,
             _ => self.cx.state.shared_value(self.cx.shared_value(target, property)?.0),
         };
@@ -33,6 +34,7 @@ impl<'a> Machine<'a> {
                 self.cx.spend(label.len())?;
                 Value::Text(rules.definition.strings.passing(&label))
             }
+            name::TAGS => self.tags(card)?,
             name::PARAMS => self.cx.params_map(card),
             _ => {
                 let (_, slot) = self.cx.card_slot(card, property)?;
@@ -91,6 +93,7 @@ impl<'a> Machine<'a> {
         match target {
             Value::Card(card) => self.set_on_card(card, property, value)?,
             Value::Event(event) => self.events.set_field(&mut self.cx, event, property, value)?,
+            Value::Effect(effect) => self.set_on_effect(effect, property, value)?,
             _ => self.set_shared(target, property, value)?,
         }
         Ok(Value::None)
@@ -144,7 +147,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn may_change(&mut self, old: Value, new: Value) -> Outcome<bool> {
+    pub(super) fn may_change(&mut self, old: Value, new: Value) -> Outcome<bool> {
         self.cx.calls.changes += u64::from(old != new);
         if old != new && self.cx.calls.reader.is_some() {
             Err(self.cx.only_reads("change a value"))

@@ -1,5 +1,6 @@
 //! Calls: of other functions, of the engine, and of Rhai's library.
 
+use crate::script::mapped::closure_place;
 use rhai::{Expr, FnCallExpr, Position};
 
 use super::builder::{Access, Builder, Object};
@@ -128,12 +129,18 @@ impl<'a> Builder<'a, '_> {
     ) -> Lowered<Vec<Argument<'a>>> {
         let mut lowered = Vec::new();
         for (index, arg) in args.iter().enumerate() {
-            let callback = if index == 0 { self.callback(&call.name, arg, root)? } else { None };
+            let callback = match (call.name.as_str(), index) {
+                ("choose_each", 0) | ("choose_pairs", 1) => {
+                    self.callback("map", arg, root.filter(|_| index == 0))?
+                }
+                (name, 0) => self.callback(name, arg, root)?,
+                _ => None,
+            };
             lowered.push(match callback {
                 Some(callback) => Argument::Callback(callback),
                 None => {
                     let register = self.argument(arg)?;
-                    let has_callback = matches!(lowered.first(), Some(Argument::Callback(_)));
+                    let has_callback = lowered.iter().any(|earlier| matches!(earlier, Argument::Callback(_)));
                     let is_followed = args[index + 1..].iter().any(may_assign);
                     Argument::Value(self.kept(arg, register, are_at_risk || has_callback || is_followed))
                 }
@@ -163,6 +170,22 @@ impl<'a> Builder<'a, '_> {
         {
             self.tick(1);
             return self.callback_loop(name, object, callback, &args[1..], position);
+        }
+        if let Some(place) = rest.iter().position(|arg| matches!(arg, Argument::Callback(_)))
+            && let Argument::Callback(callback) = &rest[place]
+        {
+            if !matches!(callee, Some(Callee::Engine(op)) if closure_place(op) == Some(place + 1)) {
+                return decline(format!("uses `{name}` like this"), position);
+            }
+            self.tick(1);
+            let results = self.callback_loop(
+                "map",
+                Object { register: args[place], is_read_only: true },
+                callback,
+                &[],
+                position,
+            )?;
+            args.insert(place + 1, results);
         }
         let to = self.or_temporary(to);
         let action = match (callee, name, args.as_slice()) {

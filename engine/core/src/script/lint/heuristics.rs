@@ -74,6 +74,16 @@ pub fn find(scripts: &[Script], definition: &Definition, properties: &BTreeSet<S
             warnings
                 .push(warn(*position, &message).hint("a closure cannot capture such a variable; rename it"));
         }
+        let granted = usage.calls.iter().filter(|call| matches!(call.name.as_str(), "grant" | "revoke"));
+        for Mention { name, position } in granted.filter_map(|call| call.literals.get(1)?.as_ref()) {
+            let tag = Comparison {
+                subject: "tags".to_owned(),
+                is_property: true,
+                text: Some(name.clone()),
+                position: *position,
+            };
+            warnings.extend(check_comparison(script, definition, &tag));
+        }
         for &position in &usage.unfilled_texts {
             warnings.push(
                 warn(position, "`${...}` is only filled in between backticks").hint("write `like ${this}`"),
@@ -130,6 +140,7 @@ fn check_comparison(script: &Script, definition: &Definition, comparison: &Compa
             .types
             .iter()
             .flat_map(|card_type| &card_type.tags)
+            .chain(&definition.keywords)
             .map(|&tag| definition.strings.string(tag))
             .collect(),
         _ => {

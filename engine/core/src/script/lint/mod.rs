@@ -149,6 +149,7 @@ impl Lint<'_> {
                     Diagnostic::error(format!("nothing in this game has a param or value `{name}`"))
                         .suggest(name, &self.fields)
                 }
+                "duration" => self.linked.hooks.duration_error(name).filter(|_| self.is_complete)?,
                 "list" => definition.deck_named(name).err()?,
                 "event" if EVENTS.contains(&name.as_str()) => engines_event(name),
                 "predicate" if self.is_complete => {
