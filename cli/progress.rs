@@ -46,6 +46,18 @@ impl Meter {
             seconds if gained > 0.0 => seconds * (1.0 - share) / gained,
             seconds => self.guess - seconds,
         };
+        self.draw(share, left);
+    }
+
+    /// For something that takes a set number of seconds.
+    pub fn show_time(&mut self, seconds: f64, allowed: f64) {
+        if std::io::stderr().is_terminal() {
+            self.draw((seconds / allowed).min(1.0), allowed - seconds);
+        }
+    }
+
+    fn draw(&mut self, share: f64, left: f64) {
+        let elapsed = self.started.elapsed();
         let line = format!("{}: about {} left", self.doing, in_words(left));
         if std::io::stderr().is_terminal() {
             self.bar.set_message(if left > 0.0 && elapsed > FIRST_WORD / 4 {

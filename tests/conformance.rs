@@ -192,7 +192,7 @@ fn a_view_and_a_seats_log_hold_nothing_hidden() {
             let all: BTreeSet<String> = made.map(|shown| shown.card.label.clone()).collect();
             for (seat, offered) in offered.iter_mut().enumerate() {
                 let view = session.view(seat);
-                assert_eq!(view.question.is_some(), session.ask().unwrap().seat == seat.into());
+                assert_eq!(view.question.is_some(), session.ask_of(seat.into()).is_some());
                 offered
                     .extend(view.question.iter().flat_map(|question| &question.options).map(Item::to_string));
                 let shown = ever_shown(session, seat, offered);

@@ -50,6 +50,7 @@ mod state;
 mod stories;
 mod support;
 mod teams;
+mod training;
 mod traps;
 mod trigger_order;
 mod verdicts;

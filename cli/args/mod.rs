@@ -1,18 +1,19 @@
 //! The command line.
 
 mod files;
+mod runs;
+mod setup;
 mod values;
 
 use std::path::PathBuf;
 
-use cardwright_core::base::player::PlayerName;
-use cardwright_core::base::rng::SEED_LIMIT;
-use cardwright_lab::batch::Shard;
 use cardwright_lab::check;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use values::{assignment, bleed, card_size, program, shard, variation};
+use values::{bleed, card_size};
 
+pub use runs::{Diff, Format, Merge, Run, Simulate, Sweep, Threads, Train, cores};
+pub use setup::{Bots, Setup, Sources, Tweaks};
 pub use values::seed;
 
 #[derive(Parser)]
@@ -79,6 +80,11 @@ pub enum Command {
         after_help = "Examples:\n  cardwright sweep wildmarch --vary fen_drake.cost=5..8\n  cardwright sweep card-g --vary draft=sequential,snake"
     )]
     Sweep(Sweep),
+    /// Train the `learned` and `strong` bots for longer, and show how they do
+    #[command(
+        after_help = "Examples:\n  cardwright train lanternport --minutes 10\n  cardwright train lanternport --players learned:from=money"
+    )]
+    Train(Train),
     /// Join the --json results of runs made with --shard
     #[command(after_help = "Example:\n  cardwright merge part-1.json part-2.json --html balance.html")]
     Merge(Merge),
@@ -104,67 +110,6 @@ pub enum Command {
         after_help = "Example:\n  cardwright completions bash > ~/.local/share/bash-completion/completions/cardwright"
     )]
     Completions { shell: clap_complete::Shell },
-}
-
-/// Where content comes from.
-#[derive(Args, Clone, Default)]
-pub struct Sources {
-    /// Lay this pack over the others; repeatable
-    #[arg(long = "pack", value_name = "DIR")]
-    pub packs: Vec<PathBuf>,
-    /// Leave out the current folder's pack
-    #[arg(long)]
-    pub no_local: bool,
-    /// Take the current folder's pack from this git revision
-    #[arg(long, value_name = "GIT_REV", conflicts_with = "no_local")]
-    pub rev: Option<String>,
-    /// Take each --pack from this git revision
-    #[arg(long, value_name = "GIT_REV")]
-    pub pack_rev: Option<String>,
-}
-
-/// What a run changes about a game.
-#[derive(Args, Clone, Default)]
-pub struct Tweaks {
-    /// Set one of the game's options, or a card's as TYPE.PARAM=VALUE; repeatable
-    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
-    pub options: Vec<(String, String)>,
-    /// Leave a card type out of the deck; repeatable
-    #[arg(long, value_name = "TYPE")]
-    pub without: Vec<String>,
-    /// One for each seat: human, random, easy, learned, strong, search:ITERATIONS, a scripted player or a --bot
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub players: Vec<PlayerName>,
-    /// The deck list of each seat, or one for all
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub decks: Vec<String>,
-    #[command(flatten)]
-    pub bots: Bots,
-}
-
-/// Outside programs that may play. Nothing but this flag ever starts one.
-#[derive(Args, Clone, Default)]
-pub struct Bots {
-    /// Let this program play under this name; repeatable
-    #[arg(long = "bot", value_name = "NAME=COMMAND", value_parser = program)]
-    pub programs: Vec<(String, Vec<String>)>,
-    /// How long a --bot may take to answer [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
-    pub bot_timeout: Option<u64>,
-}
-
-/// One game, as a run wants it.
-#[derive(Args, Clone)]
-pub struct Setup {
-    /// The game's id, as `cardwright games` lists it
-    pub game: String,
-    #[command(flatten)]
-    pub tweaks: Tweaks,
-    /// Below 2^53; by default one is drawn and shown
-    #[arg(long, value_parser = seed)]
-    pub seed: Option<u64>,
-    #[command(flatten)]
-    pub sources: Sources,
 }
 
 #[derive(Args)]
@@ -343,99 +288,6 @@ pub struct Test {
     pub watch: bool,
     #[command(flatten)]
     pub listing: Games,
-}
-
-#[derive(Args)]
-pub struct Threads {
-    /// How many threads to use; by default, one for each core
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-}
-
-impl Threads {
-    pub fn count(&self) -> usize {
-        self.jobs.map_or_else(cores, usize::from)
-    }
-}
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-#[derive(Args)]
-pub struct Run {
-    #[command(flatten)]
-    pub setup: Setup,
-    /// How many games to play
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..SEED_LIMIT))]
-    pub games: Option<u64>,
-    #[command(flatten)]
-    pub threads: Threads,
-    /// Play only part I of N, from 1, for `merge` to join
-    #[arg(long, value_name = "I/N", value_parser = shard, requires = "seed")]
-    pub shard: Option<Shard>,
-    /// Interpret every script in place of compiling it; the results are the same, only slower
-    #[arg(long)]
-    pub interpret: bool,
-    #[arg(long, hide = true, num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = values::renamed_to_interpret)]
-    no_cache: Option<bool>,
-    #[command(flatten)]
-    pub format: Format,
-}
-
-#[derive(Args)]
-pub struct Simulate {
-    #[command(flatten)]
-    pub run: Run,
-    /// Also say which functions of the scripts the work goes to
-    #[arg(long)]
-    pub profile: bool,
-    /// Also write a row for each game, for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    pub csv: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Sweep {
-    #[command(flatten)]
-    pub run: Run,
-    /// An option or a TYPE.PARAM, and its values: a range with both ends, as in 3..7, or a list, as in a,b,c
-    #[arg(long, value_name = "NAME=VALUES", value_parser = variation)]
-    pub vary: (String, Vec<String>),
-}
-
-#[derive(Args)]
-pub struct Format {
-    /// Write JSON in place of the table
-    #[arg(long)]
-    pub json: bool,
-    /// Also write a page with charts
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Diff {
-    #[command(flatten)]
-    pub run: Run,
-    /// The change is this pack; repeatable
-    #[arg(long, value_name = "DIR")]
-    pub change_pack: Vec<PathBuf>,
-    /// The change is this option, or this TYPE.PARAM; repeatable
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub change_set: Vec<(String, String)>,
-    /// The change is that of the current folder and of each --pack since this git revision
-    #[arg(long, value_name = "GIT_REV")]
-    pub since: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Merge {
-    /// One for each shard, in any order
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    #[command(flatten)]
-    pub format: Format,
 }
 
 #[derive(Args)]

@@ -121,3 +121,9 @@ pub fn public_url(typed: &str) -> Result<String, String> {
         _ => Err("give a site with no path, as in https://cards.example.org".to_owned()),
     }
 }
+
+pub fn minutes(typed: &str) -> Result<f64, String> {
+    const A_WEEK: f64 = 10_080.0;
+    let minutes = typed.trim().parse().ok().filter(|minutes| (0.0..=A_WEEK).contains(minutes));
+    minutes.ok_or_else(|| format!("give a number of minutes from 0 to {A_WEEK}, such as 10 or 0.5"))
+}

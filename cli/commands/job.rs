@@ -1,5 +1,7 @@
 //! What every run of many games shares: loading its versions, training its bots, playing, and Ctrl-C.
 
+use cardwright_bots::learn::training::Training;
+use indexmap::IndexSet;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -89,22 +91,32 @@ impl<'a> Job<'a> {
 
     /// Gives each version players of its own. They train one at a time, so as not to share the cores.
     pub fn seat_players(&mut self) -> Done {
-        let registry = self.args.setup.tweaks.bots.registry(Some(self.plan.jobs));
-        let (mut meter, count) = (None, self.versions.len() as f64);
-        let doing = match self.versions.len() {
-            1 => LEARNING.to_owned(),
-            count => format!("The bot is learning this game in {count} versions"),
+        let mut registry = self.args.setup.tweaks.bots.registry(Some(self.plan.jobs));
+        // A comparison would be unfair if only some of its versions had the better bot.
+        let is_uneven = |name: &PlayerName| {
+            let extended = self.versions.iter().filter(|version| registry.has_extended(&version.rules, name));
+            (1..self.versions.len()).contains(&extended.count())
         };
-        for (number, version) in self.versions.iter_mut().enumerate() {
+        if self.versions.len() > 1 && self.players.iter().any(is_uneven) {
+            output::remark(
+                "Only some of these versions have a bot from `cardwright train`, so all get the usual training.",
+            );
+            registry.ignores_extended = true;
+        }
+        let count = self.versions.len();
+        for (number, version) in (1..).zip(&mut self.versions) {
+            let doing = if count == 1 {
+                LEARNING.to_owned()
+            } else {
+                format!("The bot is learning this game in version {number} of {count}")
+            };
             for name in &self.players {
                 let player = registry.player(&version.rules, name)?;
-                while let Some(share) = player.training().and_then(|training| training.under_way()) {
-                    if self.progress.should_stop.load(Relaxed) {
-                        return Ok(());
-                    }
-                    let share = (number as f64 + f64::from(share)) / count;
-                    meter.get_or_insert_with(|| Meter::announced(&doing, share)).show(share);
-                    std::thread::sleep(TICK / 5);
+                if player
+                    .training()
+                    .is_some_and(|training| !wait_for_training(training, &self.progress, &doing))
+                {
+                    return Ok(());
                 }
                 version.players.push(player);
             }
@@ -213,9 +225,40 @@ impl<'a> Job<'a> {
             games: self.plan.games,
             players: self.players.iter().map(PlayerName::to_string).collect(),
             models: trainings.iter().map(|training| training.model().fingerprint()).collect(),
+            training: IndexSet::<String>::from_iter(
+                self.players.iter().zip(&self.versions[0].players).flat_map(training_notes),
+            )
+            .into_iter()
+            .collect(),
             arguments: self.args.setup.arguments(&self.args.setup.tweaks.players),
             ..Conditions::of(rules)
         };
         Measured { run, shard: self.plan.shard, tally, profile: None }
     }
+}
+
+/// Shows how far it is. False if Ctrl-C came first.
+pub fn wait_for_training(training: &Training, progress: &Progress, doing: &str) -> bool {
+    let mut meter = None;
+    while let Some(share) = training.under_way().map(f64::from) {
+        if progress.should_stop.load(Relaxed) {
+            return false;
+        }
+        meter.get_or_insert_with(|| Meter::announced(doing, share)).show(share);
+        std::thread::sleep(TICK / 5);
+    }
+    true
+}
+
+/// What a reader should know of a bot, beyond its name.
+fn training_notes((name, player): (&PlayerName, &Player)) -> Vec<String> {
+    let Some(model) = player.training().map(Training::model) else { return Vec::new() };
+    let games = plural(model.games, "game");
+    let extended = (model.extensions > 0)
+        .then(|| format!("`{name}` comes from `cardwright train`, with {games} of training"));
+    let replaced = model
+        .stand_in
+        .iter()
+        .map(|script| format!("`{name}` did not learn to beat `{script}`, so that script plays for it"));
+    extended.into_iter().chain(replaced).collect()
 }

@@ -11,6 +11,7 @@ mod print;
 mod replay;
 mod sweep;
 mod test;
+mod train;
 
 use cardwright_core::base::encoding::decode;
 use clap::CommandFactory;
@@ -40,6 +41,7 @@ pub fn run(command: Command) -> Done {
         Command::Diff(args) => measure::diff(&args),
         Command::Matchups(args) => measure::matchups(&args),
         Command::Sweep(args) => sweep::run(&args),
+        Command::Train(args) => train::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Serve(args) => crate::serve::run(&args),
         Command::Print(args) => print::print(&args),

@@ -21,6 +21,9 @@ pub struct Conditions {
     /// A fingerprint of what each trained player has learnt.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<String>,
+    /// A sentence for each trained player that is not as its name would have it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub training: Vec<String>,
     /// In a game with teams, each of those, and each seat that has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub teams: Vec<Vec<String>>,
@@ -160,7 +163,7 @@ impl Conditions {
 
 /// What the intervals leave out, where each version had its own bots.
 pub(super) fn practice(run: &Conditions) -> Option<Part> {
-    let remark = "The bots learnt each version afresh. The intervals leave out that no two trainings play quite alike; \
+    let remark = "The bots were trained for each version. The intervals leave out that no two trainings play quite alike; \
                   to see by how much, run it again with other ones, such as `learned@1`.";
     run.models.iter().any(|model| *model != run.models[0]).then(|| Part::Remark(remark.to_owned()))
 }

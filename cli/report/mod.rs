@@ -4,6 +4,7 @@ mod cards;
 mod change;
 mod charts;
 mod conditions;
+mod curve;
 mod data;
 mod decks;
 mod layout;
@@ -24,6 +25,7 @@ use crate::output;
 use layout::{ALPHA, Part, Report};
 
 pub use conditions::{Change, Conditions, Varied, Version};
+pub use curve::{Checkpoint, Curve};
 pub use measured::{Measured, Tally, absorb_versions};
 pub use sheet::Sheet;
 
@@ -58,7 +60,7 @@ impl Measured {
         Report {
             title: format!("{title}: {}", run.game),
             lead,
-            conditions: vec![games, run.settings()],
+            conditions: [games, run.settings()].into_iter().chain(run.training.iter().cloned()).collect(),
             parts,
         }
     }

@@ -18,6 +18,6 @@ pub use game_files::{GameFiles, Lock};
 pub use inputs::NamedFiles;
 pub use line_file::is_stream;
 pub use metadata::TableFile;
-pub use models::{load_model, save_model};
+pub use models::{load_model, remove_model, save_model};
 pub use overwrite::{OutputFile, prepare, require_in_pack, save, save_in_pack};
 pub use tokens::owners_token;

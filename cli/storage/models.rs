@@ -1,9 +1,11 @@
-//! The files of trained bots. Each can be made again, so only the most recently used are kept.
+//! The files of trained bots. Each can be made again, so of those that took little time only the latest are kept.
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use cardwright_bots::learn::model_key::EXTENDED;
 
 use super::draft::{self, Access};
 use super::folder::data_folder;
@@ -32,9 +34,20 @@ pub fn save_model(key: &str, model: &[u8]) -> Done {
     Ok(())
 }
 
+pub fn remove_model(key: &str) -> Done {
+    let path = path_of(key)?;
+    if path.is_file() {
+        fs::remove_file(&path).map_err(|error| Failure::file("remove", &path, &error))
+    } else {
+        Ok(())
+    }
+}
+
 fn remove_oldest(folder: &Path) {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let models = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
+    let models =
+        models.filter(|path| path.file_stem().is_some_and(|key| !key.to_string_lossy().ends_with(EXTENDED)));
     let mut dated: Vec<_> =
         models.filter_map(|path| Some((fs::metadata(&path).ok()?.modified().ok()?, path))).collect();
     dated.sort();

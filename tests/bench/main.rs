@@ -1,4 +1,4 @@
-//! `cargo bench`: Cardwright beside its first release, OpenSpiel and plain Rust, in one run.
+//! `cargo bench --bench speed`: Cardwright beside its first release, OpenSpiel and plain Rust, in one run.
 //!
 //! It needs git's history and Python 3, and installs those peers under target/.
 

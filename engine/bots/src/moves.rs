@@ -46,6 +46,24 @@ pub struct Moves {
     moves: Vec<Move>,
 }
 
+impl Choice<'_> {
+    /// The place of a move that leads on to this answer, or to one with like cards.
+    pub fn move_towards(&self, rules: &Ruleset, answer: &[usize]) -> Option<usize> {
+        let key = |&position: &usize| move_key(rules, self.state, self.ask.seat, self.ask.options[position]);
+        let count =
+            |among: &[usize], wanted: u64| among.iter().filter(|position| key(position) == wanted).count();
+
+        let sum = |group: &[usize]| group.iter().map(key).fold(0, u64::wrapping_add);
+        let missing =
+            answer.iter().find(|position| count(self.picks, key(position)) < count(answer, key(position)));
+        self.moves.iter().position(|candidate| match candidate.action {
+            Action::Pick(position) => missing.is_some_and(|missing| key(missing) == key(&position)),
+            Action::Group(group) => sum(self.ask.groups.get(group)) == sum(answer),
+            Action::Enough => missing.is_none(),
+        })
+    }
+}
+
 impl Moves {
     /// The answer that comes of letting `choose` give a position in each choice's moves.
     pub fn answer(

@@ -50,6 +50,14 @@ impl Player {
         if let Self::Learned(training) | Self::Strong(training) = self { Some(training) } else { None }
     }
 
+    /// The script that answers for it: its own, or the one that a bot started from and has not learnt to beat.
+    pub fn script(&self) -> Option<&str> {
+        match self {
+            Self::Script(name) => Some(name),
+            _ => self.training().filter(|training| training.may_have_stand_in)?.model().stand_in.as_deref(),
+        }
+    }
+
     /// Its answer to the open question, if there is one. A person or an external player gives none.
     ///
     /// Its randomness depends on `seed`, its seat and how often that seat has answered, so stopping, undoing and
@@ -67,8 +75,15 @@ impl Player {
         let Some(ask) = session.ask_of(seat) else { return Ok(None) };
         let (rules, word) = (&*session.rules, random::word(seed, &session.now, ask.seat));
         stack::with_room(|| {
+            if let Some(name) = self.script() {
+                let mut scripted = Scripted::new(rules, session.is_logged, session.coverage.clone());
+                let picks = scripted.answer(name, &session.now, ask, word);
+                whole.players_prints.borrow_mut().extend(scripted.take_prints());
+                return picks.map(Some);
+            }
             Ok(Some(match self {
-                Self::Human | Self::Outside(_) => return Ok(None),
+                Self::Human | Self::Outside(_) | Self::Script(_) => return Ok(None),
+
                 Self::Random => random::pick(ask, word),
                 Self::Easy => search::choose(session, ask, EASY, word),
                 &Self::Search(iterations) => {
@@ -80,12 +95,6 @@ impl Player {
                     let (model, mut memory) = (training.model(), (Policy::new(rules), Moves::default()));
                     let ask = session.with_derived_values(ask, model.observes_derived_values);
                     learned_answer(rules, model, (&mut memory.0, &mut memory.1), &session.now, &ask, word)
-                }
-                Self::Script(name) => {
-                    let mut scripted = Scripted::new(rules, session.is_logged, session.coverage.clone());
-                    let picks = scripted.answer(name, &session.now, ask, word);
-                    whole.players_prints.borrow_mut().extend(scripted.take_prints());
-                    picks?
                 }
             }))
         })

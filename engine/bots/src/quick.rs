@@ -33,16 +33,17 @@ impl<'a> Quick<'a> {
 
     pub fn picks(&mut self, state: &State, ask: &Ask) -> Result<Picks, Diagnostic> {
         let (rules, word) = (self.rules, random::word(self.seed, state, ask.seat));
-        match &self.players[ask.seat.index()] {
-            Player::Learned(training) => {
+        let player = &self.players[ask.seat.index()];
+        match (player.script(), player) {
+            (Some(name), _) => self
+                .scripted
+                .get_or_insert_with(|| Scripted::new(rules, false, self.coverage.clone()))
+                .answer(name, state, ask, word),
+            (None, Player::Learned(training)) => {
                 let (policy, moves) =
                     self.learned.get_or_insert_with(|| (Policy::new(rules), Moves::default()));
                 Ok(learned_answer(rules, training.model(), (policy, moves), state, ask, word))
             }
-            Player::Script(name) => self
-                .scripted
-                .get_or_insert_with(|| Scripted::new(rules, false, self.coverage.clone()))
-                .answer(name, state, ask, word),
             _ => Ok(random::pick(ask, word)),
         }
     }

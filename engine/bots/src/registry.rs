@@ -1,19 +1,19 @@
 //! From a player's name to the player, for one game. Those that are trained share their training.
 
+use crate::learn::Model;
+use crate::learn::model_key::{extended_key_of, key_of};
+use cardwright_core::base::stack;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use cardwright_core::base::error::Error;
 use cardwright_core::base::player::{BUILT_IN, PlayerName, TrainingPlan};
 use cardwright_core::base::wording::suggestion;
-use cardwright_core::observe::view::plain_item;
+
 use cardwright_core::rules::Ruleset;
 
 use crate::learn::training::{ModelStore, Training};
 use crate::player::{AgentFactory, Player};
-
-/// Raise it with any change to what is learnt or how, so that no stored model is taken for today's.
-const LEARNER_REVISION: u32 = 1;
 
 #[derive(Default)]
 pub struct PlayerRegistry {
@@ -23,6 +23,9 @@ pub struct PlayerRegistry {
     /// Players that are neither built in nor the game's own. They hide a script of the same name.
     pub externals: Vec<(String, AgentFactory)>,
     pub pool: TrainingPool,
+    /// Whether every bot has the usual training, even if the store has one that was extended.
+    pub ignores_extended: bool,
+
     /// Its own are kept for as long as it lasts.
     trainings: Mutex<Vec<Arc<Training>>>,
 }
@@ -40,8 +43,8 @@ impl PlayerRegistry {
             PlayerName::Random => Player::Random,
             PlayerName::Easy => Player::Easy,
             PlayerName::Search(iterations) => Player::Search(*iterations),
-            PlayerName::Learned(plan) => Player::Learned(self.training(rules, *plan)),
-            PlayerName::Strong(plan) => Player::Strong(self.training(rules, *plan)),
+            PlayerName::Learned(plan) => Player::Learned(self.training(rules, plan)?),
+            PlayerName::Strong(plan) => Player::Strong(self.training(rules, plan)?),
             PlayerName::Other(name) => self.other(rules, name)?,
         })
     }
@@ -54,10 +57,8 @@ impl PlayerRegistry {
         let program = &rules.program;
         if let Some((_, make_agent)) = self.externals.iter().find(|(known, _)| known == name) {
             return Ok(Player::Outside(make_agent.clone()));
-        } else if let Some(diagnostics) = program.invalid_players.get(name) {
-            return Err(Error::Content(diagnostics.clone()));
-        } else if program.hooks.players.contains_key(name) {
-            return Ok(Player::Script(name.to_owned()));
+        } else if program.player_names().any(|known| known == name) {
+            return require_script(rules, name).map(|()| Player::Script(name.to_owned()));
         }
         let others = program.player_names().chain(self.externals.iter().map(|(name, _)| name.as_str()));
         Err(Error::Request(format!(
@@ -66,33 +67,69 @@ impl PlayerRegistry {
         )))
     }
 
-    fn training(&self, rules: &Ruleset, plan: TrainingPlan) -> Arc<Training> {
-        let (key, mut pool) =
-            (key_of(rules, plan), self.pool.0.lock().unwrap_or_else(PoisonError::into_inner));
+    /// Whether this player would have a model that was extended, or start from one.
+    pub fn has_extended(&self, rules: &Ruleset, name: &PlayerName) -> bool {
+        let (PlayerName::Learned(plan) | PlayerName::Strong(plan)) = name else { return false };
+        self.extended(rules, plan).is_some()
+            || unchanged(rules, plan).is_some_and(|rules| self.has_extended(&rules, name))
+    }
+
+    /// Stores a model for later runs, in place of the one that the plan would give.
+    pub fn keep_extended(&self, rules: &Ruleset, plan: &TrainingPlan, model: &Model) {
+        self.store.iter().for_each(|store| store.save(&extended_key_of(rules, plan), &model.to_bytes()));
+    }
+
+    fn extended(&self, rules: &Ruleset, plan: &TrainingPlan) -> Option<Model> {
+        let store = self.store.as_ref().filter(|_| !self.ignores_extended)?;
+        Model::from_bytes(&store.load(&extended_key_of(rules, plan))?)
+    }
+
+    fn training(&self, rules: &Ruleset, plan: &TrainingPlan) -> Result<Arc<Training>, Error> {
+        if let Some(script) = &plan.from {
+            require_script(rules, script)?;
+        }
+        if let Some(model) = self.extended(rules, plan) {
+            return Ok(Training::finished(model));
+        }
+        let parent = unchanged(rules, plan).map(|rules| self.training(&rules, plan)).transpose()?;
+        let key = key_of(rules, plan, parent.as_ref().map(|parent| parent.key.as_str()));
+        let mut pool = self.pool.0.lock().unwrap_or_else(PoisonError::into_inner);
+
         pool.retain(|_, training| training.strong_count() > 0);
         let training = pool.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
             let jobs =
                 self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-            Training::start(rules, plan, &key, self.store.clone(), jobs)
+            Training::start(rules, plan.clone(), &key, parent, self.store.clone(), jobs)
         });
         pool.insert(key, Arc::downgrade(&training));
         let mut own = self.trainings.lock().unwrap_or_else(PoisonError::into_inner);
         if !own.iter().any(|known| Arc::ptr_eq(known, &training)) {
             own.push(training.clone());
         }
-        training
+        Ok(training)
     }
 }
 
-/// The game, its content's fingerprint, and a hash of all else that the model depends on.
-fn key_of(rules: &Ruleset, plan: TrainingPlan) -> String {
-    let options: Vec<String> =
-        rules.options.iter().map(|&value| plain_item(rules, value).to_string()).collect();
-    let versions = (env!("CARGO_PKG_VERSION"), LEARNER_REVISION);
-    let table = (rules.seats, &rules.decks.raw, &rules.settings.without, &rules.settings.only);
-    let cards = Vec::from_iter(rules.changed_cards().map(|(name, value)| (name, plain_item(rules, value))));
-    let rest = serde_json::json!([versions, options, cards, table, rules.deck_pool, plan.games, plan.seed])
-        .to_string();
-    let (content, rest) = (rules.bundle.fingerprint_of_play(), blake3::hash(rest.as_bytes()).to_hex());
-    format!("{}-{content}-{}", cardwright_core::content::names::as_id(&rules.definition.id), &rest[..16])
+fn require_script(rules: &Ruleset, name: &str) -> Result<(), Error> {
+    let program = &rules.program;
+    if let Some(diagnostics) = program.invalid_players.get(name) {
+        return Err(Error::Content(diagnostics.clone()));
+    } else if program.hooks.players.contains_key(name) {
+        return Ok(());
+    }
+    let hint = match program.player_names().next() {
+        Some(_) => suggestion(name, program.player_names()),
+        None => format!("write one as scripts/{}/players/{name}.rhai", rules.definition.id),
+    };
+    Err(Error::Request(format!("there is no scripted player `{name}` to start from; {hint}")))
+}
+
+/// The game as its files have it, if the run changes a card and the bot has the usual budget.
+fn unchanged(rules: &Ruleset, plan: &TrainingPlan) -> Option<Ruleset> {
+    if rules.card_changes.is_empty() || plan.games.is_some() {
+        return None;
+    }
+    let mut settings = rules.settings.clone();
+    settings.options.retain(|(name, _)| !matches!(rules.setting(name), Some((Some(_), _))));
+    stack::with_room(|| Ruleset::load(rules.bundle.clone(), settings).ok())
 }

@@ -14,10 +14,15 @@ use cardwright_core::state::determinize::Determinizer;
 
 use crate::random;
 
+/// For each card of the game.
+const COPYING_WORK: u64 = 8;
+
 /// Working memory, kept between questions.
 pub struct Scripted<'a> {
     machine: Machine<'a>,
     determinizer: Determinizer,
+    /// Counts its work, for budgets.
+    pub work: u64,
 }
 
 impl<'a> Scripted<'a> {
@@ -25,7 +30,7 @@ impl<'a> Scripted<'a> {
         let mut machine =
             Machine::new(rules, State::new(rules, 0), random::AllRandom { seed: 0 }).with_coverage(coverage);
         machine.journal.is_on = keeps_prints;
-        Self { machine, determinizer: Determinizer::default() }
+        Self { machine, determinizer: Determinizer::default(), work: 0 }
     }
 
     pub fn answer(&mut self, name: &str, real: &State, ask: &Ask, word: u64) -> Result<Picks, Diagnostic> {
@@ -36,7 +41,9 @@ impl<'a> Scripted<'a> {
         self.machine.cx.state.copy_from(real);
         self.determinizer.determinize(rules, &mut self.machine.cx.state, seat, &mut rng);
 
-        match self.machine.ask_script(function, ask) {
+        let answer = self.machine.ask_script(function, ask);
+        self.work += self.machine.scripts_work() + COPYING_WORK * real.card_count() as u64;
+        match answer {
             Ok(Some(picks)) => Ok(picks),
             Ok(None) | Err(Halt::Wait) => Ok(random::pick(ask, word)),
             Err(Halt::Error(error)) => {

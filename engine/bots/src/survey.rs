@@ -2,6 +2,8 @@
 //!
 //! It depends on the content alone, so every machine derives the same limits and budgets from it.
 
+use crate::learn::keys::{Keys, Words};
+use cardwright_core::base::value::Value;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -29,20 +31,32 @@ pub struct Survey {
     pub questions: u64,
     pub work: u64,
     pub deriving_work: u64,
+    /// A hash of the prompts and of the texts among the options, as a learner would know them. 0 unless it is asked for.
+    pub texts: u64,
 }
 
-#[derive(Default)]
-struct Surveyor {
+struct Surveyor<'a> {
+    rules: &'a Ruleset,
+    keys: Option<Keys>,
+    texts: u64,
+
     seed: u64,
     questions: u64,
     deriving_work: u64,
 }
 
-impl Redraw for Surveyor {}
+impl Redraw for Surveyor<'_> {}
 
-impl Driver for Surveyor {
+impl Driver for Surveyor<'_> {
     fn answer(&mut self, state: &mut State, ask: &Ask) -> Outcome<Picks> {
         self.questions += 1;
+        if let Some(keys) = &mut self.keys {
+            let Words { stem, number, .. } = keys.words(self.rules, ask.prompt.as_key());
+            let options = ask.options.iter().filter(|option| matches!(option, Value::Text(_)));
+            let hashes = options.map(|&option| keys.value(self.rules, option));
+            self.texts = hashes.chain([stem, number.unwrap_or(-1) as u64]).fold(self.texts, mix);
+        }
+
         self.deriving_work += if self.wants_derived_values(ask) { ask.derived.work } else { 0 };
         Ok(random::pick(ask, random::word(self.seed, state, ask.seat)))
     }
@@ -58,7 +72,23 @@ impl Driver for Surveyor {
 
 impl Survey {
     pub fn of(rules: &Ruleset) -> Self {
-        let driver = Rc::new(RefCell::new(Surveyor::default()));
+        Self::take(rules, None)
+    }
+
+    pub fn with_texts(rules: &Ruleset) -> Self {
+        Self::take(rules, Some(Keys::new(rules)))
+    }
+
+    fn take(rules: &Ruleset, keys: Option<Keys>) -> Self {
+        let driver = Rc::new(RefCell::new(Surveyor {
+            rules,
+            keys,
+            texts: 0,
+            seed: 0,
+            questions: 0,
+            deriving_work: 0,
+        }));
+
         let mut machine = Machine::sharing(rules, State::new(rules, 0), driver.clone());
         let (mut survey, mut games) = (Self::default(), 0);
         while games < GAMES && survey.work + driver.borrow().deriving_work < MAX_WORK {
@@ -73,11 +103,12 @@ impl Survey {
             }
             games += 1;
         }
-        let Surveyor { questions, deriving_work, .. } = *driver.borrow();
+        let Surveyor { questions, deriving_work, texts, .. } = *driver.borrow();
         Self {
             questions: questions.div_ceil(games),
             work: survey.work / games,
             deriving_work: deriving_work / games,
+            texts,
             ..survey
         }
     }

@@ -3,6 +3,7 @@
 //! This crate's interface may change in any release.
 
 mod answers;
+pub mod audition;
 pub mod balance;
 pub mod batch;
 pub mod budget;

@@ -9,9 +9,6 @@ use super::model::Model;
 use super::policy::Policy;
 use crate::moves::Moves;
 
-/// `learned` plays its best move, unless another is nearly as good.
-const TEMPERATURE: f32 = 0.2;
-
 /// `ask` must have its derived values, if the model observes them.
 pub fn learned_answer(
     rules: &Ruleset,
@@ -23,7 +20,7 @@ pub fn learned_answer(
 ) -> Picks {
     let mut rng = Rng::new(word);
     moves.answer(rules, state, ask, |choice| {
-        policy.weigh(rules, &model.network, choice, TEMPERATURE);
+        policy.weigh(rules, &model.network, choice, model.temperature(rules));
         policy.draw(&mut rng)
     })
 }

@@ -69,7 +69,8 @@ impl BeliefModel {
             machine.cx.state = State::new(rules, seed);
             machine.cx.state.draw_decks(rules, seed);
             driver.borrow_mut().tracker.forget();
-            driver.borrow_mut().players.actor.tape.clear();
+            driver.borrow_mut().players.start_game(rng.word());
+
             while machine.cx.state.progress().phase != Phase::Over
                 && machine.cx.state.progress().turn < last_turn
             {
@@ -89,8 +90,7 @@ impl BeliefModel {
                 }
             }
             let Watched { players, work, .. } = &mut *driver.borrow_mut();
-            *work +=
-                1_000 + machine.cx.state.progress().cost() + std::mem::take(&mut players.actor.policy.work);
+            *work += 1_000 + machine.cx.state.progress().cost() + players.take_work();
         }
         belief_model
     }

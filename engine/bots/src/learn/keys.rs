@@ -5,9 +5,10 @@ use cardwright_core::base::value::{StringId, Value};
 use cardwright_core::rules::Ruleset;
 use cardwright_core::state::{Revealed, stable_bits};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 /// A type with more faces than this is known by its params alone.
-const MAX_FACES: u64 = 128;
+pub const MAX_FACES: u64 = 128;
 const TRAITS: usize = 4;
 /// At a larger table, the seats that are not neighbours are not told apart.
 const DISTINCT_SEATS: usize = 5;
@@ -51,10 +52,12 @@ impl Face {
     }
 }
 
+/// A string's hashes. "hit 12" has the `stem` of "hit 7", and the `number` 12.
 #[derive(Clone, Copy, Default)]
 pub struct Words {
     pub whole: u64,
-    pub first: u64,
+    pub stem: u64,
+    pub number: Option<i64>,
 }
 
 /// A game's hashes, worked out once on each thread.
@@ -62,16 +65,21 @@ pub struct Keys {
     types: IdVec<TypeId, u64>,
     /// Each with the values that it takes.
     traits: Vec<(StringId, Vec<Value>)>,
-    rank_name: Option<StringId>,
+    pub rank_name: Option<StringId>,
     faces: Vec<Option<Face>>,
     strings: Vec<Option<Words>>,
+    /// The prompts that the scripts spell out, each as its pieces.
+    prompts: Vec<Vec<String>>,
 }
 
 impl Keys {
     pub fn new(rules: &Ruleset) -> Self {
         let types = &rules.definition.types;
         let mut params = IndexMap::<StringId, Vec<Value>>::new();
-        for param in types.iter().flat_map(|card_type| &card_type.params) {
+        let read = read_params(rules);
+        for param in
+            types.iter().flat_map(|card_type| &card_type.params).filter(|param| read.contains(&param.name))
+        {
             let values = params.entry(param.name).or_default();
             for value in (0..param.domain.size().min(MAX_FACES)).map(|place| param.domain.nth(place)) {
                 if values.len() < u8::MAX.into() && !values.contains(&value) {
@@ -91,6 +99,7 @@ impl Keys {
             rank_name: numbers.iter().rev().max_by_key(|(_, values)| values.len()).map(|(name, _)| *name),
             faces: Vec::new(),
             strings: Vec::new(),
+            prompts: rules.program.prompts(),
         }
     }
 
@@ -126,7 +135,11 @@ impl Keys {
         let (card_type, type_key) = (&rules.definition.types[type_id], self.types[type_id]);
         let param = |name: StringId| card_type.slot(name).and_then(|slot| params.get(slot).copied());
         let key = match card_type.faces() {
-            2..=MAX_FACES => params.iter().fold(type_key, |key, &param| join(key, self.value(rules, param))),
+            2..=MAX_FACES => {
+                let varying =
+                    params.iter().zip(&card_type.params).filter(|(_, param)| param.domain.size() > 1);
+                varying.fold(type_key, |key, (&value, _)| join(key, self.value(rules, value)))
+            }
             _ => type_key,
         };
         let traits = self.traits.iter().fold(0, |traits, (name, values)| {
@@ -148,11 +161,36 @@ impl Keys {
     #[inline(never)]
     fn read(&mut self, rules: &Ruleset, text: StringId) -> Words {
         let characters = rules.definition.strings.get(text);
-        let hash = |characters: &str| characters.bytes().fold(3, |hash, byte| join(hash, byte.into()));
-        let words =
-            Words { whole: hash(&characters), first: hash(characters.split(' ').next().unwrap_or_default()) };
+        let hash = |bytes: &mut dyn Iterator<Item = u8>| bytes.fold(3, |hash, byte| join(hash, byte.into()));
+        let number_in =
+            |text: &str| text.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+        let is_passing = rules.definition.strings.is_passing(text);
+        // A prompt is known by its place among the prompts, so that rewording it changes nothing.
+        let written = self
+            .prompts
+            .iter()
+            .position(|pieces| pieces[..] == [&*characters])
+            .map(|place| (place, String::new()));
+        let built = || {
+            self.prompts
+                .iter()
+                .enumerate()
+                .filter(|_| is_passing)
+                .find_map(|(place, pieces)| Some((place, between(&characters, pieces)?)))
+        };
+        let words = match written.or_else(built) {
+            Some((place, rest)) => {
+                let key = join(2, place as u64);
+                Words { whole: key, stem: key, number: number_in(&rest) }
+            }
+            None => Words {
+                whole: hash(&mut characters.bytes()),
+                stem: hash(&mut characters.bytes().filter(|byte| !byte.is_ascii_digit())),
+                number: number_in(&characters),
+            },
+        };
         // The number of a string that a script built may come to mean another.
-        if !rules.definition.strings.is_passing(text) {
+        if !is_passing {
             self.strings.resize(self.strings.len().max(text.0 + 1), None);
             self.strings[text.0] = Some(words);
         }
@@ -168,6 +206,34 @@ impl Keys {
     pub fn value(&mut self, rules: &Ruleset, value: Value) -> u64 {
         if let Value::Text(text) = value { self.name(rules, text) } else { stable_bits(rules, value) }
     }
+}
+
+/// What was filled in around the pieces of a prompt, if the text has them all in order.
+fn between(mut text: &str, pieces: &[String]) -> Option<String> {
+    let mut filled = String::new();
+    for piece in pieces {
+        let (before, after) = text.split_once(piece.as_str())?;
+        filled += before;
+        filled.push(' ');
+        text = after;
+    }
+    Some(filled + text)
+}
+
+/// The params and values that play can depend on. The rest, such as a colour or an artist, only show on a card.
+pub fn read_params(rules: &Ruleset) -> FxHashSet<StringId> {
+    let (program, params) =
+        (&rules.program, rules.definition.types.iter().flat_map(|card_type| &card_type.params));
+    // A script may read the param that another param names, or go through them all.
+    let named = FxHashSet::from_iter(params.filter_map(|param| match param.domain.nth(0) {
+        Value::Text(text) => Some(text),
+        _ => None,
+    }));
+    let reads_all = program.could_read("params") || program.uses("params_of");
+    let is_read = |name: &StringId| {
+        reads_all || named.contains(name) || program.could_read(&rules.definition.strings.get(*name))
+    };
+    rules.card_slots.keys().copied().filter(is_read).collect()
 }
 
 /// Where another seat sits, as `seat` sees it, so that what is learnt in one seat serves in all.

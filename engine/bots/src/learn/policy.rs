@@ -3,8 +3,9 @@
 use cardwright_core::base::rng::Rng;
 use cardwright_core::rules::Ruleset;
 
-use super::features::Encoder;
-use super::network::{Network, Outputs};
+use super::describer::Encoder;
+use super::network::Network;
+use super::passes::{Outputs, evaluate};
 use super::reward::has_rivals;
 use crate::moves::Choice;
 
@@ -21,20 +22,32 @@ pub struct Policy {
     pub probabilities: Vec<f32>,
     /// Counts its work, for budgets.
     pub work: u64,
+    pub deriving_work: u64,
 }
 
 impl Policy {
     pub fn new(rules: &Ruleset) -> Self {
-        Self { encoder: Encoder::new(rules), outputs: Outputs::default(), probabilities: Vec::new(), work: 0 }
+        Self {
+            encoder: Encoder::new(rules),
+            outputs: Outputs::default(),
+            probabilities: Vec::new(),
+            work: 0,
+            deriving_work: 0,
+        }
     }
 
     /// A `temperature` of 1 gives the probabilities that it was trained with, and a lower one favours the best move more.
     pub fn weigh(&mut self, rules: &Ruleset, network: &Network, choice: &Choice, temperature: f32) {
         self.encoder.encode(rules, network, choice);
-        network.evaluate(&self.encoder.inputs, &mut self.outputs);
-        let rows = self.encoder.inputs.terms.len() + 4 * choice.moves.len() + choice.state.card_count() / 2;
-        self.work +=
-            ROW_WORK * rows as u64 + if choice.picks.is_empty() { choice.ask.derived.work } else { 0 };
+        evaluate(network, &self.encoder.inputs, &mut self.outputs);
+        let inputs = &self.encoder.inputs;
+        let rows = 100
+            + inputs.terms.len()
+            + inputs.ends[0]
+            + 4 * choice.moves.len()
+            + choice.state.card_count() / 2;
+        self.work += ROW_WORK * rows as u64;
+        self.deriving_work += if choice.picks.is_empty() { choice.ask.derived.work } else { 0 };
         let beyond = |answers: u32| choice.ask.answers_in_step.saturating_sub(answers) as f32 / 10.0;
         // It may have learnt to leave a loop one time in four, which always making the likeliest move would never do.
         let least = if has_rivals(rules) { beyond(FREE_STREAK).min(1.0) } else { 0.0 };

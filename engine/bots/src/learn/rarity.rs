@@ -14,7 +14,7 @@ use super::model::Model;
 const GAMES: u64 = 100;
 const MAX_WORK: u64 = 20_000_000;
 /// A card that is offered half as often starts out 2 to this power times as likely.
-const STRENGTH: f32 = 4.0;
+const STRENGTH: f32 = 3.0;
 /// No card counts as rarer than this share of the commonest.
 const RAREST: f32 = 0.01;
 
@@ -25,11 +25,11 @@ pub fn find_priors(rules: &Ruleset, model: &mut Model, last_turn: u32, seed: u64
         actor.tape.clear();
         let driver = SelfPlay::new(rules, model, &mut actor, Rng::new(mix(seed, 2 * game)));
         let mut machine = Machine::new(rules, State::new(rules, mix(seed, 2 * game + 1)), driver);
-        let wasted = play_until(&mut machine, last_turn).err().map_or(0, |halt| halt.wasted_work());
+        let wasted = play_until(&mut machine, last_turn, |_| ()).err().map_or(0, |halt| halt.wasted_work());
         work += wasted + machine.cx.state.progress().cost();
         drop(machine);
         work += std::mem::take(&mut actor.policy.work);
-        actor.tape.market_cards().for_each(|market_card| offers[market_card.index()] += 1);
+        actor.tape.offers().for_each(|(market_card, _)| offers[market_card.index()] += 1);
         let most = offers.iter().copied().max().unwrap_or(0) as f32;
         let floor = RAREST * most + 1.0;
         let prior = |&count: &u32| STRENGTH * libm::logf((most + floor) / (count as f32 + floor));

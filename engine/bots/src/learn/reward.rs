@@ -3,8 +3,13 @@
 use cardwright_core::base::ids::{Seat, SeatSet};
 use cardwright_core::content::definition::Goal;
 use cardwright_core::play::ending::Ending;
+use cardwright_core::play::machine::Machine;
 use cardwright_core::rules::Ruleset;
 use serde::{Deserialize, Serialize};
+
+/// The part of its fall from its best score that a game is forgiven, and the share of wins at which that has faded out.
+const PEAK_WEIGHT: f32 = 0.7;
+const COMMON_WINS: f32 = 0.3;
 
 /// The scale of a game's scores, as self-play has found it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -16,12 +21,54 @@ pub struct RewardNormaliser {
     spread: f32,
     /// How much of a reward is the margin, in a game that is played to win.
     pub margin_share: f32,
+    /// The share of games that are won, where there are no rivals.
+    wins: f32,
+}
+
+/// How far a game without rivals got. While wins are rare, every loss may end on the same score, which teaches
+/// nothing. Then a loss is credited with part of the best score that it had on the way.
+pub struct Peak {
+    /// 0 where it is not needed.
+    weight: f32,
+    direction: i64,
+    best: Option<i64>,
+    turns: u32,
+}
+
+impl Peak {
+    pub fn watch(&mut self, machine: &mut Machine) {
+        if self.weight > 0.0 && machine.cx.state.progress().turn > self.turns {
+            self.turns = machine.cx.state.progress().turn;
+            let total = |ending: Ending| {
+                ending.scores.iter().fold(0_i64, |sum, &score| sum.saturating_add(score))
+                    / ending.scores.len() as i64
+            };
+            self.best = self
+                .best
+                .max(machine.ending_so_far().ok().map(|ending| total(ending).saturating_mul(self.direction)));
+        }
+    }
+
+    pub fn credit(&self, mut ending: Ending) -> Ending {
+        for score in &mut ending.scores {
+            let own = score.saturating_mul(self.direction);
+            let fall = self.best.map_or(0, |best| best.saturating_sub(own).max(0));
+            *score = score.saturating_add(self.direction * (self.weight * fall as f32) as i64);
+        }
+        ending
+    }
 }
 
 impl RewardNormaliser {
-    pub fn new(rules: &Ruleset, margin_share: f32) -> Self {
+    pub fn new(rules: &Ruleset) -> Self {
         let direction = if rules.definition.lowest_wins { -1.0 } else { 1.0 };
-        Self { direction, mean: 0.0, spread: 0.0, margin_share }
+        Self { direction, mean: 0.0, spread: 0.0, margin_share: 1.0, wins: 0.0 }
+    }
+
+    pub fn peak(&self, rules: &Ruleset) -> Peak {
+        let is_wanted = rules.definition.goal == Goal::Win && !has_rivals(rules);
+        let weight = if is_wanted { PEAK_WEIGHT * (1.0 - self.wins / COMMON_WINS).max(0.0) } else { 0.0 };
+        Peak { weight, direction: self.direction.signum() as i64, best: None, turns: 0 }
     }
 
     /// Moves `rate` of the way to what these endings show.
@@ -47,6 +94,8 @@ impl RewardNormaliser {
             margins.iter().map(|&margin| of(margin)).sum::<f32>() / margins.len() as f32
         };
         if !has_rivals(rules) {
+            let wins = endings.iter().filter(|ending| !ending.winners.is_empty()).count();
+            self.wins += rate * (wins as f32 / endings.len() as f32 - self.wins);
             self.mean += rate * (mean(&|margin| margin) - self.mean);
         }
         self.spread += rate * (mean(&|margin| (margin - self.mean).abs()) - self.spread);

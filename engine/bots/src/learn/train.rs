@@ -1,204 +1,153 @@
-//! Teaches a network a game, by rounds of self-play.
+//! Teaches a network a game, in one or two [phases](super::schedule::Phase).
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use cardwright_core::base::diagnostic::Cause;
-use cardwright_core::base::limits;
 use cardwright_core::base::player::TrainingPlan;
 use cardwright_core::base::rng::{Rng, mix};
-use cardwright_core::play::ending::Ending;
-use cardwright_core::play::machine::Machine;
 use cardwright_core::rules::Ruleset;
-use cardwright_core::script::operation::Halt;
-use cardwright_core::state::State;
 
+use super::audition::Audition;
 use super::belief_model::BeliefModel;
-use super::episode::{Actor, SelfPlay, play_until};
-use super::gradient::{Gradient, Optimiser};
+use super::learner::{Budget, Course, learn};
 use super::model::Model;
 use super::network::Network;
 use super::rarity::find_priors;
 use super::reward::RewardNormaliser;
-use super::rounds::run_rounds;
-use super::schedule::Schedule;
+use super::schedule::Phase;
+use super::sparring::Cast;
 use crate::survey::Survey;
 
 const STREAM: u64 = 0x1EA2 << 48;
-/// By default it trains until it has done this much work, or played so many games for each question that a game has.
-const WORK: u64 = 2_200_000_000;
-const GAMES_A_QUESTION: u64 = 1000;
-/// A game of few questions gets more games than that.
-const FEWEST_QUESTIONS: u64 = 200_000;
+/// By default it trains until it has had enough games and enough work, or as much work as a designer will wait for.
+/// Each game teaches about as much as another, so a slow game needs more work.
+const ENOUGH_GAMES: u64 = 40_000;
+const ENOUGH_WORK: u64 = 3_000_000_000;
+const MOST_WORK: u64 = 6_500_000_000;
+/// A small game is learnt sooner. It stops at so many games for each of its questions and each card type.
+const GAMES_A_QUESTION_AND_TYPE: u64 = 250;
+const FEWEST_TYPES: u64 = 4;
+/// A very short game gets more than that: this number over the square of its questions, up to a limit. The limit is
+/// higher where there are rivals, since a mixed strategy takes many games.
+const SHORT_GAMES: u64 = 8_000_000;
+const MOST_SHORT_GAMES: u64 = 100_000;
+const MOST_SHORT_GAMES_WITH_RIVALS: u64 = 400_000;
 /// The belief model gets this part of the work that the network had, or the least that tells a signal from noise.
-const BELIEF_PART: u64 = 30;
+const BELIEF_PART: u64 = 40;
 const LEAST_BELIEF_WORK: u64 = 10_000_000;
-/// A round has at least one game in each batch, and more batches would leave a long game too few rounds.
-const BATCHES: u64 = 8;
-const CHOICES_A_ROUND: u64 = 800;
-/// Rounds are made smaller where there would be fewer than this, since each is only one step.
-const FEWEST_ROUNDS: u64 = 1000;
+/// The shares of the budget. A bot that starts from a script has a rival trained, copies the script, practises, and
+/// is tested against each of the two.
+const RIVAL: f32 = 0.15;
+const IMITATION: f32 = 0.25;
+const PRACTICE: f32 = 0.6;
+const AUDITION: f32 = 0.08;
+/// The share for adapting to a changed card.
+pub const ADAPTATION: f32 = 0.35;
 /// Where random players end no game.
 const USUAL_LAST_TURN: u32 = 300;
 
-/// What every batch of a round plays by.
-struct Round {
-    model: Model,
-    schedule: Schedule,
-    /// The number of the round's first game, and how many it has.
-    first_game: u64,
-    games: u64,
-    last_turn: u32,
-}
-
-#[derive(Default)]
-struct Batch {
-    gradient: Gradient,
-    unseen_features: Vec<u32>,
-    endings: Vec<Ending>,
-    choices: u64,
-    turns: u64,
-    work: u64,
-}
-
-/// Learns from each round, and sets the next.
-struct Learner {
-    optimiser: Optimiser,
-    gradient: Gradient,
-    most_games: u64,
-    most_work: u64,
-    rounds: u32,
-    choices: u64,
-    work: u64,
+/// What a training starts from.
+#[derive(Clone, Copy)]
+pub enum Start<'a> {
+    Nothing,
+    /// A model of the game before a card was changed.
+    Related(&'a Model),
+    /// A model of this game, which gets as much training again.
+    Earlier(&'a Model),
 }
 
 /// `report` is told the share that is done, and stops the training by giving false.
 pub fn train(
     rules: &Ruleset,
     jobs: usize,
-    plan: TrainingPlan,
+    plan: &TrainingPlan,
+    start: Start,
     mut report: impl FnMut(f32) -> bool,
 ) -> Option<Model> {
     let (seed, survey) = (mix(STREAM, plan.seed), Survey::of(rules));
-    // More decks are more to learn, though much carries over from one to the next.
-    let work = WORK * rules.deck_pool.len().clamp(2, 6) as u64 / 2;
-    let (most_games, most_work) = match plan.games {
-        Some(games) => (games, u64::MAX),
-        None => ((GAMES_A_QUESTION * survey.questions).max(FEWEST_QUESTIONS / survey.questions.max(2)), work),
-    };
     let last_turn = if survey.endings.is_empty() { USUAL_LAST_TURN } else { 2 * survey.most_turns + 20 };
-    let (mut model, schedule) = (untrained(rules, &survey), Schedule::at(0.0, 0));
-    find_priors(rules, &mut model, last_turn, mix(seed, u64::MAX));
-    let round = Round { model, schedule, first_game: 0, games: BATCHES.min(most_games), last_turn };
-    let (optimiser, gradient) = (Optimiser::new(seed), Gradient::default());
-    let mut learner = Learner { optimiser, gradient, most_games, most_work, rounds: 0, choices: 0, work: 0 };
-    let play = |rules: &Ruleset, actor: &mut Actor, round: &Round, number: usize, batch: &mut Batch| {
-        let games = (number as u64..round.games).step_by(BATCHES as usize);
-        batch.play(rules, actor, round, games.map(|game| mix(seed, round.first_game + game)));
+    let beginner = |seed| {
+        let mut model = untrained(rules, &survey, seed);
+        find_priors(rules, &mut model, last_turn, mix(seed, u64::MAX));
+        model
     };
-    let mut is_wanted = true;
-    let Round { model, .. } = run_rounds(rules, jobs, round, BATCHES as usize, play, |round, batches| {
-        is_wanted = report(learner.conclude(rules, round, batches));
-        is_wanted && round.games > 0
-    });
-    let budget = (learner.work / BELIEF_PART).max(LEAST_BELIEF_WORK);
-    is_wanted.then(|| Model {
-        belief_model: BeliefModel::learn(rules, &model, last_turn, budget, mix(seed, u64::MAX - 1)),
-        ..model
-    })
+    let (mut model, phases) = match start {
+        Start::Nothing if plan.from.is_some() => (
+            untrained(rules, &survey, seed),
+            vec![(Phase::Imitation, IMITATION), (Phase::Further(0), PRACTICE)],
+        ),
+        Start::Nothing => (beginner(seed), vec![(Phase::First, 1.0)]),
+        Start::Related(related) => {
+            let mut model = related.clone();
+            model.network.soften();
+            (model, vec![(Phase::Adaptation, ADAPTATION)])
+        }
+        Start::Earlier(earlier) => {
+            let extensions = earlier.extensions + 1;
+            (Model { extensions, ..earlier.clone() }, vec![(Phase::Further(extensions), 1.0)])
+        }
+    };
+    let needs_rival = plan.from.is_some() && rules.sides().nth(1).is_some();
+    let total = phases.iter().map(|(_, share)| share).sum::<f32>() + if needs_rival { RIVAL } else { 0.0 };
+    let (budget, mut done, mut work) = (budget(rules, plan, &survey), 0.0, 0);
+    let mut run = |model: Model, (phase, share): (Phase, f32), cast: Option<Cast<'_>>, seed: u64| {
+        // No phase plays the games of an earlier one.
+        let course =
+            Course { phase, budget: budget.part(share), cast, last_turn, seed: mix(seed, model.games) };
+        let (model, spent) =
+            learn(rules, jobs, model, &course, |part| report((done + part * share) / total))?;
+        (done, work) = (done + share, work + spent);
+        Some(model)
+    };
+    let rivals_seed = mix(!seed, model.games);
+    let rival = if needs_rival {
+        Some(run(beginner(rivals_seed), (Phase::First, RIVAL), None, rivals_seed)?)
+    } else {
+        None
+    };
+    let cast = plan.from.as_deref().map(|script| Cast { script, rival: rival.as_ref() });
+    for phase in phases {
+        model = run(model, phase, cast, seed)?;
+    }
+    let belief_work = (work / BELIEF_PART).max(LEAST_BELIEF_WORK);
+    model.belief_model = BeliefModel::learn(rules, &model, last_turn, belief_work, mix(seed, u64::MAX - 1));
+    let work = (AUDITION * work as f32) as u64;
+    let is_beaten = |&cast: &Cast| {
+        Audition { rules, model: &model, cast, last_turn, work, seed: rivals_seed }.is_passed()
+    };
+    model.stand_in = cast.filter(|cast| !is_beaten(cast)).map(|cast| cast.script.to_owned());
+    Some(model)
 }
 
-fn untrained(rules: &Ruleset, survey: &Survey) -> Model {
-    let mut normaliser = RewardNormaliser::new(rules, Schedule::at(0.0, 0).margin_share);
+fn budget(rules: &Ruleset, plan: &TrainingPlan, survey: &Survey) -> Budget {
+    if let Some(games) = plan.games {
+        return Budget { games, work: u64::MAX, enough_games: games, enough_work: u64::MAX };
+    }
+    let types = (rules.definition.types.len() as u64).max(FEWEST_TYPES);
+    let most_short =
+        if rules.sides().nth(1).is_some() { MOST_SHORT_GAMES_WITH_RIVALS } else { MOST_SHORT_GAMES };
+    let short = (SHORT_GAMES / survey.questions.max(1).saturating_pow(2)).min(most_short);
+    // More decks are more to learn, though much carries over from one to the next.
+    let for_decks = |amount: u64| amount * rules.deck_pool.len().clamp(2, 3) as u64 / 2;
+    Budget {
+        games: (GAMES_A_QUESTION_AND_TYPE * types * survey.questions).max(short),
+        work: MOST_WORK,
+        enough_games: for_decks(ENOUGH_GAMES),
+        enough_work: for_decks(ENOUGH_WORK),
+    }
+}
+
+fn untrained(rules: &Ruleset, survey: &Survey, seed: u64) -> Model {
+    let mut normaliser = RewardNormaliser::new(rules);
     normaliser.adjust(rules, &survey.endings, 1.0);
     // More games teach more than derived values do, unless those add little to what playing and weighing them takes.
-    let observes_derived_values = 4 * survey.deriving_work < survey.work + 600 * survey.questions;
+    let observes_derived_values = 2 * survey.deriving_work < survey.work + 1500 * survey.questions;
     Model {
-        network: Network::default(),
+        network: Network::new(&mut Rng::new(seed)),
         belief_model: BeliefModel::default(),
         normaliser,
         observes_derived_values,
         choices_a_turn: 1.0,
-    }
-}
-
-impl Learner {
-    /// Gives the share of the training that is done. Once that is all, the next round has no games.
-    fn conclude(&mut self, rules: &Ruleset, round: &mut Round, batches: &[Batch]) -> f32 {
-        let Model { network, normaliser, choices_a_turn, .. } = &mut round.model;
-        let total = |count: fn(&Batch) -> u64| batches.iter().map(count).sum::<u64>();
-        let (choices, turns) = (total(|batch| batch.choices), total(|batch| batch.turns));
-        (self.rounds, self.choices, self.work) =
-            (self.rounds + 1, self.choices + choices, self.work + total(|batch| batch.work));
-        round.first_game += round.games;
-        let share = (round.first_game as f32 / self.most_games as f32)
-            .max(self.work as f32 / self.most_work as f32)
-            .min(1.0);
-        round.schedule = Schedule::at(share, self.rounds);
-        self.gradient.clear(network);
-        batches.iter().for_each(|batch| self.gradient.absorb(&batch.gradient));
-        self.optimiser.step(network, &self.gradient, round.schedule.rate);
-        batches.iter().for_each(|batch| self.optimiser.admit(network, &batch.unseen_features));
-        normaliser.adjust(
-            rules,
-            &Vec::from_iter(batches.iter().flat_map(|batch| batch.endings.clone())),
-            0.02,
-        );
-        normaliser.margin_share = round.schedule.margin_share;
-        *choices_a_turn += 0.1 * (choices as f32 / turns.max(1) as f32 - *choices_a_turn);
-        let most = (self.most_games / FEWEST_ROUNDS).clamp(1, 512);
-        let wanted = (CHOICES_A_ROUND * round.first_game / self.choices.max(1)).clamp(1, most);
-        let left = if self.work < self.most_work { self.most_games - round.first_game } else { 0 };
-        round.games = wanted.next_multiple_of(BATCHES).min(left);
-        share
-    }
-}
-
-impl Batch {
-    fn play(&mut self, rules: &Ruleset, actor: &mut Actor, round: &Round, seeds: impl Iterator<Item = u64>) {
-        let Model { network, normaliser, .. } = &round.model;
-        self.gradient.clear(network);
-        self.endings.clear();
-        self.unseen_features.clear();
-        (self.choices, self.turns, self.work, actor.policy.work) = (0, 0, 0, 0);
-        actor.policy.encoder.inputs.unseen_features = Some(std::mem::take(&mut self.unseen_features));
-        let driver = Rc::new(RefCell::new(SelfPlay::new(rules, &round.model, actor, Rng::new(0))));
-        let fresh = State::new(rules, 0);
-        let mut machine = Machine::sharing(rules, fresh.clone(), driver.clone());
-        for seed in seeds {
-            machine.cx.state.copy_from(&fresh);
-            machine.cx.state.reseed(seed);
-            machine.cx.state.draw_decks(rules, seed);
-            driver.borrow_mut().rng = Rng::new(mix(seed, 1));
-            driver.borrow_mut().actor.tape.clear();
-            let ending = play_until(&mut machine, round.last_turn);
-            let tape = &mut driver.borrow_mut().actor.tape;
-            self.turns += u64::from(machine.cx.state.progress().turn);
-            self.choices += tape.choices() as u64;
-            self.work += 1_000
-                + machine.cx.state.progress().cost()
-                + ending.as_ref().err().map_or(0, Halt::wasted_work);
-            let mut rewards = [0.0; limits::SEATS];
-            match ending {
-                Ok(ending) => {
-                    rules
-                        .seat_ids()
-                        .for_each(|seat| rewards[seat.index()] = normaliser.reward(rules, &ending, seat));
-                    self.endings.push(ending);
-                }
-                // Whoever kept a turn going until it met a limit has lost.
-                Err(Halt::Error(error)) if error.0.cause == Cause::Limit => {
-                    tape.last_seat().into_iter().for_each(|seat| rewards[seat.index()] = -1.0);
-                }
-                // A bot that learnt to shun an invalid card would hide the error, and call the card weak.
-                Err(_) => continue,
-            }
-            tape.learn(rules, network, rewards, round.schedule, &mut self.gradient);
-        }
-        let policy = &mut driver.borrow_mut().actor.policy;
-        self.work += policy.work;
-        self.unseen_features = policy.encoder.inputs.unseen_features.take().unwrap_or_default();
-        self.unseen_features.sort_unstable();
-        self.unseen_features.dedup();
+        choices_a_game: survey.questions as f32,
+        games: 0,
+        extensions: 0,
+        stand_in: None,
     }
 }

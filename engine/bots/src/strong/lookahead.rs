@@ -132,7 +132,9 @@ impl RolloutPolicy for Lookahead<'_> {
     }
 
     fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.chooser.policy.work) + std::mem::take(&mut self.belief.work)
+        std::mem::take(&mut self.chooser.policy.work)
+            + std::mem::take(&mut self.chooser.policy.deriving_work)
+            + std::mem::take(&mut self.belief.work)
     }
 
     fn models_opponents(&self) -> bool {

@@ -22,11 +22,13 @@ pub enum PlayerName {
 }
 
 /// How a bot is trained.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrainingPlan {
     /// Games of self-play. By default, as many as fit a fixed amount of work.
     pub games: Option<u64>,
     pub seed: u64,
+    /// The scripted player that it starts from.
+    pub from: Option<String>,
 }
 
 impl FromStr for PlayerName {
@@ -53,9 +55,17 @@ impl FromStr for PlayerName {
 }
 
 impl TrainingPlan {
-    /// `[:GAMES][@SEED]`
+    /// `[:GAMES][:from=SCRIPT][@SEED]`
     fn parse(kind: &str, typed: &str) -> Result<Self, String> {
         let (games, seed) = typed.split_once('@').unwrap_or((typed, "0"));
+        let (games, from) = games
+            .split_once(":from=")
+            .map_or((games, None), |(games, script)| (games, Some(script.to_owned())));
+        if from.as_ref().is_some_and(|script| script.is_empty() || script.contains(':')) {
+            return Err(format!(
+                "`{kind}{typed}` needs a scripted player's name last, as in `{kind}:5000:from=rush`"
+            ));
+        }
         let count = |digits: &str| {
             digits.parse().ok().filter(|games| (1..=MAX_GAMES).contains(games)).ok_or_else(|| {
                 format!("`{kind}{typed}` needs from 1 to {MAX_GAMES} games of training, as in `{kind}:5000`")
@@ -64,13 +74,14 @@ impl TrainingPlan {
         let seed = seed.parse().map_err(|_| {
             format!("`{kind}{typed}` needs a whole number as its training seed, as in `{kind}@2`")
         })?;
-        Ok(Self { games: games.strip_prefix(':').map(count).transpose()?, seed })
+        Ok(Self { games: games.strip_prefix(':').map(count).transpose()?, seed, from })
     }
 }
 
 impl fmt::Display for TrainingPlan {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.games.map_or(Ok(()), |games| write!(out, ":{games}"))?;
+        self.from.as_ref().map_or(Ok(()), |script| write!(out, ":from={script}"))?;
         if self.seed == 0 { Ok(()) } else { write!(out, "@{}", self.seed) }
     }
 }

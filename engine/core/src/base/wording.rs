@@ -91,3 +91,8 @@ pub fn fitted(text: &str, width: usize) -> String {
     let padding = width.saturating_sub(text.width());
     text + &*" ".repeat(padding)
 }
+
+/// "rival's hand" for `rival.hand`, and "your hand" for `you.hand`.
+pub fn possessive(path: &str) -> String {
+    path.strip_prefix("you.").map_or_else(|| path.replace('.', "'s "), |rest| format!("your {rest}"))
+}

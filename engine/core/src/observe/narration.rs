@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::event::{BuffLine, Event, Mention, Shown};
 use super::view::Item;
 use crate::base::ids::{Seat, SeatSet};
-use crate::base::wording::{plural, sanitize, series};
+use crate::base::wording::{plural, possessive, sanitize, series};
 use crate::rules::Ruleset;
 
 /// Longer lists of new cards are given as a count.
@@ -112,11 +112,6 @@ pub fn written(lines: Vec<Line>, mut is_at_top: bool) -> String {
         format!("{gap}{}{}\n", line.indent(), line.text)
     };
     lines.into_iter().map(line).collect()
-}
-
-/// "rival's hand" for `rival.hand`, and "your hand" for `you.hand`.
-pub fn possessive(path: &str) -> String {
-    path.strip_prefix("you.").map_or_else(|| path.replace('.', "'s "), |rest| format!("your {rest}"))
 }
 
 /// "Bolt on Ox" for a card's play, and "Keg (dies) on rival" for any other effect.

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::event::{Event, Shown, Undo};
-use super::narration::{Line, LineKind, MAX_LISTED, Narrator, Reader, possessive};
+use super::narration::{Line, LineKind, MAX_LISTED, Narrator, Reader};
 use super::view::Item;
-use crate::base::wording::plural;
+use crate::base::wording::{plural, possessive};
 use crate::content::definition::Field;
 use crate::rules::Ruleset;
 

@@ -1,6 +1,5 @@
 //! What one seat knows. Two games that a seat cannot tell apart give it equal views.
 
-use super::narration::possessive;
 use std::fmt;
 use std::ops::Not;
 
@@ -8,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::value::Value;
+use crate::base::wording::possessive;
 use crate::rules::Ruleset;
 
 /// The game as one seat sees it.

@@ -71,6 +71,9 @@ impl Asker<'_, '_> {
         (self.questions.ask.seat, self.questions.ask.form, self.questions.ask.prompt) =
             (seat, form, Value::Text(prompt));
         (self.questions.ask.min, self.questions.ask.max) = sizes;
+        let named =
+            self.cx.calls.named.take().filter(|_| self.cx.rules.definition.strings.is_passing(prompt));
+        self.questions.ask.subject = named.or(self.cx.running_card());
         let (step, pick, answers) = self.questions.last_picks[seat.index()];
         (self.questions.ask.previous, self.questions.ask.answers_in_step) =
             if step == self.questions.steps { (pick, answers) } else { (Value::None, 0) };

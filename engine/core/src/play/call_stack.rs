@@ -38,6 +38,8 @@ pub struct CallStack {
     pub departed: Vec<LastKnown>,
     /// The cards that have left a zone which resets, while hooks still hear of that.
     pub to_renew: Vec<CardId>,
+    /// The card whose label a script has read since the last question or note.
+    pub named: Option<CardId>,
     /// Set while `end_game` unwinds the scripts.
     pub is_ending: bool,
     /// Whether the running hooks are only being tried, to see if their order matters.

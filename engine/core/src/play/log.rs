@@ -68,8 +68,10 @@ impl Machine<'_> {
         let (frames, is_on) =
             (std::mem::take(&mut self.cx.calls.frames), std::mem::take(&mut self.journal.is_on));
         let (departed, secrets) = (std::mem::take(&mut self.cx.calls.departed), self.cx.calls.secrets);
+        let named = self.cx.calls.named;
         self.cx.budget.allow(limits::STEP_WORK);
         let result = look(self);
+        self.cx.calls.named = named;
         (self.cx.calls.departed, self.cx.calls.secrets) = (departed, secrets);
         (self.cx.calls.frames, self.journal.is_on, self.cx.budget) = (frames, is_on, budget);
         self.cx.heap.truncate(heap);

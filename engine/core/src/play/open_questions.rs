@@ -10,13 +10,6 @@ use super::session::{Session, Status};
 use crate::base::error::Error;
 use crate::base::ids::Seat;
 
-#[derive(Clone, Default)]
-pub struct Together {
-    pub later: Vec<Ask>,
-    /// In the order of the seats.
-    pub held: Vec<(Seat, Picks)>,
-}
-
 impl<R> Session<R> {
     /// The answers that wait for other seats'.
     pub fn held_answers(&self) -> &[(Seat, Picks)] {
@@ -27,6 +20,7 @@ impl<R> Session<R> {
     pub fn hold(&mut self, answers: Vec<(Seat, Picks)>) {
         self.together.held = answers;
     }
+
     /// The questions in the machine's order, those with a held answer too.
     fn questions(&self) -> impl Iterator<Item = &Ask> {
         let first = if let Status::Asking(ask) = &self.status { Some(&**ask) } else { None };

@@ -26,6 +26,11 @@ impl Machine<'_> {
         let picks = self.cx.picks_of(ask, given);
         picks.map(Some).map_err(|reason| self.cx.unfit_answer(function, ask, &reason).into())
     }
+
+    /// The work that the last `ask_script` took.
+    pub fn scripts_work(&self) -> u64 {
+        limits::STEP_WORK - self.cx.budget.left()
+    }
 }
 
 impl Context<'_> {

@@ -43,6 +43,8 @@ pub struct Ask {
     /// The seat's last pick in this step, and how often it has answered in it.
     pub previous: Value,
     pub answers_in_step: u32,
+    /// The card that the prompt names, or else the one whose hook asks. The seat may not know it.
+    pub subject: Option<CardId>,
     /// Filled in only for a driver that wants it.
     pub derived: DerivedValues,
 }

@@ -12,7 +12,6 @@ use super::ending::Ending;
 use super::groups::consult;
 use super::journal::Journal;
 use super::machine::Machine;
-use super::open_questions::Together;
 use super::opening;
 use super::question::{Ask, Driver, Form, Picks};
 use crate::base::diagnostic::Diagnostic;
@@ -33,6 +32,14 @@ pub enum Status {
     Paused,
     Over(Ending),
     Failed(Diagnostic),
+}
+
+/// The further questions of a `choose_each`, and the answers so far.
+#[derive(Clone, Default)]
+pub(super) struct Together {
+    pub later: Vec<Ask>,
+    /// In the order of the seats.
+    pub held: Vec<(Seat, Picks)>,
 }
 
 /// All but `rules` can be sent to another thread.

@@ -43,7 +43,7 @@ impl Machine<'_> {
         self.events.clear();
 
         self.cx.calls.departed.clear();
-        self.cx.calls.secrets = Secrets::default();
+        (self.cx.calls.secrets, self.cx.calls.named) = (Secrets::default(), None);
         self.cx.calls.to_renew.clear();
         let played = self.play_step();
         let is_ended = self.was_ended(played)?;

@@ -7,7 +7,7 @@ use super::ledger::Read;
 use super::machine::Machine;
 use super::session::Session;
 use crate::base::value::{Value, name};
-use crate::base::wording::{plural, series};
+use crate::base::wording::{plural, possessive, series};
 use crate::observe::event::Event;
 use crate::observe::narration::{Line, Reader, written};
 use crate::observe::story::Story;
@@ -80,7 +80,7 @@ impl Context<'_> {
         let rules = self.rules;
         let (target, name) = match read {
             Read::Zone(zone) => {
-                let place = crate::observe::narration::possessive(&rules.zone_path(zone));
+                let place = possessive(&rules.zone_path(zone));
                 return self.state.zone(zone).is_empty().then(|| format!("{place} empty"));
             }
             Read::Stored(Value::Game, name::TURN) => {
@@ -100,7 +100,7 @@ impl Context<'_> {
         let changes_it = |event: &Event| matches!(event, Event::Change { card: None, seat, name: changed, .. } if seat.as_deref() == holder && *changed == name);
         let value = plain_item(rules, self.state.shared_value(start + index));
         let path = holder.map_or_else(|| name.clone(), |seat| format!("{seat}.{name}"));
-        let words = crate::observe::narration::possessive(&path).replace('_', " ");
+        let words = possessive(&path).replace('_', " ");
         last_turn.iter().any(changes_it).then(|| format!("{words} at {value}"))
     }
 }

@@ -7,6 +7,7 @@ mod call;
 pub mod compile;
 mod constants;
 mod convert;
+mod essence;
 mod explain;
 mod function;
 pub mod functions;

@@ -1,5 +1,6 @@
 //! What a script mentions, found by walking its syntax tree once.
 
+use super::operation::{FUNCTIONS, Signature};
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Module, Position, Stmt};
 use rustc_hash::FxHashSet;
 
@@ -52,6 +53,8 @@ pub struct Usage {
     /// The last name in what each `switch` looks at, where it has strings or numbers for cases.
     pub switches: Vec<Mention>,
     pub own_functions: FxHashSet<String>,
+    /// The prompts that are written where a question is asked, each as the pieces around its `${...}`.
+    pub prompts: Vec<(Position, Vec<String>)>,
     /// Whether it gives `move` a place that is not written as a number.
     pub computes_places: bool,
 }
@@ -240,7 +243,14 @@ impl Usage {
             {
                 self.visit_comparison(&chain.lhs, &call.args[0]);
             }
-            Expr::Map(entries, _) => self.words.extend(entries.0.iter().map(|(key, _)| key.name.to_string())),
+            Expr::Map(entries, _) => {
+                self.words.extend(entries.0.iter().map(|(key, _)| key.name.to_string()));
+                entries
+                    .0
+                    .iter()
+                    .filter(|(key, _)| key.name == "prompt")
+                    .for_each(|(_, prompt)| self.visit_prompt(prompt));
+            }
             Expr::Variable(variable, None, position) if variable.0.is_none() => {
                 self.free_variables.push(mention(&variable.1, *position));
             }
@@ -250,6 +260,27 @@ impl Usage {
         }
     }
 
+    fn visit_prompt(&mut self, prompt: &Expr) {
+        let parts = if let Expr::InterpolatedString(parts, _) = prompt {
+            parts.as_slice()
+        } else {
+            std::slice::from_ref(prompt)
+        };
+        let piece = |part: &Expr| {
+            if let Expr::StringConstant(text, _) = part
+                && !text.is_empty()
+            {
+                Some(text.to_string())
+            } else {
+                None
+            }
+        };
+        self.prompts.extend(
+            Some(Vec::from_iter(parts.iter().filter_map(piece)))
+                .filter(|pieces| !pieces.is_empty())
+                .map(|pieces| (prompt.position(), pieces)),
+        );
+    }
     fn visit_comparison(&mut self, subject: &Expr, literal: &Expr) {
         let (subject, is_property) = match last_link(subject) {
             Expr::Property(property, _) => (property.2.to_string(), true),
@@ -278,6 +309,14 @@ impl Usage {
         self.computes_places |= call.name == "move"
             && call.args.len() + usize::from(is_method) == 3
             && !matches!(call.args.last(), Some(Expr::IntegerConstant(..)));
+        let arity = call.args.len() + usize::from(is_method);
+        let asks = |function: &Signature| {
+            (function.name, function.params.len()) == (&call.name, arity)
+                && function.params.last() == Some(&"prompt")
+        };
+        if let Some(prompt) = call.args.last().filter(|_| FUNCTIONS.iter().any(asks)) {
+            self.visit_prompt(prompt);
+        }
         let literal = |arg: &Expr| match arg {
             Expr::StringConstant(text, position) => Some(mention(text, *position)),
             _ => None,

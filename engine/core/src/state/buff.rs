@@ -2,11 +2,8 @@
 
 use std::rc::Rc;
 
-use super::stable_bits;
 use crate::base::ids::{CardId, Seat};
-use crate::base::rng::mix;
 use crate::base::value::{StringId, Strings, Value};
-use crate::rules::Ruleset;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Duration {
@@ -94,18 +91,6 @@ impl Buff {
             }
             _ => self.amount,
         }
-    }
-
-    pub(super) fn hash(&self, rules: &Ruleset) -> u64 {
-        let duration = match self.duration {
-            Duration::Turn => 0,
-            Duration::Source => 1,
-            Duration::Forever => 2,
-            Duration::NextTurn(seat) => 3 + seat.index() as u64,
-            Duration::Event(event) => stable_bits(rules, Value::Text(event)),
-        };
-        let change = (self.change as u64) << 32;
-        mix(stable_bits(rules, Value::Text(self.name)), stable_bits(rules, self.amount)) ^ duration ^ change
     }
 
     pub fn depends_on(&self, card: CardId) -> bool {

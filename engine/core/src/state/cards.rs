@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
-use super::buff::Buff;
+use super::buff::{Buff, Duration};
 use super::card::{Card, Holders, Origin};
 use super::hash::stable_bits;
 use super::position::{Redraw, State};
@@ -363,5 +363,19 @@ impl State {
         let slots = self.slots_mut(card);
         slots.copy_from_slice(rules.blank(card_type));
         slots
+    }
+}
+
+impl Buff {
+    pub(super) fn hash(&self, rules: &Ruleset) -> u64 {
+        let duration = match self.duration {
+            Duration::Turn => 0,
+            Duration::Source => 1,
+            Duration::Forever => 2,
+            Duration::NextTurn(seat) => 3 + seat.index() as u64,
+            Duration::Event(event) => stable_bits(rules, Value::Text(event)),
+        };
+        let change = (self.change as u64) << 32;
+        mix(stable_bits(rules, Value::Text(self.name)), stable_bits(rules, self.amount)) ^ duration ^ change
     }
 }

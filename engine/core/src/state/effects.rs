@@ -1,22 +1,9 @@
 //! Pending effects: those that have been announced and have yet to happen, as on a stack of spells.
 
-use super::State;
-use crate::base::ids::{CardId, EffectId, FunctionId, Seat, TypeId};
-use crate::base::value::{Stored, StringId, Value};
+use super::position::{Effect, State};
+use crate::base::ids::EffectId;
+use crate::base::value::{Stored, Value};
 use crate::rules::Ruleset;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Effect {
-    pub id: EffectId,
-    pub card: CardId,
-    /// The card's hook and type when the effect was deferred. It happens whatever becomes of the card.
-    pub hook: Option<FunctionId>,
-    pub card_type: TypeId,
-    pub name: StringId,
-    pub controller: Seat,
-    pub target: Value,
-    pub is_pending: bool,
-}
 
 impl State {
     /// The oldest first. Every seat knows of them.

@@ -122,12 +122,15 @@ impl State {
         self.turn_face_down(rules, card, owner);
     }
 
-    /// Tells every seat something, such as a note.
-    pub fn announce(&mut self, rules: &Ruleset, value: Value) {
-        let [latest, earlier, _] = self.recent_notes;
-        self.recent_notes = [stable_bits(rules, value), latest, earlier];
+    /// Tells every seat a note. One that `names_a_card` is not among the recent notes, so that nothing which a bot learns
+    /// depends on a label.
+    pub fn announce(&mut self, rules: &Ruleset, value: Value, names_a_card: bool) {
+        let ([latest, earlier, _], hash) = (self.recent_notes, stable_bits(rules, value));
+        if !names_a_card {
+            self.recent_notes = [hash, latest, earlier];
+        }
         if self.is_observed() {
-            self.observe(self.recent_notes[0]);
+            self.observe(hash);
             self.observe_pieces(rules, [value]);
         }
     }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::audiences::Audiences;
 use super::buff::Buff;
 use super::card::{Card, Vanished};
-use super::effects::Effect;
 use super::observer::Observer;
-use crate::base::ids::{CardId, IdVec, Seat, SeatSet, ZoneId};
+use crate::base::ids::{CardId, EffectId, FunctionId, IdVec, Seat, SeatSet, TypeId, ZoneId};
 use crate::base::limits;
 use crate::base::rng::{Rng, mix, scale};
 use crate::base::text::Pin;
@@ -102,6 +101,20 @@ pub struct State {
     pub(super) tracks_knowledge: bool,
     /// Whether it may hold such a string.
     pub(super) needs_pins: bool,
+}
+
+/// A [pending effect](super::effects).
+#[derive(Clone, Copy, Debug)]
+pub struct Effect {
+    pub id: EffectId,
+    pub card: CardId,
+    /// The card's hook and type when the effect was deferred. It happens whatever becomes of the card.
+    pub hook: Option<FunctionId>,
+    pub card_type: TypeId,
+    pub name: StringId,
+    pub controller: Seat,
+    pub target: Value,
+    pub is_pending: bool,
 }
 
 impl Progress {

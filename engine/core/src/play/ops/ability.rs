@@ -62,6 +62,7 @@ impl Machine<'_> {
             name::NAME => Ok(rules.text(&rules.program.hooks.abilities[ability.index()].name)),
             name::LABEL => {
                 let card_label = self.label(ability.card())?;
+                self.cx.calls.named = Some(ability.card());
                 Ok(Value::Text(strings.passing(&self.cx.ability_label(ability, &card_label))))
             }
             _ => {

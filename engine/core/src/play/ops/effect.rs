@@ -121,6 +121,7 @@ impl Machine<'_> {
             name::TARGET => effect.target,
             name::LABEL => {
                 self.cx.look();
+                self.cx.calls.named = Some(effect.card);
                 Value::Text(strings.passing(&self.cx.effect_label(id, &|_| true)))
             }
             _ => {

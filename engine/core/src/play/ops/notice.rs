@@ -11,7 +11,7 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn note(&mut self, args: &Args) -> Outcome<()> {
         let text = args.text(0)?;
-        self.cx.state.announce(self.cx.rules, Value::Text(text));
+        self.cx.state.announce(self.cx.rules, Value::Text(text), self.cx.calls.named.take().is_some());
         self.log(|machine| Ok(Event::Note { text: machine.cx.rules.definition.strings.string(text) }))
     }
 

@@ -31,7 +31,9 @@ impl<'a> Machine<'a> {
         Ok(match property {
             name::LABEL => {
                 let label = self.label(card)?;
-                self.cx.spend(label.len())?;
+                self.cx.calls.named = Some(card);
+                // Only a very long label costs more, so that renaming a card changes no bot's budget.
+                self.cx.spend(12 + label.len().saturating_sub(128))?;
                 Value::Text(rules.definition.strings.passing(&label))
             }
             name::TAGS => self.tags(card)?,
