@@ -164,6 +164,8 @@ fn ever_shown(session: &Session, seat: usize, offered: &BTreeSet<String>) -> BTr
             Event::Create { zone, cards } if sees(zone) => {
                 labels.extend(cards.iter().map(|shown| shown.card.label.clone()))
             }
+            // A card is announced to everybody, wherever it lies.
+            Event::Defer { card, .. } => labels.extend([card.card.label.clone()]),
             Event::Reveal { seat, cards } if seat == name => {
                 labels.extend(cards.iter().map(|shown| shown.card.label.clone()))
             }
