@@ -111,7 +111,12 @@ impl<'a> Job<'a> {
                 format!("The bot is learning this game in version {number} of {count}")
             };
             for name in &self.players {
-                let player = registry.player(&version.rules, name)?;
+                // Finding a trained bot takes some games and a file, so seats with one name share the search.
+                let seated = self.players.iter().zip(&version.players).find(|(earlier, _)| *earlier == name);
+                let player = match seated {
+                    Some((_, player)) => player.clone(),
+                    None => registry.player(&version.rules, name)?,
+                };
                 if player
                     .training()
                     .is_some_and(|training| !wait_for_training(training, &self.progress, &doing))

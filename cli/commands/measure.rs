@@ -84,7 +84,7 @@ pub fn matchups(args: &Run) -> Done {
     pool.sort();
     pool.dedup();
     let game = &setup.game;
-    if rules.sides().count() < 2 {
+    if !rules.has_several_sides() {
         return Err(Failure::Usage(format!("{game} has only one side, so no deck can meet another")));
     } else if pool.len() < 2 && !args.setup.tweaks.decks.is_empty() {
         return Err(Failure::Usage("give --decks two or more different decks to compare".to_owned()));

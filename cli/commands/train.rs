@@ -62,7 +62,7 @@ pub fn run(args: &Train) -> Done {
     for script in rules.program.player_names() {
         rivals.push((script.to_owned(), registry.player(&rules, &PlayerName::Other(script.to_owned()))?));
     }
-    let has_rivals = rules.sides().nth(1).is_some();
+    let has_rivals = rules.has_several_sides();
     rivals.extend((has_rivals && args.minutes > 0.0).then(|| ("its start".to_owned(), first.clone())));
     let examiner = Examiner { args, setup: &setup, rules: &rules, rivals, progress: &progress };
     let mut curve = Curve::new(&rules, name.to_string(), examiner.names(), examiner.equals()?, args.json)?;
@@ -73,10 +73,7 @@ pub fn run(args: &Train) -> Done {
 
 /// Of the first player that is trained.
 fn plan_of(players: &[PlayerName]) -> Done<TrainingPlan> {
-    let plan = players.iter().find_map(|name| match name {
-        PlayerName::Learned(plan) | PlayerName::Strong(plan) => Some(plan.clone()),
-        _ => None,
-    });
+    let plan = players.iter().find_map(PlayerName::plan).cloned();
     let advice = "only `learned` and `strong` are trained; name one in --players, or leave that out";
     plan.or_else(|| players.is_empty().then(TrainingPlan::default))
         .ok_or_else(|| Failure::Usage(advice.to_owned()))
@@ -136,7 +133,7 @@ impl Examiner<'_> {
     fn checkpoint(&self, model: &Model, seconds: f64) -> Done<Checkpoint> {
         let bot = Player::Learned(Training::finished(model.clone()));
         // With one side there is nobody to play against.
-        let count = if self.rules.sides().nth(1).is_some() { self.rivals.len() } else { 1 };
+        let count = if self.rules.has_several_sides() { self.rivals.len() } else { 1 };
         let results =
             self.rivals[..count].iter().map(|(_, rival)| self.measure(&bot, rival)).collect::<Done<_>>()?;
         Ok(Checkpoint { games: model.games, seconds, results })

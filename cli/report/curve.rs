@@ -50,7 +50,7 @@ impl Curve {
         is_json: bool,
     ) -> Done<Self> {
         let (game, goal, has_rivals) =
-            (rules.definition.id.clone(), rules.definition.goal, rules.sides().nth(1).is_some());
+            (rules.definition.id.clone(), rules.definition.goal, rules.has_several_sides());
         let measure = if goal == Goal::Win { "win rate" } else { "mean score" };
         let curve = Self {
             game,

@@ -1,17 +1,16 @@
 //! From a player's name to the player, for one game. Those that are trained share their training.
 
-use crate::learn::Model;
-use crate::learn::model_key::{extended_key_of, key_of};
-use cardwright_core::base::stack;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use cardwright_core::base::error::Error;
 use cardwright_core::base::player::{BUILT_IN, PlayerName, TrainingPlan};
+use cardwright_core::base::stack;
 use cardwright_core::base::wording::suggestion;
-
 use cardwright_core::rules::Ruleset;
 
+use crate::learn::Model;
+use crate::learn::model_key::{extended_key_of, key_of};
 use crate::learn::training::{ModelStore, Training};
 use crate::player::{AgentFactory, Player};
 
@@ -25,7 +24,6 @@ pub struct PlayerRegistry {
     pub pool: TrainingPool,
     /// Whether every bot has the usual training, even if the store has one that was extended.
     pub ignores_extended: bool,
-
     /// Its own are kept for as long as it lasts.
     trainings: Mutex<Vec<Arc<Training>>>,
 }
@@ -69,7 +67,7 @@ impl PlayerRegistry {
 
     /// Whether this player would have a model that was extended, or start from one.
     pub fn has_extended(&self, rules: &Ruleset, name: &PlayerName) -> bool {
-        let (PlayerName::Learned(plan) | PlayerName::Strong(plan)) = name else { return false };
+        let Some(plan) = name.plan() else { return false };
         self.extended(rules, plan).is_some()
             || unchanged(rules, plan).is_some_and(|rules| self.has_extended(&rules, name))
     }
@@ -94,7 +92,6 @@ impl PlayerRegistry {
         let parent = unchanged(rules, plan).map(|rules| self.training(&rules, plan)).transpose()?;
         let key = key_of(rules, plan, parent.as_ref().map(|parent| parent.key.as_str()));
         let mut pool = self.pool.0.lock().unwrap_or_else(PoisonError::into_inner);
-
         pool.retain(|_, training| training.strong_count() > 0);
         let training = pool.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
             let jobs =

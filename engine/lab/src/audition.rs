@@ -10,9 +10,7 @@ use serde::Serialize;
 use crate::batch::{BatchError, Study};
 use crate::playout::Playout;
 use crate::simulate::chunk_for;
-use crate::statistics::{Interval, ratio, wilson};
-
-const DEVIATIONS_95: f64 = 1.96;
+use crate::statistics::{Interval, Z95, ratio, wilson};
 
 pub struct Audition {
     pub player: Player,
@@ -49,8 +47,8 @@ impl Results {
 
     pub fn performance(&self, goal: Goal) -> Performance {
         let (games, mean) = (self.games, ratio(self.scores, self.finished));
-        let error = DEVIATIONS_95
-            * ratio((ratio(self.squares, self.finished) - mean * mean).max(0.0), self.finished).sqrt();
+        let error =
+            Z95 * ratio((ratio(self.squares, self.finished) - mean * mean).max(0.0), self.finished).sqrt();
         match goal {
             Goal::Win => {
                 Performance { games, value: ratio(self.wins as f64, games), ci95: wilson(self.wins, games) }

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-const Z95: f64 = 1.959_963_984_540_054;
+pub const Z95: f64 = 1.959_963_984_540_054;
 
 pub type Interval = [f64; 2];
 

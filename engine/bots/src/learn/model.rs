@@ -37,7 +37,7 @@ impl Model {
     /// Training keeps weaker moves in play, and over many choices that costs much. A game of few choices costs little,
     /// and there a rival would soon see through a player who always did the same.
     pub fn temperature(&self, rules: &Ruleset) -> f32 {
-        if rules.sides().nth(1).is_none() {
+        if !rules.has_several_sides() {
             return LOWEST_TEMPERATURE;
         }
         let ratio = FEW_CHOICES * rules.seats as f32 / self.choices_a_game.max(1.0);

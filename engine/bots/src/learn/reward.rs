@@ -132,7 +132,7 @@ impl RewardNormaliser {
 }
 
 pub fn has_rivals(rules: &Ruleset) -> bool {
-    rules.definition.goal == Goal::Win && rules.sides().nth(1).is_some()
+    rules.definition.goal == Goal::Win && rules.has_several_sides()
 }
 
 fn mean_score(ending: &Ending, seats: SeatSet) -> f32 {

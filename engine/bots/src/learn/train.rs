@@ -84,7 +84,7 @@ pub fn train(
             (Model { extensions, ..earlier.clone() }, vec![(Phase::Further(extensions), 1.0)])
         }
     };
-    let needs_rival = plan.from.is_some() && rules.sides().nth(1).is_some();
+    let needs_rival = plan.from.is_some() && rules.has_several_sides();
     let total = phases.iter().map(|(_, share)| share).sum::<f32>() + if needs_rival { RIVAL } else { 0.0 };
     let (budget, mut done, mut work) = (budget(rules, plan, &survey), 0.0, 0);
     let mut run = |model: Model, (phase, share): (Phase, f32), cast: Option<Cast<'_>>, seed: u64| {
@@ -121,8 +121,7 @@ fn budget(rules: &Ruleset, plan: &TrainingPlan, survey: &Survey) -> Budget {
         return Budget { games, work: u64::MAX, enough_games: games, enough_work: u64::MAX };
     }
     let types = (rules.definition.types.len() as u64).max(FEWEST_TYPES);
-    let most_short =
-        if rules.sides().nth(1).is_some() { MOST_SHORT_GAMES_WITH_RIVALS } else { MOST_SHORT_GAMES };
+    let most_short = if rules.has_several_sides() { MOST_SHORT_GAMES_WITH_RIVALS } else { MOST_SHORT_GAMES };
     let short = (SHORT_GAMES / survey.questions.max(1).saturating_pow(2)).min(most_short);
     // More decks are more to learn, though much carries over from one to the next.
     let for_decks = |amount: u64| amount * rules.deck_pool.len().clamp(2, 3) as u64 / 2;

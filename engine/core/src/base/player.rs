@@ -31,6 +31,13 @@ pub struct TrainingPlan {
     pub from: Option<String>,
 }
 
+impl PlayerName {
+    /// `None` for a player that is not trained.
+    pub fn plan(&self) -> Option<&TrainingPlan> {
+        if let Self::Learned(plan) | Self::Strong(plan) = self { Some(plan) } else { None }
+    }
+}
+
 impl FromStr for PlayerName {
     type Err = String;
 

@@ -312,6 +312,11 @@ impl Ruleset {
             .map(|(_, &team)| team)
     }
 
+    /// False for a solo or a co-operative game.
+    pub fn has_several_sides(&self) -> bool {
+        self.sides().nth(1).is_some()
+    }
+
     /// Whether the game has one team, of every seat.
     pub fn is_cooperative(&self) -> bool {
         !self.definition.teams.is_empty() && self.sides().count() == 1

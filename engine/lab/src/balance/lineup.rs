@@ -153,7 +153,7 @@ impl Lineup {
         Self {
             roles: facts.iter_enumerated().map(role).collect(),
             has_plays: rules.program.uses("play"),
-            can_lose: rules.sides().count() > 1
+            can_lose: rules.has_several_sides()
                 || definition.goal == Goal::Win && rules.entries.winners.is_some(),
             facts,
         }
