@@ -1,16 +1,21 @@
-fn sail(seat) {
-    seat.actions += 1;
-    seat.coins += 1;
+fn sail(seat, times) {
+    seat.actions += times;
+    seat.coins += times;
 }
 
 fn on_play(card) {
-    sail(card.owner);
-    move(card, berth(card.owner));
+    let me = card.owner;
+    sail(me, 1);
+    // It is counted, since an Echo Bell plays one Ferry twice.
+    me.sailings += 1;
+    move(card, berth(me));
 }
 
 fn before_turn(card, event) {
-    if card in berth(event.seat) {
-        sail(event.seat);
-        move(card, table(event.seat));
+    let seat = event.seat;
+    if card in berth(seat) {
+        sail(seat, seat.sailings);
+        seat.sailings = 0;
+        move(card, table(seat));
     }
 }
