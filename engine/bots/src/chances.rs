@@ -13,10 +13,15 @@ use cardwright_core::state::{Redraw, State};
 
 use crate::player::Player;
 use crate::quick::Quick;
+use crate::random;
 
 /// What a game costs beside its scripts and its players, and what one that fails is charged.
 const WORK_A_GAME: u64 = 5_000;
 const WORK_OF_A_FAILURE: u64 = 2_000_000;
+
+/// One answer in so many is random. Where no luck is left, the bots would else play the same game each time, and call a
+/// close position certain.
+const ANSWERS_A_SLIP: u64 = 10;
 
 /// The results of some games from one position.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +60,10 @@ impl Driver for FromPosition<'_> {
             if let Some(first) = self.first {
                 return Ok(first.into());
             }
+        }
+        let word = mix(random::word(self.bots.seed, state, ask.seat), 1);
+        if word.is_multiple_of(ANSWERS_A_SLIP) {
+            return Ok(random::pick(ask, mix(word, 2)));
         }
         self.bots.answer(state, ask)
     }
