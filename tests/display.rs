@@ -51,6 +51,39 @@ fn a_seat_that_passed_unsaid_is_not_said_to_have_had_nothing() {
 }
 
 #[test]
+fn a_game_heads_its_turns_and_a_deal_or_the_end_of_a_buff_is_routine() {
+    let rules = "fn setup() { num(1, deck()); num(2, deck()); deal(deck(), hand(north()), 2); }
+        fn turn(seat) { let card = num(3, board(seat)); grant(card, \"swift\", \"turn\"); buff(card, \"power\", 2, \"turn\"); }
+        fn is_over() { game().turn == 2 }";
+    let toml = "display.story = [{ on = \"turn\", say = \"Round {turn}, led by {seat}\" }]";
+    let game = started(&lab_with(toml, rules, &[]), "lab");
+    let log = game.scene(Some(0), game.present()).log;
+    let routine = Vec::from_iter(log.iter().filter(|line| line.is_routine).map(|line| line.text.as_str()));
+    assert_eq!(
+        routine[..3],
+        ["N1, N2 go from deck to north's hand", "N3: no longer swift", "N3: power +2 ends"]
+    );
+    assert!(log.iter().any(|line| line.text == "Round 2, led by south"), "{log:?}");
+}
+
+#[test]
+fn a_zone_is_sorted_by_a_text_in_the_order_that_its_param_lists() {
+    let project = Project::new();
+    let game = "seats = [\"a\"]\nzones.row = {}\ndisplay.zones.row.sort = [\"rank\"]";
+    let rules =
+        "fn setup() { fill(row()); shuffle(row()); }\nfn turn(seat) { choose(seat, [1, 2], \"Go?\"); }
+        fn is_over() { false }\nfn score(seat) { 0 }";
+    project
+        .write("content/ranks/game.toml", game)
+        .write(
+            "content/ranks/cards/pip.toml",
+            "label = \"R{rank}\"\nparams.rank = [\"9\", \"10\", \"Q\", \"K\", \"A\"]",
+        )
+        .write("scripts/ranks/rules.rhai", rules);
+    project.type_in("play ranks --seed 1", "quit\n").exits(0).says("R9, R10, RQ, RK, RA");
+}
+
+#[test]
 fn rewording_a_game_changes_no_snapshot() {
     let rules = "fn setup() { num(1, deck()); deal(deck(), hand(north()), 1); }";
     let pinned = |toml| started(&lab_with(toml, rules, &[]), "lab").to_session().written_story();
@@ -142,6 +175,7 @@ fn each_mistake_is_named_with_its_line() {
         ("display.values.power.attaches = true", "holds a card"),
         ("display.values.power.better = \"more\"", "unknown direction `more`"),
         ("display.values.bonus.label = \"{bonus} of {max}\"", "cannot have `{max}`"),
+        ("display.story = [{ on = \"turn\", say = \"\" }]", "is its heading"),
         ("display.story = [{ on = \"move\" }]", "needs `on` and `say`"),
         ("display.story = [{ on = \"draw\", say = \"\" }]", "unknown kind of event `draw`"),
         ("display.story = [{ on = \"move\", value = \"n\", say = \"\" }]", "unknown key `value`"),

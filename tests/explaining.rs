@@ -186,3 +186,15 @@ fn a_change_by_the_rules_is_told_with_the_note_before_it() {
     );
     assert_eq!(told, ["north's score: 3", "  +5 in setup", "  -2 in setup, after \"north is caught out\""]);
 }
+
+#[test]
+fn a_flag_has_its_last_change_and_none_once_it_is_as_it_began() {
+    let why = |changes: &str| {
+        let rules = RULES.replace("SETUP", changes);
+        let packs = lab_with("values.card.angry = false", &rules, &[("ape", "", "")]);
+        let lines = why_ape(&Rules::load(&packs, "lab", &Default::default()).unwrap().start(1).unwrap(), 0);
+        lines.iter().filter(|line| line.contains("angry") || line.contains("made")).count()
+    };
+    assert_eq!(why("ape.angry = true; ape.angry = false;"), 0);
+    assert_eq!(why("ape.angry = true; ape.angry = false; ape.angry = true;"), 2);
+}

@@ -47,6 +47,26 @@ fn a_move_can_be_cancelled_until_it_is_complete_or_has_shown_something() {
 }
 
 #[test]
+fn a_public_question_ends_a_move_that_has_changed_its_cards_without_playing_them() {
+    for (between, expected) in
+        [("pick.attacks = true;", false), ("", true), ("pick.attacks = true; defer(pick, \"play\");", true)]
+    {
+        let project = Project::new();
+        let game = "seats = [\"a\", \"b\"]\npublic_prompts = [\"Respond?\"]\nzones.field = {}\nvalues.card.attacks = false";
+        let rules = format!(
+            "fn setup() {{ fill(field(), \"imp\", 2); }}\nfn is_over() {{ false }}\nfn score(seat) {{ 0 }}
+             fn turn(seat) {{ let pick = choose(seat, field(), \"Which?\"); {between} choose(seat, [1, 2], \"Respond?\"); }}"
+        );
+        project
+            .write("content/war/game.toml", game)
+            .write("content/war/cards/imp.toml", "label = \"Imp\"")
+            .write("scripts/war/rules.rhai", &rules);
+        let run = project.type_in("play war --players human,random --seed 1", "1\ncancel\nquit\n").exits(0);
+        run.says(if expected { "or cancel]" } else { "there is no move to cancel" });
+    }
+}
+
+#[test]
 fn cancelling_takes_back_every_answer_of_the_move_and_no_other() {
     let mut played = after_a_pick("seat.bonus -= 2; aim(); aim();", "", 1);
     let scene = played.game().scene(Some(0), played.game().present());

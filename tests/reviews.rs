@@ -39,11 +39,13 @@ fn a_review_finds_the_move_that_lost_and_gives_nothing_away() {
         [&json!(0), &json!(0.0), &json!("5")],
         "{review}"
     );
-    assert!(
-        [&swing["from"], &swing["advice"]["value"]]
-            .iter()
-            .all(|value| (number(value) - 5.0 / 6.0).abs() < 0.05),
-        "{swing}"
+    // One answer in ten is random, and half of those take 0.
+    let expected = [(&swing["from"], 0.95 * 5.0 / 6.0), (&swing["advice"]["value"], 5.0 / 6.0)];
+    assert!(expected.iter().all(|(value, exact)| (number(value) - exact).abs() < 0.04), "{swing}");
+    let first = server.call(&format!("{path}/0"), None).1;
+    assert_eq!(
+        [&review["stops"][0]["prompt"], &first["question"]["options"][1]["label"], &first["picked"]],
+        [&json!("Take how many?"), &json!("5"), &json!([0])]
     );
     let stops = review["stops"].as_array().unwrap().len();
     let sent = (0..stops)
@@ -54,6 +56,23 @@ fn a_review_finds_the_move_that_lost_and_gives_nothing_away() {
             && sent.into_iter().all(|text| !text.contains("Secret Pip") && !text.contains("Keep which"))
     );
     assert_eq!(server.call(&format!("{path}/{stops}"), None).0, 422);
+}
+
+#[test]
+fn a_position_that_one_slip_would_lose_is_not_called_certain() {
+    let project = Project::new();
+    let rules = "fn setup() {}\nfn turn(seat) { seat.points = choose(seat, [0, 2], \"Which?\"); }
+        fn is_over() { game().turn == 1 }\nfn score(seat) { seat.points + seat.index }";
+    project
+        .write("content/close/game.toml", "seats = [\"a\", \"b\"]\nvalues.seat.points = 0")
+        .write("scripts/close/rules.rhai", rules);
+    let server = Server::start(&project);
+    let screen = server.act(&server.table("close", 1), "answer").1;
+    let path = format!("tables/{}/review", screen["id"].as_str().unwrap());
+    let mut reviews = std::iter::repeat_with(|| server.call(&path, Some(json!({}))).1).take(50);
+    let review = reviews.find(|review| review["progress"] == 1.0).unwrap();
+    let chance = review["stops"][0]["estimate"]["values"][0].as_f64().unwrap();
+    assert!((0.85..0.98).contains(&chance), "{review}");
 }
 
 #[test]

@@ -237,7 +237,7 @@ impl Screen {
     ) -> Option<String> {
         let (kind, ruleset) = (self.kind(zone)?, self.rules.ruleset());
         let display = &ruleset.definition.display;
-        let mut cards: Vec<&Card> = zones::sorted(display, zone).into_iter().flatten().collect();
+        let mut cards: Vec<&Card> = zones::sorted(&ruleset.definition, zone).into_iter().flatten().collect();
         let mut title = self.place(view, zone, "Your");
         title.extend(zones::total(display, zone).map(|total| format!(" ({total})")));
         if kind.stacked {

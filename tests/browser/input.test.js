@@ -33,9 +33,9 @@ inBrowser("Backspace and a double click each do one thing", shipped, async (page
   await page.keyboard.press("Backspace");
   assert.equal(await selected(page), 0);
   await page.dblclick("#undo", slowly);
-  await page.getByLabel("Sets 1").waitFor();
+  await page.getByLabel("Found 1").waitFor();
   await page.keyboard.press("Enter");
-  await page.locator("#peeked").waitFor();
+  await page.locator("#last-move", { hasText: "undo to turn 2, after" }).waitFor();
 
   const set = await findSet(page);
   const other = [0, 1, 2, 3].find((position) => !set.includes(position));

@@ -35,7 +35,7 @@ inBrowser("seats sit round a trick, and a team is scored together", shipped, asy
   while (await settled(page)) await answerByKeys(page);
   assert.match(await page.textContent("#ending"), /Points: you and north -?\d+, west and east -?\d+\./);
   await page.click("[data-score=south]");
-  assert.match(await page.textContent("#reason"), /100 in turn 13, after "south (makes|fails at) nil"/);
+  assert.match(await page.textContent("#reason"), /100 in turn 13, after "south (makes|fails at) nil/);
 });
 
 inBrowser(
@@ -87,11 +87,17 @@ inBrowser(
       "9",
       "6",
     ]);
+    const places = () =>
+      page
+        .locator(".half .card")
+        .evaluateAll((cards) => cards.map((card) => `${card.offsetLeft} ${card.offsetTop}`));
+    const before = await places();
     await drake.tap();
     await page.locator("#prompt", { hasText: "Fen Drake: Attack what?" }).waitFor();
     await shoot(page, "crowded-attack");
     assert.deepEqual([await shortcomings(page), await barriers(page)], [[], []]);
     assert.equal(await page.getAttribute(".is-acting", "data-label"), "Fen Drake");
+    assert.deepEqual(await places(), before);
     await page.tap("#cancel");
     await page.locator("#prompt", { hasText: "Play or attack" }).waitFor();
     assert.ok(await page.isDisabled("#undo"));
@@ -217,6 +223,8 @@ inBrowser("a finished game is stepped through, with the chances", shipped, async
   await page.locator("[data-zone='.deck']").waitFor();
   await page.keyboard.press("ArrowRight");
   await page.locator(".own .card").waitFor();
+  assert.equal(await page.locator("[data-zone='.deck'] .card").count(), 19);
+  assert.equal(await page.locator("[data-zone='.deck'] .card[aria-pressed=true]").count(), 1);
   await page.locator("#swings .waiting", { hasText: "Looking" }).waitFor({ state: "detached" });
   await page
     .locator("#swings button", { hasText: /▼ you \d+% → \d+%\..*you picked .*The bot would have picked/ })

@@ -362,10 +362,18 @@ impl<'a> Canvas<'a> {
         }
         let fill = paint.style.paint.iter().find(|(name, _)| name == "fill").map_or(fill, |(_, own)| own);
         if let Some((is_good, is_raised)) = paint.change {
-            // The arrow says it without colour, and the white edge keeps both legible on any frame.
-            let (tip, foot) = if is_raised { (-1.02, -0.72) } else { (-0.72, -1.02) };
-            let arrow = [(-0.14, foot), (0.22, foot), (0.04, tip)]
-                .map(|(x, y)| Point::new(last.advance + x * run.size, y * run.size));
+            // It is white on a badge, as on a small card, and so legible on any frame. The arrow says it without colour.
+            let (width, unit) = (last.at.x + last.advance - first.at.x, run.size);
+            let badge = kurbo::RoundedRect::new(
+                -0.2 * unit,
+                -0.92 * unit,
+                width + 0.2 * unit,
+                0.2 * unit,
+                0.3 * unit,
+            );
+            let (tip, foot) = if is_raised { (-1.38, -0.98) } else { (-0.98, -1.38) };
+            let arrow = [(-0.26, foot), (0.26, foot), (0.0, tip)]
+                .map(|(x, y)| Point::new(width / 2.0 + x * unit, y * unit));
             let arrow = BezPath::from_vec(vec![
                 PathEl::MoveTo(arrow[0]),
                 PathEl::LineTo(arrow[1]),
@@ -373,8 +381,10 @@ impl<'a> Canvas<'a> {
                 PathEl::ClosePath,
             ]);
             return html! {
-                path d={ (outlines.path) ((place(last) * arrow).to_svg()) } fill=(palette::of_change(is_good))
-                    stroke="#fff" stroke-width=(0.24 * run.size) stroke-linejoin="round" paint-order="stroke" {}
+                path d={ ((place(first) * badge.to_path(0.01 * unit)).to_svg()) ((place(first) * arrow).to_svg()) }
+                    fill=(palette::of_change(is_good)) stroke="#fff" stroke-width=(0.12 * unit) stroke-linejoin="round"
+                    paint-order="stroke" {}
+                path d=(outlines.path) fill="#fff" stroke="none" {}
             };
         }
         html! {

@@ -26,16 +26,20 @@ export function recap({ log, news }) {
   return moves.map((lines) => make("span", {}, `${lines.join("; ")}. `));
 }
 
-/** The latest first, since on a stack that is the next to happen. @param {Screen} screen */
+/** The latest first, since on a stack that is the next to happen. A click reads its card. @param {Screen} screen */
 export function pendingEffects({ pending }) {
-  return pending.toReversed().map(({ label, controller }) => make("li", {}, `${label} (${controller})`));
+  return pending
+    .toReversed()
+    .map(({ label, controller, card }) => make("li", { "data-card": card }, `${label} (${controller})`));
 }
 
 /** The prompt, after the card that it is about. @param {Table} table */
 export function promptOf(table) {
-  const { question, held } = table.selection;
+  const { question, held, isPairing, picks } = table.selection;
   const acting = table.cardOf(held ?? question?.acting)?.label;
   if (held !== null) return `${question?.prompt} Pick a card for ${acting}`;
+  if (isPairing && picks.length === 0)
+    return `${question?.prompt} Pick a card, then the one that it goes with`;
   return acting && !question?.prompt.includes(acting)
     ? `${acting}: ${question?.prompt}`
     : (question?.prompt ?? "");
@@ -69,12 +73,12 @@ export function asking(table, screen) {
   return [
     make("strong", { id: "prompt" }, promptOf(table)),
     (question.max > 1 || question.min < 1) && make("span", { id: "count", class: "waiting" }),
+    question.can_cancel &&
+      make("button", { id: "cancel", onclick: () => table.connection.send({ do: "cancel" }) }, "Cancel move"),
     isYesOrNo && make("button", { class: "word", "data-also": only }, question.options[only].label),
     ...words,
     selection.needsConfirming &&
       make("button", { id: "confirm", class: "primary", onclick: () => table.confirm() }, "Done"),
-    question.can_cancel &&
-      make("button", { id: "cancel", onclick: () => table.connection.send({ do: "cancel" }) }, "Cancel"),
   ];
 }
 
@@ -91,6 +95,7 @@ function ending(table, screen, winners) {
   return [
     make("strong", { id: "ending" }, verdict(screen, winners)),
     why ? make("span", { id: "why-over" }, `${why}.`) : null,
+    screen.has_peeked && make("small", { id: "peeked" }, "With an undo after new cards were seen"),
     make("button", { id: "review", onclick: () => table.startReview() }, "Review"),
     isStandalone() &&
       make("button", { id: "send", onclick: () => download(screen.id) }, "Download for the designer"),

@@ -5,7 +5,7 @@
 
 import { markCutTexts } from "./card.js";
 import { make } from "./dom.js";
-import { COMFORTABLE_WIDTH, READABLE_WIDTH, tight } from "./fit.js";
+import { COMFORTABLE_WIDTH, tight } from "./fit.js";
 import { commonPlate, plate } from "./plates.js";
 import { Zones, isOwnHand } from "./zones.js";
 
@@ -29,7 +29,7 @@ export class Board {
   /** @param {Places} places */
   draw(places) {
     const [{ stage, fitter }, { zones }] = [places, this];
-    stage.classList.remove("only-options", "is-packed");
+    stage.classList.remove("only-options");
     const redraw = () => {
       this.drawInto(places);
       return fitter.fit();
@@ -48,8 +48,8 @@ export class Board {
     const faceless = spare.filter((zone) => !zones.hasFaces(zone));
     if (width < COMFORTABLE_WIDTH && faceless.length > 0)
       attempt((isOn) => faceless.forEach((zone) => zones.folded[isOn ? "add" : "delete"](zone)));
-    if (width < READABLE_WIDTH && stage.querySelector(".half .row + .row"))
-      attempt((isOn) => stage.classList.toggle("is-packed", isOn));
+    if (width < COMFORTABLE_WIDTH && !fitter.isPacked && stage.querySelector(".half .row + .row"))
+      attempt((isOn) => fitter.pack(isOn));
     const depth = (/** @type {Zone} */ zone) => (zone.owner === null ? 1.5 : Math.floor(this.rowOf(zone)));
     const size = (/** @type {Zone} */ zone) => zones.laidOut(zone).length;
     const furthest = spare.filter((zone) => zones.hasFaces(zone));

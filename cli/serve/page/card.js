@@ -61,7 +61,7 @@ function shapeOf(symbol) {
 
 /** @param {Card} card */
 export function face(card) {
-  const { title, value, caption, about, corners, marks, is_picture } = card.face;
+  const { title, value, caption, about, corners, marks, is_picture, has_symbol } = card.face;
   const { key, shape, unshown, color, ink, crop, emblem, pip } = card.face;
   const [topLeft, topRight, bottomLeft, bottomRight] = corners;
   const heading = is_picture ? "" : title || card.label;
@@ -79,7 +79,7 @@ export function face(card) {
       make(
         "span",
         { class: "marks" },
-        marks.map((mark) => make("span", {}, mark)),
+        marks.flatMap((mark) => [make("span", {}, mark), " "]),
       ),
     about.length > 0 && make("span", { class: "about", dir: "auto" }, about.map(rulesText)),
     (bottomLeft || bottomRight) &&
@@ -93,6 +93,7 @@ export function face(card) {
   const kinds = {
     picture: is_picture,
     "has-index": is_picture && value,
+    "has-symbol": has_symbol,
     "has-art": crop !== null,
     "is-wide": shape > 1,
   };
@@ -129,9 +130,10 @@ export function opener(card, onclick) {
   return make("button", { class: "card", "aria-label": spokenName(card), onclick }, face(card));
 }
 
-/** Fades the end of each text that its card has no room for. @param {Element} root */
+/** Marks each text that its card has no room for. A large card fades its end, and a small one leaves it out. @param {Element} root */
 export function markCutTexts(root) {
   const texts = [...root.querySelectorAll(".about")];
+  texts.forEach((text) => (text.className = "about is-whole"));
   const isCut = texts.map((text) => text.scrollHeight > text.clientHeight + 1);
-  texts.forEach((text, at) => text.classList.toggle("is-cut", isCut[at]));
+  texts.forEach((text, at) => (text.className = `about ${isCut[at] ? "is-cut" : "is-whole"}`));
 }

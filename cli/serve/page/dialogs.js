@@ -12,7 +12,7 @@ import { HOW_TO_SEND } from "./playtest.js";
 const HOW_TO_PICK =
   "Click a card to pick it, or press the key shown on it. The arrow keys move from card to card, and Enter or Space picks one. Done or Enter confirms a selection, and Escape clears it or cancels a move. Backspace takes back a pick, or else undoes. To read any card and see why its figures are what they are, right-click it, press ? on it, or press Look and then the card. A score can be clicked too.";
 const HOW_TO_TAP =
-  "Tap a card to pick it. One that has text opens first, to be read; three small lines mark it where the text has no room. Done confirms a selection. To read any card and see why its figures are what they are, tap Look and then the card. A score can be tapped too.";
+  "Tap a card to pick it. One that has text and is not yet in play opens first, to be read; three small lines mark it where the text has no room. Done confirms a selection. To read any card and see why its figures are what they are, tap Look and then the card. A score can be tapped too.";
 
 /** @param {Reason} reason @returns {HTMLElement[]} */
 function lines({ text, amount, place, details }) {
@@ -35,7 +35,8 @@ function lines({ text, amount, place, details }) {
 function explanation(reason) {
   const own = make("div", { class: "explanation" }, lines(reason));
   const show = make("input", { type: "checkbox", id: "sources" });
-  if (own.querySelector(".source")) own.append(make("label", {}, show, " Show files and lines"));
+  if (own.querySelector(".source"))
+    own.append(make("label", {}, show, " Show files and lines, for the author"));
   return own;
 }
 
@@ -85,9 +86,16 @@ export function showLog(screen) {
   (list.querySelector(".is-news") ?? list.lastElementChild)?.scrollIntoView();
 }
 
-/** @param {Title} game @param {Example[]} examples */
-export function showHelp(game, examples) {
-  const pictured = examples.map(({ cards, verdict }) =>
+/** The examples follow when they come, since a table that is training a bot is slow to answer. @param {Title} game @param {Promise<Example[]>} examples */
+export async function showHelp(game, examples) {
+  const rules = make("p", { class: "help" }, game.help || game.about);
+  showDialog({ id: "rules", label: "Help" }, [
+    make("h2", {}, game.name),
+    rules,
+    make("p", {}, matchMedia("(hover: none)").matches ? HOW_TO_TAP : HOW_TO_PICK),
+    isStandalone() && make("p", {}, HOW_TO_SEND),
+  ]);
+  const pictured = (await examples).map(({ cards, verdict }) =>
     make(
       "div",
       { class: "example" },
@@ -99,11 +107,5 @@ export function showHelp(game, examples) {
       ),
     ),
   );
-  const rules = [make("h2", {}, game.name), make("p", {}, game.help || game.about)];
-  showDialog({ id: "rules", label: "Help" }, [
-    rules,
-    pictured,
-    make("p", {}, matchMedia("(hover: none)").matches ? HOW_TO_TAP : HOW_TO_PICK),
-    isStandalone() && make("p", {}, HOW_TO_SEND),
-  ]);
+  rules.after(...pictured);
 }

@@ -21,8 +21,8 @@ const SIZES = [
   [56, 54],
   [48, 54],
 ];
-/** Narrower cards than the first are worth some folding, and than the second, laying rows side by side. */
-export const [COMFORTABLE_WIDTH, READABLE_WIDTH] = [112, 70];
+/** Narrower cards than this are worth some folding, and laying a seat's rows side by side. */
+export const COMFORTABLE_WIDTH = 112;
 /** Cards in the seats' rows are smaller than those in the hand by so many sizes. */
 const LESSER_BY = 1;
 /** Cards grow back only by so many sizes at once, or they would jump at every move. */
@@ -39,9 +39,9 @@ function all(root, selector) {
   return [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(selector))];
 }
 
-/** Narrows each title's long words, and makes a zone's cards taller where a name or a figure would be cut. @param {HTMLElement} root */
+/** Narrows the long words of titles and keywords, and makes a zone's cards taller where a name or a figure would be cut. @param {HTMLElement} root */
 function fitFaces(root) {
-  const [words, zones] = [all(root, ".title > span"), all(root, ".zone")];
+  const [words, zones] = [all(root, ".title > span, .tile-face .marks > span"), all(root, ".zone")];
   words.forEach((word) => word.removeAttribute("style"));
   const widths = words.map((word) => [word.scrollWidth, (word.parentElement?.clientWidth ?? 0) - 2]);
   for (const [at, [width, room]] of widths.entries()) {
@@ -66,6 +66,8 @@ export class Fitter {
   /** The market's size, and the window that it was chosen for. */
   market = 0;
   window = "";
+  /** Whether a seat's rows lie side by side. Once they do they stay so, or the table would rearrange at every move. */
+  isPacked = false;
 
   /** @param {HTMLElement} stage */
   constructor(stage) {
@@ -112,9 +114,15 @@ export class Fitter {
     const window = `${innerWidth} ${innerHeight} ${market !== null}`;
     if (window === this.window) return;
     [this.window, this.kept, this.market] = [window, 0, 0];
+    this.pack(false);
     this.set("market", 0);
     const isModest = () => (market?.clientHeight ?? 0) <= MARKET_SHARE * this.stage.clientHeight;
     while (!this.passes(isModest) && this.shrinkMarket());
+  }
+
+  /** @param {boolean} isOn */
+  pack(isOn) {
+    this.stage.classList.toggle("is-packed", (this.isPacked = isOn));
   }
 
   /** Gives false if it can be no smaller. */

@@ -11,7 +11,7 @@ import { BY_LABEL, sortKeys } from "./sorting.js";
 import { isOwnHand } from "./zones.js";
 
 /** @import { Table } from "./table.js" */
-/** @import { Example, Screen } from "./types.js" */
+/** @import { Screen } from "./types.js" */
 
 /** How long each of the others' moves stays, against the usual. @type {Record<string, number>} */
 const PACES = { slow: 2, normal: 1, fast: 0.4, instant: 0.03 };
@@ -54,8 +54,11 @@ export class Header {
     );
     const speed = make("select", { id: "pace", "aria-label": "Pace of the others' moves" }, paces);
     speed.addEventListener("change", () => remember("pace", speed.value));
-    const help = async () =>
-      showHelp(first.game, /** @type {Example[]} */ (await connection.call("/examples").catch(() => [])));
+    const help = () =>
+      showHelp(
+        first.game,
+        connection.call("/examples").catch(() => []),
+      );
     const more = make(
       "div",
       { class: "more", onclick: ({ target }) => target instanceof HTMLButtonElement && this.closeMenu() },

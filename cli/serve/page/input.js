@@ -92,8 +92,9 @@ export class Input {
     event.preventDefault();
     const [{ opens, score }, card] = [element.dataset, table.cardOf(element.dataset["card"])];
     // A finger cannot hover, so it reads a card in the hand or on offer before it picks it. A target it has seen already.
-    const isUnread =
-      this.isTouched && event.detail > 0 && card?.face.about.length && !element.closest(".half");
+    const home = screen.zones.find(({ cards }) => card && cards.includes(card));
+    const isInPlay = home?.owner && home.visible === "all" && !home.stacked;
+    const isUnread = this.isTouched && event.detail > 0 && card?.face.about.length && !isInPlay;
     if (opens !== undefined) {
       const zone = screen.zones[Number(opens)];
       showZone(
@@ -104,7 +105,8 @@ export class Input {
     } else if (score !== undefined) {
       const reason = await table.explain({ score });
       if (!document.querySelector("dialog[open]")) showReason(reason);
-    } else if (card && (!element.matches(".option") || event.type !== "click" || isUnread)) table.read(card);
+    } else if (card && (!element.matches(".option, [data-also]") || event.type !== "click" || isUnread))
+      table.read(card);
     else if (event.type === "click") table.pick(element.dataset);
   }
 

@@ -116,9 +116,10 @@ function gameDetails(game) {
   );
   return [
     make("h2", {}, game.name),
-    make("p", {}, game.help || game.about),
+    make("p", {}, game.about),
     startForm(game),
+    game.help && make("p", { class: "help" }, game.help),
     isStandalone() ? make("p", {}, HOW_TO_SEND) : editor,
     make("div", { class: "gallery" }),
-  ];
+  ].filter((part) => part instanceof Node);
 }

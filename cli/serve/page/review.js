@@ -7,6 +7,8 @@ import { announce, make } from "./dom.js";
 /** @import { Table } from "./table.js" */
 /** @import { Review as Findings, Screen, Stop, Swing } from "./types.js" */
 
+const MAX_LINES = 6;
+
 export class Review {
   /** @type {Findings | null} */ findings = null;
   at = 0;
@@ -95,7 +97,7 @@ export class Review {
       values[this.at] === null ? name : `${name} ${this.shown(values[this.at] ?? 0)}`,
     );
     const picture = {
-      title: `${title} for the bot in each seat${margin}`,
+      title: `${title} if bots took over, with all hands as they were${margin}`,
       lines,
       legend,
       at: this.at,
@@ -131,16 +133,21 @@ export class Review {
   /** @param {Swing} swing @param {Stop} stop */
   describe({ seat, from, to, advice }, stop) {
     const whose = namesOf(this.last, [this.last.seats[seat].name]);
-    const what =
-      stop.answer === null && stop.lines.length > 0
-        ? `${turnOf(stop)}: ${stop.lines.slice(0, 2).join("; ")}`
-        : headline(stop);
-    const instead =
-      advice &&
-      `would have picked ${advice.answer}${advice.value === null ? "" : `, for ${this.shown(advice.value)}`}`;
-    const bot = advice ? ` The bot ${advice.is_the_same ? "would have picked the same" : instead}.` : "";
-    return `${to > from ? "▲" : "▼"} ${whose} ${this.shown(from)} → ${this.shown(to)}. ${what}.${bot}`;
+    const story = abridged(stop.lines);
+    const what = stop.answer === null && story ? `${turnOf(stop)}: ${story}` : headline(stop);
+    const leaving = typeof advice?.value === "number" ? `, which leaves ${this.shown(advice.value)}` : "";
+    // Luck and the others' moves lie between two stops too, and must not pass for the person's mistake.
+    const bot = advice?.is_the_same
+      ? `the same, so look to what came next: ${story || "the next turn began"}`
+      : advice && advice.answer + leaving;
+    const figures = `${to > from ? "▲" : "▼"} ${whose} ${this.shown(from)} → ${this.shown(to)}`;
+    return `${figures}. ${what}.${bot ? ` The bot would have picked ${bot}.` : ""}`;
   }
+}
+
+/** A long turn keeps its end, where its outcome is. @param {string[]} lines */
+function abridged(lines) {
+  return (lines.length > MAX_LINES ? ["…", ...lines.slice(1 - MAX_LINES)] : lines).join("; ");
 }
 
 /** @param {Stop} stop */
@@ -150,5 +157,5 @@ function turnOf({ turn }) {
 
 /** @param {Stop} stop */
 function headline(stop) {
-  return stop.answer === null ? turnOf(stop) : `${turnOf(stop)}: you picked ${stop.answer}`;
+  return stop.answer === null ? turnOf(stop) : `${turnOf(stop)}, “${stop.prompt}”: you picked ${stop.answer}`;
 }

@@ -65,6 +65,11 @@ export class Selection {
     return this.positions.get(this.options[position].card ?? 0) !== position;
   }
 
+  /** Such as a bid, for which the hand is read and not played. One or two words are more likely a pass or a draw. */
+  get isAmongWords() {
+    return this.options.length > 2 && this.positions.size === 0 && this.question?.acting === null;
+  }
+
   /** One pick answers at once, and so does a whole group, which may be a race. Any other selection is confirmed. */
   get needsConfirming() {
     const { min, max, smallest_group } = this.question ?? { min: 1, max: 1, smallest_group: null };

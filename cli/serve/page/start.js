@@ -31,7 +31,13 @@ function optionField(option) {
     choices.length > 0
       ? menu(name, Object.fromEntries(choices.map((choice) => [choice, choice])), value)
       : make("input", { name, type, value, min: option.min, max: option.max, required: type === "number" });
-  return make("label", { title: option.about }, option.name.replaceAll("_", " "), input);
+  return make(
+    "label",
+    {},
+    option.name.replaceAll("_", " "),
+    input,
+    option.about && make("small", {}, option.about),
+  );
 }
 
 /** @param {Game} game @param {NamedList} [own] a deck from the editor, for the first seat */

@@ -37,6 +37,7 @@ export class Table {
   /** While this is on, the next card that is picked is read and not played. */ isLooking = false;
   isAnswering = false;
   isPassing = false;
+  trainingText = "";
   /** What the plates and the bar last showed of the people. */ people = "";
   rivals = make("section", { class: "plates", "aria-label": "Other seats" });
   stage = make("div", { class: "stage" });
@@ -52,7 +53,8 @@ export class Table {
   asking = make("div", { class: "asking" });
   remark = make("span", { id: "remark" });
   pending = make("ol", { id: "pending", "aria-label": "Pending effects, the latest first" });
-  playing = [make("div", { class: "recap" }, this.lastMove, this.allNews), this.pending, this.asking];
+  recap = make("div", { class: "recap" }, this.lastMove, this.allNews);
+  playing = [this.recap, this.pending, this.asking];
   bar = make("div", { class: "bar" }, this.playing);
   log = make("ol", { class: "log", "aria-label": "Log", tabindex: 0 });
   preview = make("div", { class: "preview" });
@@ -114,7 +116,9 @@ export class Table {
     const { status, training } = connection;
     // A hint and a review wait for the bot too.
     const waiting = this.review ? this.review.story : screen.question && this.remark;
-    if (waiting && training !== null) waiting.textContent = waitingText(screen, connection);
+    if (waiting && training !== null)
+      waiting.textContent = this.trainingText = waitingText(screen, connection);
+    else if (this.remark.textContent === this.trainingText) this.remark.textContent = "";
     const people = JSON.stringify([
       status?.presence,
       status?.step === screen.step && status.waiting_for,
@@ -174,6 +178,7 @@ export class Table {
     );
     if (isTheSame) Object.assign(this.selection, { picks, held });
     else this.isAnswering = false;
+    if (this.review) this.selection.picks = screen.picked ?? [];
     // A card that is open to be chosen is of the last question.
     if (!isTheSame) document.querySelector("#choose")?.remove();
     const places = measure(byId("app"));
@@ -197,17 +202,16 @@ export class Table {
     if (active instanceof HTMLElement && active !== document.body)
       this.focused = isRedrawn ? (active.dataset["position"] ?? "") : undefined;
     header.update(screen);
-    const peeked =
-      screen.has_peeked &&
-      make("small", { id: "peeked", title: "The log says when" }, "Cards were seen before an undo");
+    const barHeight = this.bar.offsetHeight;
     this.lastMove.replaceChildren(...recap(screen));
     this.pending.replaceChildren(...pendingEffects(screen));
     this.asking.replaceChildren(
-      ...[header.clock, ...asking(this, screen), this.remark, peeked].filter((part) => part instanceof Node),
+      ...[header.clock, ...asking(this, screen), this.remark].filter((part) => part instanceof Node),
     );
     this.bar.classList.toggle("ended", Boolean(screen.winners) && !this.review);
     this.preview.replaceChildren();
     this.markSelection();
+    this.holdBar(screen.question?.can_cancel ? barHeight : 0);
     this.rivals.classList.remove("is-tight");
     const board = new Board(
       screen,
@@ -222,7 +226,7 @@ export class Table {
     }
     this.allNews.hidden = this.lastMove.scrollHeight <= this.lastMove.clientHeight + 1;
     this.lastMove.scrollTop = this.lastMove.scrollHeight;
-    this.keys = assignKeys(this.options(), screen.question?.options ?? []);
+    this.keys = assignKeys(this.review ? [] : this.options(), screen.question?.options ?? []);
     this.markSelection();
     if (this.focused === undefined || document.querySelector("dialog[open]")) return;
     const options = this.options();
@@ -233,9 +237,18 @@ export class Table {
     next?.focus({ preventScroll: true });
   }
 
+  /** Within a move the recap gives way to a longer question, so that the targets stay where they were. @param {number} height 0 lets go */
+  holdBar(height) {
+    this.recap.hidden = false;
+    this.bar.style.minHeight = `${height}px`;
+    this.recap.hidden = height > 0 && this.bar.offsetHeight > height;
+    if (this.recap.hidden) this.lastMove.replaceChildren();
+  }
+
   markSelection() {
     const { selection } = this;
-    const isToggled = selection.needsConfirming || (selection.question?.max ?? 1) > 1 || this.isAnswering;
+    const isToggled =
+      selection.needsConfirming || (selection.question?.max ?? 1) > 1 || this.isAnswering || this.review;
     for (const option of this.options()) {
       const { position, item } = option.dataset;
       const own = item
@@ -283,7 +296,10 @@ export class Table {
   pick({ position, also, item, card: id }) {
     const [{ selection }, card] = [this, this.cardOf(id)];
     if (!selection.question || this.isAnswering) return;
-    if (this.isLooking && card) return this.read(card);
+    if (this.isLooking || this.review) {
+      if (card) return this.read(card);
+      if (this.review) return;
+    }
     if (item) selection.hold(Number(item));
     else selection.toggle(Number(position ?? also));
     if (!selection.needsConfirming && selection.picks.length === selection.question.max) this.confirm();
@@ -338,14 +354,19 @@ export class Table {
     if (this.isLooking) this.setLooking(false);
     // A card's id holds for one screen, and a zone may have been opened at an earlier one.
     const isCurrent = this.cardOf(card.id) === card;
-    const option = isCurrent
-      ? this.options().find(({ dataset }) => dataset["card"] === String(card.id))
-      : undefined;
-    const offer = option && {
-      verb: option.ariaPressed === "true" && !option.dataset["item"] ? "Put back" : "Choose",
-      pick: () => this.pick(option.dataset),
-    };
-    const isRefused = isCurrent && document.querySelector(`.is-idle[data-card="${card.id}"]`) !== null;
+    const option = /** @type {HTMLElement | null} */ (
+      isCurrent && !this.review
+        ? this.stage.querySelector(`:is(.option, [data-also])[data-card="${card.id}"]`)
+        : null
+    );
+    const offer = !option
+      ? undefined
+      : {
+          verb: option.ariaPressed === "true" && !option.dataset["item"] ? "Put back" : "Choose",
+          pick: () => this.pick(option.dataset),
+        };
+    const isRefused =
+      isCurrent && !this.review && document.querySelector(`.is-idle[data-card="${card.id}"]`) !== null;
     readCard(
       card,
       isCurrent ? why : undefined,
@@ -357,6 +378,7 @@ export class Table {
   startReview() {
     this.review = new Review(this);
     this.bar.replaceChildren(this.review.element);
+    this.draw();
     this.review.start();
   }
 

@@ -22,7 +22,11 @@ unshown: Array<string>, has_small_text: boolean, color: string, ink: string,
 /**
  * Which part of its art is kept, if it has any. Otherwise it has an emblem, as SVG.
  */
-crop: string | null, emblem: string | null, pip: Symbol | null, title: string, value: string, caption: string, about: Array<Span>, corners: Array<Corner | null>, marks: Array<string>, is_picture: boolean, };
+crop: string | null, emblem: string | null, pip: Symbol | null, title: string, value: string, caption: string, about: Array<Span>, corners: Array<Corner | null>, marks: Array<string>, is_picture: boolean, 
+/**
+ * Whether its emblem is one of the game's symbols, which may mean something.
+ */
+has_symbol: boolean, };
 
 export type Card = { id: number, label: string, details: string, is_turned: boolean, 
 /**
@@ -56,9 +60,13 @@ empty_piles: Array<[number, string]> | null, cards: Array<Card | null>, };
 
 export type Seat = { name: string, label: string, is_named: boolean, player: string, team: number | null, score: number, change: number, stats: Array<string>, };
 
-export type Choice = { label: string, card: number | null, seat: string | null, pair: [number, number] | null, paired: [number, number] | null, };
+export type Choice = { label: string, card: number | null, 
+/**
+ * The card whose ability or pending effect it is.
+ */
+source: number | null, seat: string | null, pair: [number, number] | null, paired: [number, number] | null, };
 
-export type Pending = { label: string, controller: string, };
+export type Pending = { label: string, controller: string, card: number | null, };
 
 export type Question = { prompt: string, min: number, max: number, 
 /**
@@ -120,6 +128,10 @@ has_peeked: boolean,
  */
 next: string | null, refusal?: string, hint?: Array<number>, 
 /**
+ * In a review, the options that the person picked.
+ */
+picked?: Array<number>, 
+/**
  * On a table's first screen, that of its seat.
  */
 token?: string, };
@@ -138,7 +150,7 @@ waiting_for: Array<string>, is_sure: boolean, has_new_content: boolean, faults: 
 
 export type Estimate = { values: Array<number>, margin: number, games: number, };
 
-export type Stop = { turn: number, answer: string | null, lines: Array<string>, estimate: Estimate | null, };
+export type Stop = { turn: number, prompt: string | null, answer: string | null, lines: Array<string>, estimate: Estimate | null, };
 
 export type Advice = { answer: string, is_the_same: boolean, value: number | null, };
 

@@ -95,7 +95,9 @@ export class Zones {
     const heaps = new Map();
     for (const card of cards) {
       const key =
-        card && !this.selection.concerns(card) && this.under(card).length === 0 ? spokenName(card) : card;
+        card && !this.selection.concerns(card) && this.under(card).length === 0
+          ? `${spokenName(card)} ${this.standsFor(card) !== undefined}`
+          : card;
       heaps.set(key, { card, copies: (heaps.get(key)?.copies ?? 0) + 1 });
     }
     return [...heaps.values()];
@@ -123,7 +125,7 @@ export class Zones {
     // In a turn, what cannot be picked must not look as if it could.
     const isIdle =
       zone.cards.some((card) => this.selection.offers(card)) ||
-      (own && screen.turn > 0 && screen.question !== null);
+      (own && screen.turn > 0 && screen.question !== null && !this.selection.isAmongWords);
     const cards = laidOut.map(({ card, copies }) => {
       const [element, under] = [this.card(card, copies, isIdle), this.under(card)];
       return under.length === 0
@@ -169,6 +171,21 @@ export class Zones {
     return element;
   }
 
+  /**
+   * The option that a card picks without being one: its only ability or pending effect, or a like card in the hand,
+   * of which the rules may offer just one.
+   * @param {Card} card
+   */
+  standsFor(card) {
+    const { screen, selection } = this;
+    if (selection.offers(card) || selection.question?.max !== 1) return undefined;
+    const own = selection.options.flatMap(({ source }, at) => (source === card.id ? [at] : []));
+    if (own.length === 1) return own[0];
+    const hand = screen.zones.find((zone) => isOwnHand(screen, zone) && zone.cards.includes(card));
+    const twin = hand?.cards.find((other) => other?.face.key === card.face.key && selection.offers(other));
+    return selection.positionOf(twin ?? null);
+  }
+
   /** @param {Card} card @param {string} classes @param {string} [count] */
   attributes(card, classes, count = "") {
     const { selection } = this;
@@ -188,6 +205,7 @@ export class Zones {
       "data-label": card.label,
       "data-card": card.id,
       "data-position": position,
+      "data-also": this.standsFor(card),
       "data-item": isItem && card.id,
       tabindex: !states.option && -1,
     };
@@ -204,7 +222,11 @@ export class Zones {
         { class: "card back", role: "img", "aria-label": `A hidden card ${count}`.trim() },
         badge,
       );
-    const isDimmed = isIdle && !this.selection.offers(card) && !this.selection.isActing(card);
+    const isDimmed =
+      isIdle &&
+      !this.selection.offers(card) &&
+      !this.selection.isActing(card) &&
+      this.standsFor(card) === undefined;
     return make(
       "button",
       this.attributes(card, isDimmed ? "card is-idle" : "card", count),

@@ -66,17 +66,19 @@ impl Table {
             let turn = before
                 .filter_map(|event| if let Event::Turn { turn, .. } = event { Some(*turn) } else { None })
                 .next();
-            let answer = match session.events().get(moment.events) {
-                Some(Event::Choice { picked, .. }) if moment.is_settled => {
-                    Some(names.in_text(&listed(picked.iter())))
+            let (prompt, answer) = match session.events().get(moment.events) {
+                Some(Event::Choice { prompt, picked, .. }) if moment.is_settled => {
+                    Some((names.in_text(prompt), names.in_text(&listed(picked.iter()))))
                 }
                 _ => None,
-            };
+            }
+            .unzip();
             let lines = session.tell(&mut story, moment.events..end, false).into_iter();
             let lines = lines
                 .filter(|line| matches!(line.kind, LineKind::Action | LineKind::Detail) && !line.is_routine);
             Stop {
                 turn: turn.unwrap_or(0),
+                prompt,
                 answer,
                 lines: lines.take(MAX_LINES).map(|line| line.text).collect(),
                 estimate: None,
@@ -101,13 +103,23 @@ impl Table {
         worked.map(|()| review)
     }
 
-    /// The table at one stop of the review, as the reader saw it then.
+    /// The table at one stop of the review, as the reader saw it then, with their question and what they picked.
     pub fn review_screen(&mut self, reader: Option<usize>, at: usize) -> Result<Screen, Error> {
         let reviewer = self.reviewer(reader)?;
         let moment = self.reviews.entry(reader).or_insert(reviewer).moments.get(at).copied();
         let moment = moment.ok_or(Error::Invalid("the review has no such stop"))?;
-        let scene = self.played.game().scene_among(&self.people_names(), reader, moment);
-        Ok(self.screen_of(reader, moment, scene))
+        let game = self.played.game();
+        let mut scene = game.scene_among(&self.people_names(), reader, moment);
+        let picked = game
+            .to_session()
+            .events()
+            .get(moment.events)
+            .filter(|_| moment.is_settled)
+            .and_then(Event::answer);
+        if let Some(reader) = reader.filter(|_| picked.is_some()) {
+            scene.view.question = game.still(moment).view(reader).and_then(|view| view.question);
+        }
+        Ok(Screen { picked, ..self.screen_of(reader, moment, scene) })
     }
 }
 

@@ -115,6 +115,7 @@ impl Table {
         let pending = view.pending.iter().map(|effect| Pending {
             label: names.in_text(&effect.label),
             controller: names.seat(&effect.controller).to_owned(),
+            card: effect.card,
         });
         let notes = self.played.annotations().notes.iter().filter(|note| Some(note.seat) == seat);
         Screen {
@@ -152,6 +153,7 @@ impl Table {
             next: None,
             refusal: None,
             hint: None,
+            picked: None,
             token: None,
         }
     }
@@ -178,6 +180,7 @@ fn question(
                 None => option.to_string(),
             },
             card: id(option),
+            source: question.sources[position],
             seat: seat.cloned(),
             pair: pair.map(|pairing| pairing.pairs[position]),
             paired: match option {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use cardwright_core::content::definition::{Definition, Domain};
 use cardwright_core::content::display::Display;
 use cardwright_engine::{Card, Highlights, Item, Rules, View, Visibility, ZoneView};
 
@@ -12,16 +13,29 @@ fn field<'a>(card: &'a Card, name: &str) -> Option<&'a Item> {
     card.params.get(name).or(card.values.get(name))
 }
 
-/// Its cards in the order of its `sort`, with the hidden ones last.
-pub fn sorted<'a>(display: &Display, zone: &'a ZoneView) -> Vec<Option<&'a Card>> {
+fn listed_place(game: &Definition, card: &Card, name: &str, text: &str) -> Option<usize> {
+    let params = &game.types[game.type_named(&card.card_type)?].params;
+    match &params.iter().find(|param| Some(param.name) == game.strings.find(name))?.domain {
+        Domain::List(values) if values.len() > 1 => {
+            values.iter().position(|&value| game.strings.show(value) == text)
+        }
+        _ => None,
+    }
+}
+
+/// Its cards in the order of its `sort`, with the hidden ones last. Texts go as their param lists them, or else by name.
+pub fn sorted<'a>(game: &Definition, zone: &'a ZoneView) -> Vec<Option<&'a Card>> {
     let mut cards = Vec::from_iter(zone.cards.iter().map(Option::as_ref));
-    let Some(keys) = display.zones.get(&zone.name).map(|own| &own.sort).filter(|keys| !keys.is_empty())
+    let Some(keys) = game.display.zones.get(&zone.name).map(|own| &own.sort).filter(|keys| !keys.is_empty())
     else {
         return cards;
     };
     let key = |card: &Card, name: &str| match field(card, name) {
         Some(&Item::Int(number)) => (number, String::new()),
-        other => (i64::MAX, other.map(Item::to_string).unwrap_or_default()),
+        other => {
+            let text = other.map(Item::to_string).unwrap_or_default();
+            (listed_place(game, card, name, &text).map_or(i64::MAX, |place| place as i64), text)
+        }
     };
     cards.sort_by(|one, other| match (one, other) {
         (Some(one), Some(other)) => keys
@@ -55,7 +69,7 @@ pub(crate) fn for_page(rules: &Rules, gallery: &Gallery, view: &View, highlights
     let display = &ruleset.definition.display;
     let zone = |(at, zone): (usize, &ZoneView)| {
         let kind = ruleset.definition.zones.iter().find(|kind| kind.name == zone.name);
-        let (mut cards, mut empty_piles) = (sorted(display, zone), Vec::new());
+        let (mut cards, mut empty_piles) = (sorted(&ruleset.definition, zone), Vec::new());
         if let Some(first) = highlights.first_piles.get(&at) {
             // A pile that ran out and came back has its old place.
             cards.sort_by_key(|card| {

@@ -58,6 +58,7 @@ impl Face {
             color: look.color,
             crop: has_art.then_some(look.crop),
             emblem: (!has_art).then(|| renderer.emblem(face)),
+            has_symbol: look.symbol.is_some() && !has_art,
             pip: look.symbol.filter(|_| face.is_picture(has_art) && !look.value.is_empty()).map(Symbol::from),
             title: look.title,
             value: look.value,

@@ -61,6 +61,8 @@ messages! {
         corners: Vec<Option<Corner>>,
         marks: Vec<String>,
         is_picture: bool,
+        /// Whether its emblem is one of the game's symbols, which may mean something.
+        has_symbol: bool,
     }
 
     pub struct Card {
@@ -115,12 +117,14 @@ messages! {
     pub struct Choice {
         pub label: String,
         pub card: Option<usize>,
+        /// The card whose ability or pending effect it is.
+        pub source: Option<usize>,
         pub seat: Option<String>,
         pub pair: Option<[usize; 2]>,
         pub paired: Option<[usize; 2]>,
     }
 
-    pub struct Pending { pub label: String, pub controller: String }
+    pub struct Pending { pub label: String, pub controller: String, pub card: Option<usize> }
 
     pub struct Question {
         pub prompt: String,
@@ -198,6 +202,10 @@ messages! {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub hint: Option<Vec<usize>>,
+        /// In a review, the options that the person picked.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub picked: Option<Vec<usize>>,
         /// On a table's first screen, that of its seat.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
@@ -223,8 +231,8 @@ messages! {
     /// For each seat: its chance of winning or, in a game that is played for score, its expected score.
     pub struct Estimate { pub values: Vec<f64>, pub margin: f64, pub games: u64 }
 
-    /// `lines` tell what came next. `answer` is the reader's own, if they were asked here.
-    pub struct Stop { pub turn: u32, pub answer: Option<String>, pub lines: Vec<String>, pub estimate: Option<Estimate> }
+    /// `lines` tell what came next. `prompt` and `answer` are the reader's own, if they were asked here.
+    pub struct Stop { pub turn: u32, pub prompt: Option<String>, pub answer: Option<String>, pub lines: Vec<String>, pub estimate: Option<Estimate> }
 
     /// What the bot would have answered, and where that would have left the seat.
     pub struct Advice { pub answer: String, pub is_the_same: bool, pub value: Option<f64> }

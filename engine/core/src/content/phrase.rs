@@ -28,6 +28,7 @@ pub enum Occasion {
     Expire,
     Answer,
     Question,
+    Turn,
 }
 
 #[derive(Clone)]
@@ -49,7 +50,7 @@ impl Occasion {
         use Occasion::*;
         [
             Move, Create, Destroy, Shuffle, Play, Change, Rise, Fall, Buff, Grant, Revoke, Expire, Answer,
-            Question,
+            Question, Turn,
         ]
     };
 
@@ -67,6 +68,7 @@ impl Occasion {
             Self::Grant | Self::Revoke => (&["value", "by"], &["holder", "tag"]),
             Self::Answer => (&["prompt"], &["seat", "picked", "count"]),
             Self::Question => (&["prompt"], &[]),
+            Self::Turn => (&[], &["seat", "turn"]),
         }
     }
 }
@@ -222,6 +224,9 @@ fn read(reader: &mut Reader, node: &Node, game: &Definition, values: &BTreeSet<S
     if on == Occasion::Question && (phrase.is_silent() || phrase.conditions.is_empty()) {
         return reader
             .reject(node.place.error("a question's phrase needs a `prompt`, and some words to `say`"));
+    } else if on == Occasion::Turn && phrase.is_silent() {
+        return reader
+            .reject(node.place.error("a turn's phrase is its heading, and needs some words to `say`"));
     }
     Some(phrase)
 }

@@ -51,7 +51,7 @@ pub struct Line {
     pub text: String,
     /// For a zone's line, the seat whose zone it is, unless it is shared.
     pub owner: Option<String>,
-    /// Whether it tells of a shuffle, a reset, or of cards that go from one of a seat's zones to another, as a draw does.
+    /// Whether it tells of something that a short account leaves out: a shuffle, a reset, a deal, a draw or a buff's end.
     pub is_routine: bool,
     /// Whether it tells what a seat did, and not what came of that.
     pub is_move: bool,
@@ -166,6 +166,11 @@ impl Narrator {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.say(LineKind::Heading, "Setup".to_owned());
         }
+    }
+
+    pub(super) fn begin_turn(&mut self, heading: String) {
+        self.has_action = false;
+        self.say(LineKind::Heading, heading);
     }
 
     /// Whether the reader must not learn that it happened at all.
@@ -289,10 +294,7 @@ impl Narrator {
                 self.detail(format!("{route}: {}", self.names(cards.iter().copied())));
                 return cards.len();
             }
-            Event::Turn { turn, seat } => {
-                self.has_action = false;
-                self.say(LineKind::Heading, format!("Turn {turn}: {}", self.names.seat(seat)));
-            }
+            Event::Turn { turn, seat } => self.begin_turn(format!("Turn {turn}: {}", self.names.seat(seat))),
             Event::Refused { seat, picked, reason, .. } => {
                 self.detail(format!("{} {}: {reason}", self.does(seat, "offers"), self.labels(picked)));
             }

@@ -53,6 +53,7 @@ impl Phrasing {
             Event::Shuffle { zone } => first(Occasion::Shuffle, &[("zone", kind(zone))]),
             Event::Play { to, .. } => first(Occasion::Play, &[("zone", kind(to))]),
             Event::Choice { prompt, .. } => first(Occasion::Answer, &[("prompt", prompt)]),
+            Event::Turn { .. } => first(Occasion::Turn, &[]),
             Event::Change { name, from, to, .. } => {
                 let on = match (&from.item, &to.item) {
                     (Item::Int(from), Item::Int(to)) if from < to => Occasion::Rise,
@@ -103,6 +104,11 @@ impl Story {
         let phrase = phrasing.find(events[0], is_by_a_card);
         let (count, text) = match (events[0], phrase) {
             (Event::Move { .. }, _) => return Some(self.phrase_moves(&phrasing, events, is_by_a_card)),
+            (Event::Turn { turn, seat }, Some(phrase)) => {
+                let heading = self.fill(phrase, 1, seat, &[("turn", turn.to_string())]);
+                self.narrator.begin_turn(heading);
+                return Some(1);
+            }
             (Event::Choice { seat, prompt, picked, .. }, None) => {
                 return self.phrase_choice(&phrasing, (seat, prompt, picked), &events[1..], is_by_a_card);
             }
@@ -162,10 +168,23 @@ impl Story {
                 ];
                 (1, self.fill(phrase, if line.amount == Item::Int(1) { 1 } else { 2 }, "", &words))
             }
+            (Event::Expire(line), None) => {
+                let (holder, tag) =
+                    (self.narrator.holder(line.card.as_ref(), line.seat.as_deref()), &line.amount);
+                match line.change.as_deref() {
+                    Some("grant") => (1, format!("{holder}: no longer {tag}")),
+                    Some("revoke") => (1, format!("{holder}: {tag} again")),
+                    _ => {
+                        self.narrator.tell(events);
+                        self.narrator.mark_routine(true);
+                        return Some(1);
+                    }
+                }
+            }
             _ => return None,
         };
         self.narrator.say(LineKind::Action, text);
-        self.narrator.mark_routine(matches!(events[0], Event::Shuffle { .. }));
+        self.narrator.mark_routine(matches!(events[0], Event::Shuffle { .. } | Event::Expire(_)));
         Some(count)
     }
 
@@ -193,7 +212,8 @@ impl Story {
             self.narrator.say(LineKind::Action, text);
             // A death is no routine, though the card stays with its seat.
             let has_deck = phrasing.decks.contains(kind(from)) || phrasing.decks.contains(kind(to));
-            self.narrator.mark_routine(has_deck && owner(from) == owner(to) && !is_by_a_card);
+            let is_a_deal = phrasing.decks.contains(from) && owner(to).is_some() && cards.len() > 1;
+            self.narrator.mark_routine((has_deck && owner(from) == owner(to) || is_a_deal) && !is_by_a_card);
         }
         count
     }

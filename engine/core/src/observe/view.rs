@@ -126,6 +126,9 @@ pub struct Question {
     /// For each option that is a seat, that seat's position.
     #[serde(skip)]
     pub seats: Vec<Option<usize>>,
+    /// For each option that is an ability or a pending effect, the id of its card, if the seat can see that.
+    #[serde(skip)]
+    pub sources: Vec<Option<usize>>,
 }
 
 /// The rule of a question whose options are pairs, such as a blocker with an attacker.

@@ -59,7 +59,19 @@ impl Session {
             _ => None,
         };
         let given_up = self.conceded().map(|_| Moment { events: self.events().len() - 1, is_settled: true });
-        self.events().iter().enumerate().filter_map(stop).chain(given_up).chain([self.present()]).collect()
+        let mut stops = Vec::from_iter(self.events().iter().enumerate().filter_map(stop));
+        // Where everybody picks at once, another's turn opens with the reader's own question.
+        let narrator = Narrator::for_story(&self.rules, reader);
+        stops.dedup_by(|next, stop| {
+            let between = self.events().get(stop.events..next.events).unwrap_or_default();
+            let is_empty =
+                !stop.is_settled && next.is_settled && !between.iter().any(|event| narrator.is_told(event));
+            if is_empty {
+                *stop = *next;
+            }
+            is_empty
+        });
+        stops.into_iter().chain(given_up).chain([self.present()]).collect()
     }
 
     /// The first moment after `after` that has news for `reader`, if the game has come to one.

@@ -2,7 +2,8 @@
 //!
 //! Scripts do not say where a move ends, so that is read from the events. A move starts with an answer. It goes on while
 //! nothing happens but the paying of costs and the start of the picked card's play, and until the question that started
-//! it is asked again. Only the events that the seat is told count. Otherwise a Cancel button would show whether another
+//! it is asked again. It is also over if it has changed the picked cards without playing them, as declaring attackers does,
+//! and a public question has shown that to everybody. Only the events that the seat is told count. Otherwise a Cancel button would show whether another
 //! seat was asked something in secret.
 
 use super::moments::Moment;
@@ -12,11 +13,14 @@ use crate::observe::event::{BuffLine, Event, Shown};
 use crate::observe::narration::{Narrator, Reader};
 use crate::observe::view::Item;
 
+#[derive(Default)]
 pub(super) struct OpenMove {
     /// The place among the events of its first answer.
     pub start: usize,
     /// The real ids of the cards that it has picked or used, the acting one first.
     pub cards: Vec<usize>,
+    has_changed_its_cards: bool,
+    has_played: bool,
 }
 
 impl Session {
@@ -27,12 +31,16 @@ impl Session {
         let step =
             events.iter().rposition(|event| matches!(event, Event::State { .. })).map_or(0, |last| last + 1);
         let mut open = None::<(OpenMove, &str)>;
+        let is_over_at = |(open, first): &(OpenMove, &str), prompt: &str| {
+            *first == prompt || open.has_changed_its_cards && !open.has_played && self.is_public(prompt)
+        };
         for (at, event) in events.iter().enumerate().skip(step) {
             let cause = self.journal.causes[at].as_ref().filter(|cause| cause.known_by.contains(seat));
             match (event, &mut open) {
                 (Event::Choice { seat: asked, prompt, picked, .. }, _) if asked == own => {
-                    open.take_if(|(_, first)| first == prompt);
-                    let (open, _) = open.get_or_insert((OpenMove { start: at, cards: Vec::new() }, prompt));
+                    open.take_if(|open| is_over_at(open, prompt));
+                    let (open, _) =
+                        open.get_or_insert((OpenMove { start: at, ..OpenMove::default() }, prompt));
                     open.cards.extend(
                         picked.iter().filter_map(|item| {
                             if let Item::Card(card) = item { Some(card.id) } else { None }
@@ -41,12 +49,17 @@ impl Session {
                 }
                 (Event::Choice { prompt, .. }, _) if self.is_public(prompt) => open = None,
                 (Event::Use { seat: user, card, .. }, Some((open, _))) if user == own => {
-                    open.cards.push(card.card.id)
+                    open.cards.push(card.card.id);
+                    open.has_played = true;
                 }
                 (_, Some((own_move, _)))
                     if narrator.is_told(event) && !own_move.includes(event, cause, own) =>
                 {
                     open = None
+                }
+                (Event::Play { .. } | Event::Defer { .. }, Some((open, _))) => open.has_played = true,
+                (Event::Change { card: Some(card), .. }, Some((open, _))) if narrator.is_told(event) => {
+                    open.has_changed_its_cards |= open.cards.contains(&card.card.id)
                 }
                 _ => {}
             }
@@ -54,7 +67,8 @@ impl Session {
                 open = None;
             }
         }
-        open.filter(|&(_, first)| first != rules.definition.strings.show(ask.prompt)).map(|(open, _)| open)
+        open.filter(|open| !is_over_at(open, &rules.definition.strings.show(ask.prompt)))
+            .map(|(open, _)| open)
     }
 
     /// Where its seat's move started, unless it has since seen a card or a roll that it could not foresee.

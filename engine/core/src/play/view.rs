@@ -63,6 +63,7 @@ impl Viewer<'_, '_> {
                         .iter()
                         .map(|option| if let Value::Seat(seat) = option { Some(seat.index()) } else { None }),
                 ),
+                sources: ask.options.iter().map(|&option| self.source(option)).collect(),
                 min: ask.min,
                 max: ask.max,
                 pairing: ask.pairing.clone(),
@@ -82,6 +83,16 @@ impl Viewer<'_, '_> {
             card: Some(self.ids[effect.card]).filter(|&id| id > 0),
         }
     }
+
+    fn source(&self, option: Value) -> Option<usize> {
+        let card = match option {
+            Value::Ability(ability) => ability.card(),
+            Value::Effect(effect) => self.machine.cx.state.effect(effect).card,
+            _ => return None,
+        };
+        Some(self.ids[card]).filter(|&id| id > 0)
+    }
+
     fn sees(&self, card: CardId) -> bool {
         let cx = &self.machine.cx;
         self.seat.map_or_else(|| cx.is_public(card), |seat| cx.state.knows(seat, card))

@@ -8,7 +8,7 @@ pub const CAUSES: &[&str] = &["rules", "card"];
 pub const MAX_ROWS: usize = 9;
 pub const OCCASIONS: &[&str] = &[
     "move", "create", "destroy", "shuffle", "play", "change", "rise", "fall", "buff", "grant", "revoke",
-    "expire", "answer", "question",
+    "expire", "answer", "question", "turn",
 ];
 
 #[rustfmt::skip]

@@ -143,16 +143,14 @@ impl Explainer<'_, '_> {
             let Some((value, found)) = self.value(Read::Current(Value::Card(card), name)) else { continue };
             let is_figure =
                 matches!(value, Value::Int(number) if number != 0 || slot < card_type.params.len());
-            if is_figure || !found.details.is_empty() {
+            // A flag that has gone on and off again says nothing about the card as it is.
+            let is_as_it_began = !matches!(value, Value::Int(_)) && value == card_type.first_in(slot);
+            if is_figure || !found.details.is_empty() && !is_as_it_began {
                 details.push(found);
             }
         }
         if details.is_empty() {
-            details.push(reason(
-                "it has no figures, and nothing has changed it".to_owned(),
-                None,
-                Vec::new(),
-            ));
+            details.push(reason("nothing has changed it".to_owned(), None, Vec::new()));
         }
         Some(reason(self.name_of(card), None, details))
     }

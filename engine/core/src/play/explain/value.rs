@@ -130,6 +130,10 @@ impl Explainer<'_, '_> {
                 write.author.as_ref().and_then(|by| by.place.as_ref()),
             ));
             value = write.from.clone();
+            // Only a number is the sum of its changes.
+            if !matches!(value, Item::Int(_)) {
+                break;
+            }
         }
         lines.reverse();
         (value, lines)
