@@ -60,5 +60,8 @@ fn strike(attacker, is_blocked) {
         hurt(attacker, current(blocker, "might"));
         left -= dealt;
     }
-    if !is_blocked || "crushing" in attacker.tags { hurt(foe, left); }
+    if left > 0 && (!is_blocked || "crushing" in attacker.tags) {
+        note(`${attacker} hits ${foe}`);
+        hurt(foe, left);
+    }
 }

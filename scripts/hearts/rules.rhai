@@ -121,7 +121,7 @@ fn is_over() {
 }
 
 fn why_over() {
-    "the last trick has been played"
+    if option("play_to") > 0 { `a seat has reached ${option("play_to")} points` } else { "the last trick has been played" }
 }
 
 fn score(seat) {

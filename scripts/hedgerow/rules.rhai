@@ -38,8 +38,10 @@ fn pass_hands() {
 
 fn end_season() {
     hatch_cuckoos();
+    let before = seats().map(|seat| seat.points);
     emit("harvest", #{});
     judge_song();
+    for seat in seats() { note(`${seat}: a harvest of ${seat.points - before[seat.index]}`); }
     if is_over() { return; }
     let g = game();
     g.season += 1;

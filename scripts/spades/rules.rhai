@@ -90,7 +90,7 @@ fn score_team(one) {
             bid += seat.bid;
             made += seat.tricks;
         } else {
-            if seat.tricks == 0 { award(team, NIL, `${seat} makes nil`); } else { award(team, -NIL, `${seat} fails at nil`); }
+            if seat.tricks == 0 { award(team, NIL, `${seat} makes nil`); } else { award(team, -NIL, `${seat} fails at nil, and its tricks count only as bags`); }
             bags += seat.tricks;
         }
     }

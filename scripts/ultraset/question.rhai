@@ -1,3 +1,5 @@
+const FEATURES = [[1, 2, 3], ["red", "green", "purple"], ["filled", "shaded", "open"], ["oval", "diamond", "squiggle"]];
+
 fn ask_for_set(seat) {
     let found = choose_group(seat, table(), set_size(), "is_set", "Find an ultraset");
     if found != () { note(pairs_in(found)); }
@@ -8,7 +10,20 @@ fn pairs_in(cards) {
     for order in [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2]] {
         let c = order.map(|place| cards[place]);
         if same_third(c[0].params.values(), c[1].params.values(), c[2].params.values(), c[3].params.values()) {
-            return `one pair is ${c[0]} with ${c[1]}, and the other is ${c[2]} with ${c[3]}`;
+            return `${c[0]} with ${c[1]}, and ${c[2]} with ${c[3]}, both need ${third(c[0], c[1])}`;
         }
     }
+}
+
+// The label of the card that makes a set with these two.
+fn third(a, b) {
+    let words = "";
+    for (name, place) in ["number", "color", "shading", "shape"] {
+        let word = a.params[name];
+        if word != b.params[name] {
+            word = FEATURES[place].find(|other| other != a.params[name] && other != b.params[name]);
+        }
+        words += if place == 0 { `${word}` } else { ` ${word}` };
+    }
+    if words.starts_with("1") { words } else { `${words}s` }
 }
