@@ -9,7 +9,7 @@ const selected = (page) => page.locator(".option[aria-pressed=true]").count();
 
 async function takeSet(page, score) {
   for (const position of await findSet(page)) await page.click(option(position));
-  await page.getByLabel(`Sets ${score}`).waitFor();
+  await page.getByLabel(`Found ${score}`).waitFor();
   await settled(page);
 }
 
@@ -43,7 +43,7 @@ inBrowser("Backspace and a double click each do one thing", shipped, async (page
   await page.dblclick(option(other), slowly);
   await settled(page);
   assert.match(await page.textContent("#remark"), /^not a set/);
-  assert.deepEqual([await selected(page), await page.textContent(".score")], [0, "1 sets"]);
+  assert.deepEqual([await selected(page), await page.textContent(".score")], [0, "1 found"]);
 });
 
 inBrowser("a hint shows that it is coming, and keys work meanwhile", shipped, async (page, project) => {

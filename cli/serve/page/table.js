@@ -38,6 +38,7 @@ export class Table {
   isAnswering = false;
   isPassing = false;
   trainingText = "";
+  /** As it was before the open move began. */ barAtRest = { window: "", height: 0 };
   /** What the plates and the bar last showed of the people. */ people = "";
   rivals = make("section", { class: "plates", "aria-label": "Other seats" });
   stage = make("div", { class: "stage" });
@@ -202,7 +203,6 @@ export class Table {
     if (active instanceof HTMLElement && active !== document.body)
       this.focused = isRedrawn ? (active.dataset["position"] ?? "") : undefined;
     header.update(screen);
-    const barHeight = this.bar.offsetHeight;
     this.lastMove.replaceChildren(...recap(screen));
     this.pending.replaceChildren(...pendingEffects(screen));
     this.asking.replaceChildren(
@@ -211,7 +211,7 @@ export class Table {
     this.bar.classList.toggle("ended", Boolean(screen.winners) && !this.review);
     this.preview.replaceChildren();
     this.markSelection();
-    this.holdBar(screen.question?.can_cancel ? barHeight : 0);
+    this.holdBar(Boolean(screen.question?.can_cancel));
     this.rivals.classList.remove("is-tight");
     const board = new Board(
       screen,
@@ -237,10 +237,13 @@ export class Table {
     next?.focus({ preventScroll: true });
   }
 
-  /** Within a move the recap gives way to a longer question, so that the targets stay where they were. @param {number} height 0 lets go */
-  holdBar(height) {
+  /** Within a move the recap gives way to a longer question, so that the targets stay where they were. @param {boolean} isInMove */
+  holdBar(isInMove) {
+    const window = `${innerWidth} ${innerHeight}`;
+    const height = isInMove && this.barAtRest.window === window ? this.barAtRest.height : 0;
     this.recap.hidden = false;
     this.bar.style.minHeight = `${height}px`;
+    if (!isInMove) this.barAtRest = { window, height: this.bar.offsetHeight };
     this.recap.hidden = height > 0 && this.bar.offsetHeight > height;
     if (this.recap.hidden) this.lastMove.replaceChildren();
   }
