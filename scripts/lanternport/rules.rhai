@@ -96,11 +96,12 @@ fn up_to(seat, coins) {
 
 // `card` is the top of a pile in the market, or () if that pile is gone.
 fn gain(seat, card) {
-    if pile_size(card) == 1 {
+    let is_the_last = pile_size(card) == 1;
+    move(card, discard(seat));
+    if is_the_last {
         let g = game();
         g.empty_piles += 1;
     }
-    move(card, discard(seat));
 }
 
 fn gain_up_to(seat, coins) {

@@ -85,3 +85,21 @@ inBrowser("Help opens while the table is busy", {}, async (page, project) => {
   await page.click("#help");
   await page.locator("#rules", { hasText: "Bid well." }).waitFor();
 });
+
+inBrowser(
+  "an example's cards lie in the order in which its words name them",
+  { isShipped: true },
+  async (page, project) => {
+    await project.table("ultraset", 1, []);
+    await page.click("#help");
+    const example = page.locator(".example").first();
+    const words = await example.locator("p").textContent();
+    const labels = await example
+      .locator(".card")
+      .evaluateAll((cards) => cards.map(({ ariaLabel }) => ariaLabel));
+    assert.ok(
+      words.includes(`${labels[0]} with ${labels[1]}, and ${labels[2]} with ${labels[3]}, both need`),
+      words,
+    );
+  },
+);

@@ -45,9 +45,11 @@ export class Board {
       change(false);
       width = redraw();
     };
-    const faceless = spare.filter((zone) => !zones.hasFaces(zone));
-    if (width < COMFORTABLE_WIDTH && faceless.length > 0)
-      attempt((isOn) => faceless.forEach((zone) => zones.folded[isOn ? "add" : "delete"](zone)));
+    // Beside a market, a shared pile is where cards go, and not what is played on.
+    const hasMarket = this.screen.zones.some((zone) => this.isMarket(zone));
+    const minor = spare.filter((zone) => !zones.hasFaces(zone) || (hasMarket && zone.stacked));
+    if (width < COMFORTABLE_WIDTH && minor.length > 0)
+      attempt((isOn) => minor.forEach((zone) => zones.folded[isOn ? "add" : "delete"](zone)));
     if (width < COMFORTABLE_WIDTH && !fitter.isPacked && stage.querySelector(".half .row + .row"))
       attempt((isOn) => fitter.pack(isOn));
     const depth = (/** @type {Zone} */ zone) => (zone.owner === null ? 1.5 : Math.floor(this.rowOf(zone)));

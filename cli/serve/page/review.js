@@ -97,7 +97,7 @@ export class Review {
       values[this.at] === null ? name : `${name} ${this.shown(values[this.at] ?? 0)}`,
     );
     const picture = {
-      title: `${title} if bots took over, with all hands as they were${margin}`,
+      title: `${title} if bots took over these hands${margin}`,
       lines,
       legend,
       at: this.at,
@@ -125,7 +125,7 @@ export class Review {
       progress < 1
         ? `Looking for the largest swings: ${Math.round(100 * progress)}%`
         : items.length === 0 && "No single step clearly changed the chances.";
-    const all = [...items, ...(state ? [make("li", { class: "waiting" }, state)] : [])];
+    const all = [...(state ? [make("li", { class: "waiting" }, state)] : []), ...items];
     if (all.map((item) => item.textContent).join("") !== this.swings.textContent)
       this.swings.replaceChildren(...all);
   }
@@ -137,9 +137,12 @@ export class Review {
     const what = stop.answer === null && story ? `${turnOf(stop)}: ${story}` : headline(stop);
     const leaving = typeof advice?.value === "number" ? `, which leaves ${this.shown(advice.value)}` : "";
     // Luck and the others' moves lie between two stops too, and must not pass for the person's mistake.
-    const bot = advice?.is_the_same
-      ? `the same, so look to what came next: ${story || "the next turn began"}`
-      : advice && advice.answer + leaving;
+    const value = advice?.value ?? to;
+    const same =
+      Math.abs(value - from) < Math.abs(value - to)
+        ? `the same, so look to what came next: ${story || "the next turn began"}`
+        : "the same, knowing only what you knew";
+    const bot = advice?.is_the_same ? same : advice && advice.answer + leaving;
     const figures = `${to > from ? "▲" : "▼"} ${whose} ${this.shown(from)} → ${this.shown(to)}`;
     return `${figures}. ${what}.${bot ? ` The bot would have picked ${bot}.` : ""}`;
   }

@@ -43,10 +43,8 @@ fn find(played: &Game) -> Option<Vec<Example>> {
             Event::Note { text } => Some(format!(": {text}")),
             _ => None,
         });
-    Some(
-        [example(accepted, format!("these go together{}", note.unwrap_or_default()))]
-            .into_iter()
-            .chain(refused)
-            .collect(),
-    )
+    let mut group = example(accepted, format!("these go together{}", note.unwrap_or_default()));
+    // They lie in the order in which the note names them, so that a pair is side by side.
+    group.cards.sort_by_key(|card| group.verdict.find(&card.label));
+    Some([group].into_iter().chain(refused).collect())
 }

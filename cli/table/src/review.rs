@@ -249,11 +249,7 @@ impl Reviewer {
             let played = game.to_session().events()[self.moments[at].events].answer().unwrap_or_default();
             let is_the_same = answer == *given
                 || picks.len() == played.len() && picks.iter().all(|pick| played.contains(pick));
-            let value = if is_the_same {
-                None
-            } else {
-                measure((at, Some(&picks)))?.map(|estimate| estimate.values[seat])
-            };
+            let value = measure((at, Some(&picks)))?.map(|estimate| estimate.values[seat]);
             advice = Some(Advice { answer, is_the_same, value });
         }
         let swing = Swing { at, seat, from: before.values[seat], to: after.values[seat], advice };
