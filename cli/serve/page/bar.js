@@ -9,7 +9,7 @@ import { labelOf } from "./zones.js";
 /** @import { Table } from "./table.js" */
 /** @import { Screen, Seat } from "./types.js" */
 
-/** "Play again" waits so long, lest the click that ended the game land on it twice. */
+/** The ending's buttons wait so long, lest the click that ended the game land on one of them twice. */
 const ENDING_MS = 700;
 
 /** Each move with what came of it. @param {Screen} screen */
@@ -90,13 +90,15 @@ function ending(table, screen, winners) {
     { id: "again", class: "primary", disabled: true, onclick: again },
     "Play again",
   );
-  setTimeout(() => (button.disabled = false), ENDING_MS);
+  const review = make("button", { id: "review", onclick: () => table.startReview() }, "Review");
+  review.style.pointerEvents = "none";
+  setTimeout(() => ([button.disabled, review.style.pointerEvents] = [false, ""]), ENDING_MS);
   const why = screen.log.findLast(({ kind }) => kind === "ending")?.text;
   return [
     make("strong", { id: "ending" }, verdict(screen, winners)),
     why ? make("span", { id: "why-over" }, `${why}.`) : null,
     screen.has_peeked && make("small", { id: "peeked" }, "With an undo after new cards were seen"),
-    make("button", { id: "review", onclick: () => table.startReview() }, "Review"),
+    review,
     isStandalone() &&
       make("button", { id: "send", onclick: () => download(screen.id) }, "Download for the designer"),
     screen.seat && button,
