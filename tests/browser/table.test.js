@@ -35,7 +35,10 @@ inBrowser("seats sit round a trick, and a team is scored together", shipped, asy
   while (await settled(page)) await answerByKeys(page);
   assert.match(await page.textContent("#ending"), /Points: you and north -?\d+, west and east -?\d+\./);
   await page.click("[data-score=south]");
-  assert.match(await page.textContent("#reason"), /100 in turn 13, after "south (makes|fails at) nil/);
+  assert.match(
+    await page.textContent("#reason"),
+    /100 in turn 13, after "south (makes nil|fails at nil, and its tricks count only as bags)"/,
+  );
 });
 
 inBrowser(

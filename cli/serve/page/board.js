@@ -50,8 +50,9 @@ export class Board {
     const minor = spare.filter((zone) => !zones.hasFaces(zone) || (hasMarket && zone.stacked));
     if (width < COMFORTABLE_WIDTH && minor.length > 0)
       attempt((isOn) => minor.forEach((zone) => zones.folded[isOn ? "add" : "delete"](zone)));
-    if (width < COMFORTABLE_WIDTH && !fitter.isPacked && stage.querySelector(".half .row + .row"))
-      attempt((isOn) => fitter.pack(isOn));
+    // Once a seat's rows lie side by side they stay so, or the table would rearrange at every move.
+    if (width < COMFORTABLE_WIDTH && stage.matches(":not(.is-packed):has(.half .row + .row)"))
+      attempt((isOn) => stage.classList.toggle("is-packed", isOn));
     const depth = (/** @type {Zone} */ zone) => (zone.owner === null ? 1.5 : Math.floor(this.rowOf(zone)));
     const size = (/** @type {Zone} */ zone) => zones.laidOut(zone).length;
     const furthest = spare.filter((zone) => zones.hasFaces(zone));

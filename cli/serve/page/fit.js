@@ -66,8 +66,6 @@ export class Fitter {
   /** The market's size, and the window that it was chosen for. */
   market = 0;
   window = "";
-  /** Whether a seat's rows lie side by side. Once they do they stay so, or the table would rearrange at every move. */
-  isPacked = false;
 
   /** @param {HTMLElement} stage */
   constructor(stage) {
@@ -114,15 +112,10 @@ export class Fitter {
     const window = `${innerWidth} ${innerHeight} ${market !== null}`;
     if (window === this.window) return;
     [this.window, this.kept, this.market] = [window, 0, 0];
-    this.pack(false);
+    this.stage.classList.remove("is-packed");
     this.set("market", 0);
     const isModest = () => (market?.clientHeight ?? 0) <= MARKET_SHARE * this.stage.clientHeight;
     while (!this.passes(isModest) && this.shrinkMarket());
-  }
-
-  /** @param {boolean} isOn */
-  pack(isOn) {
-    this.stage.classList.toggle("is-packed", (this.isPacked = isOn));
   }
 
   /** Gives false if it can be no smaller. */

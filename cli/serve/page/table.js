@@ -299,10 +299,8 @@ export class Table {
   pick({ position, also, item, card: id }) {
     const [{ selection }, card] = [this, this.cardOf(id)];
     if (!selection.question || this.isAnswering) return;
-    if (this.isLooking || this.review) {
-      if (card) return this.read(card);
-      if (this.review) return;
-    }
+    if (card && (this.isLooking || this.review)) return this.read(card);
+    if (this.review) return;
     if (item) selection.hold(Number(item));
     else selection.toggle(Number(position ?? also));
     if (!selection.needsConfirming && selection.picks.length === selection.question.max) this.confirm();
