@@ -107,7 +107,7 @@ inBrowser(
     assert.equal(await page.locator(".own .card.is-idle").count(), 3);
     const address = page.url();
     await page.dblclick("[data-position]", { delay: 150 });
-    await page.locator("#again:enabled").waitFor();
+    await page.click("#again", { trial: true });
     assert.deepEqual([page.url(), await page.isVisible("#ending")], [address, true]);
   },
 );

@@ -85,23 +85,23 @@ export function asking(table, screen) {
 /** @param {Table} table @param {Screen} screen @param {string[]} winners */
 function ending(table, screen, winners) {
   const again = () => table.connection.send({ do: "again" });
-  const button = make(
-    "button",
-    { id: "again", class: "primary", disabled: true, onclick: again },
-    "Play again",
-  );
-  const review = make("button", { id: "review", onclick: () => table.startReview() }, "Review");
-  review.style.pointerEvents = "none";
-  setTimeout(() => ([button.disabled, review.style.pointerEvents] = [false, ""]), ENDING_MS);
+  const buttons = [
+    make("button", { id: "review", onclick: () => table.startReview() }, "Review"),
+    isStandalone() &&
+      make("button", { id: "send", onclick: () => download(screen.id) }, "Download for the designer"),
+    screen.seat && make("button", { id: "again", class: "primary", onclick: again }, "Play again"),
+  ].filter((button) => button instanceof HTMLElement);
+  // They are not disabled, since the first must take the focus.
+  for (const { style } of buttons) {
+    style.pointerEvents = "none";
+    setTimeout(() => (style.pointerEvents = ""), ENDING_MS);
+  }
   const why = screen.log.findLast(({ kind }) => kind === "ending")?.text;
   return [
     make("strong", { id: "ending" }, verdict(screen, winners)),
     why ? make("span", { id: "why-over" }, `${why}.`) : null,
     screen.has_peeked && make("small", { id: "peeked" }, "With an undo after new cards were seen"),
-    review,
-    isStandalone() &&
-      make("button", { id: "send", onclick: () => download(screen.id) }, "Download for the designer"),
-    screen.seat && button,
+    ...buttons,
   ];
 }
 
