@@ -47,7 +47,12 @@ function inPage([leastText, leastCard]) {
       Math.min(other.right, own.right) - Math.max(other.left, own.left) > 3 &&
       Math.min(other.bottom, own.bottom) - Math.max(other.top, own.top) > 3;
     const badges = part.closest(".is-turned") ? [] : [...document.querySelectorAll(".badge, kbd")];
-    if (badges.some((badge) => covers(badge.getBoundingClientRect()))) found.push(`${name(part)} is covered`);
+    // The mark that stands for a text is a pseudo-element, which a hit test reports as its parent.
+    const isMarked =
+      part.matches(".card:not(.is-turned) .value") &&
+      document.elementFromPoint(own.right - 6, own.bottom - 3) === part.parentElement;
+    if (isMarked || badges.some((badge) => covers(badge.getBoundingClientRect())))
+      found.push(`${name(part)} is covered`);
   }
   const texts = document.createTreeWalker(document.querySelector(".stage"), NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
