@@ -57,7 +57,12 @@ fn it_counts_results_and_picks_beside_a_bots() {
         json!({ "prompt": "Buy", "card": "Gold", "offered": 6, "by_people": 3, "by_bot": 6 })
     );
     assert!(summary["left_out"][0]["reason"].as_str().unwrap().contains("the same game"));
-    project.run("playtests back --compare last").exits(0).says("last would").says("3 (50%)");
+    project
+        .run("playtests back --compare last")
+        .exits(0)
+        .says("last would")
+        .says("3 (50%)")
+        .says("took 4 turns.");
 }
 
 #[test]

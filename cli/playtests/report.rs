@@ -37,10 +37,9 @@ fn version(own: &Version, bot: &str) -> Vec<String> {
         format!("{} finished, {} given up, {} unfinished.", own.finished, own.given_up, own.unfinished),
     ];
     lines.extend(own.turns.map(|[least, median, most]| {
-        format!(
-            "A finished game took {} at the median, and from {least} to {most}.",
-            plural(median as usize, "turn")
-        )
+        let spread =
+            if least == most { String::new() } else { format!(" at the median, and from {least} to {most}") };
+        format!("A finished game took {}{spread}.", plural(median as usize, "turn"))
     }));
     lines.extend(
         (own.with_undos > 0)
