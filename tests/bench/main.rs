@@ -1,6 +1,6 @@
-//! `cargo bench --bench speed`: Cardwright beside its first release, OpenSpiel and plain Rust, in one run.
+//! `cargo bench --bench speed`: Cardwright beside OpenSpiel and plain Rust, in one run.
 //!
-//! It needs git's history and Python 3, and installs those peers under target/.
+//! It needs Python 3, and installs those peers under target/.
 
 mod peers;
 
@@ -9,24 +9,23 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use peers::{output, reported_speed, repository, scratch, source};
+use peers::{reported_speed, repository, scratch, source};
 
 const ROUNDS: usize = 5;
-const TODAY: &str = env!("CARGO_BIN_EXE_cardwright");
 
-/// A pack in tests/games/ or a shipped game; its id; and how many games today's binary and the first release play.
-const GAMES: [(&str, &str, u32, u32); 11] = [
-    ("hearts", "hearts", 20_000, 400),
-    ("builder", "builder", 2_000, 50),
-    ("builder-real-piles", "builder", 600, 12),
-    ("duel", "duel", 2_500, 100),
-    ("gin-rummy", "gin-rummy", 1_000, 10),
-    ("card-g", "card-g", 300_000, 300_000),
-    ("card-g-mana", "card-g-mana", 20_000, 20_000),
-    ("crazy-eights", "crazy-eights", 15_000, 15_000),
-    ("set", "set", 40_000, 40_000),
-    ("set-junior", "set-junior", 100_000, 100_000),
-    ("ultraset", "ultraset", 20, 20),
+/// A pack in tests/games/ or a shipped game; its id; and how many games to play.
+const GAMES: [(&str, &str, u32); 11] = [
+    ("hearts", "hearts", 20_000),
+    ("builder", "builder", 2_000),
+    ("builder-real-piles", "builder", 600),
+    ("duel", "duel", 2_500),
+    ("gin-rummy", "gin-rummy", 1_000),
+    ("card-g", "card-g", 300_000),
+    ("card-g-mana", "card-g-mana", 20_000),
+    ("crazy-eights", "crazy-eights", 15_000),
+    ("set", "set", 40_000),
+    ("set-junior", "set-junior", 100_000),
+    ("ultraset", "ultraset", 20),
 ];
 
 /// Each measure's values, in the order that they were first taken.
@@ -34,14 +33,14 @@ const GAMES: [(&str, &str, u32, u32); 11] = [
 struct Measures(indexmap::IndexMap<String, Vec<f64>>);
 
 struct Peers {
-    first_release: Option<PathBuf>,
     python: Option<PathBuf>,
     native: Option<PathBuf>,
 }
 
 /// `pack` is a folder of tests/games/, or else is ignored.
-fn cardwright(binary: impl AsRef<Path>, pack: &str, args: &str) -> Command {
-    let (mut command, pack) = (Command::new(binary.as_ref()), repository().join("tests/games").join(pack));
+fn cardwright(pack: &str, args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
+    let pack = repository().join("tests/games").join(pack);
     command.args(args.split(' ')).arg("--no-local").env("CARDWRIGHT_DATA", scratch().join("games"));
     if pack.join("content").is_dir() {
         command.arg("--pack").arg(pack);
@@ -52,14 +51,15 @@ fn cardwright(binary: impl AsRef<Path>, pack: &str, args: &str) -> Command {
 
 fn seconds(command: &mut Command) -> f64 {
     let started = Instant::now();
-    output(command).unwrap_or_else(|| panic!("{command:?} failed"));
+    let run = command.stderr(Stdio::piped()).output().expect("the binary runs");
+    assert!(run.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&run.stderr));
     started.elapsed().as_secs_f64()
 }
 
 /// Games a second by the wall clock, start-up and warm-up included.
-fn speed(binary: impl AsRef<Path>, pack: &str, game: &str, games: u32, flags: &str) -> f64 {
+fn speed(pack: &str, game: &str, games: u32, flags: &str) -> f64 {
     f64::from(games)
-        / seconds(&mut cardwright(binary, pack, &format!("simulate {game} --seed 1 --games {games} {flags}")))
+        / seconds(&mut cardwright(pack, &format!("simulate {game} --seed 1 --games {games} {flags}")))
 }
 
 /// In megabytes, where the system has /proc.
@@ -79,7 +79,7 @@ fn peak_memory(command: &mut Command) -> Option<f64> {
 
 fn milliseconds_to_first_prompt(game: &str) -> Option<f64> {
     let started = Instant::now();
-    let mut child = cardwright(TODAY, "", &format!("play {game} --seed 1")).spawn().ok()?;
+    let mut child = cardwright("", &format!("play {game} --seed 1")).spawn().ok()?;
     let mut lines = BufReader::new(child.stdout.take()?).lines().map_while(Result::ok);
     let elapsed = lines.find(|line| line.ends_with(']')).map(|_| started.elapsed().as_secs_f64() * 1000.0);
     child.wait().ok().and(elapsed)
@@ -124,7 +124,7 @@ fn five_hundred_cards(has_art: bool) -> Command {
             art.save(folder.join(format!("{id}.jpg"))).expect("the scratch folder is writable");
         }
     }
-    let mut command = cardwright(TODAY, "", &format!("print card-g --copies 1 --only {}", ids.join(",")));
+    let mut command = cardwright("", &format!("print card-g --copies 1 --only {}", ids.join(",")));
     command.arg("--pack").arg(&pack).arg("--out").arg(pack.join("cards.pdf"));
     command
 }
@@ -135,18 +135,9 @@ impl Measures {
     }
 
     fn add_games(&mut self, peers: &Peers) {
-        for (pack, game, games, released_games) in GAMES {
-            let today = speed(TODAY, pack, game, games, "--jobs 1");
-            let released = peers
-                .first_release
-                .as_ref()
-                .map(|binary| speed(binary, pack, game, released_games, "--jobs 1"));
-            self.add(format!("{pack}, games/s"), today);
-            self.add(format!("{pack}, first release, games/s"), released);
-            self.add(
-                format!("{pack}, against the first release, times"),
-                released.map(|released| today / released),
-            );
+        for (pack, game, games) in GAMES {
+            let own = speed(pack, game, games, "--jobs 1");
+            self.add(format!("{pack}, games/s"), own);
             let open_spiel = |file: &str, args: &[&str]| {
                 reported_speed(Command::new(peers.python.as_ref()?).arg(source(file)).args(args))
             };
@@ -159,14 +150,14 @@ impl Measures {
                         self.add(format!("{pack}, OpenSpiel looped in {way}, games/s"), peer);
                         self.add(
                             format!("{pack}, against that loop in {way}, times"),
-                            peer.map(|peer| today / peer),
+                            peer.map(|peer| own / peer),
                         );
                     }
                 }
                 "card-g" => {
                     let peer = open_spiel("openspiel_cardg.py", &["5000"]);
                     self.add("card-g, as a Python game in OpenSpiel, games/s", peer);
-                    self.add("card-g, against that, times", peer.map(|peer| today / peer));
+                    self.add("card-g, against that, times", peer.map(|peer| own / peer));
                     let native = peers
                         .native
                         .as_ref()
@@ -179,26 +170,20 @@ impl Measures {
     }
 
     fn add_the_rest(&mut self, thousand_types: &Path) {
-        self.add(
-            "hearts with --interpret, games/s",
-            speed(TODAY, "hearts", "hearts", 300, "--jobs 1 --interpret"),
-        );
+        self.add("hearts with --interpret, games/s", speed("hearts", "hearts", 300, "--jobs 1 --interpret"));
         let [one, two] =
-            [1, 2].map(|jobs| speed(TODAY, "hearts", "hearts", 10_000 * jobs, &format!("--jobs {jobs}")));
+            [1, 2].map(|jobs| speed("hearts", "hearts", 10_000 * jobs, &format!("--jobs {jobs}")));
         self.add("hearts, two jobs against one, times", two / one);
         for game in ["builder", "duel"] {
-            self.add(
-                format!("check {game}, s"),
-                seconds(&mut cardwright(TODAY, game, &format!("check {game}"))),
-            );
+            self.add(format!("check {game}, s"), seconds(&mut cardwright(game, &format!("check {game}"))));
         }
         self.add(
             "loading 1,000 types, s",
-            seconds(cardwright(TODAY, "", "cards card-g").arg("--pack").arg(thousand_types)),
+            seconds(cardwright("", "cards card-g").arg("--pack").arg(thousand_types)),
         );
         let long_turn =
             "play card-g --players random,random --seed 1 --set hand_size=85 --set deck_size=1000";
-        self.add("a game with 170 questions in one turn, s", seconds(&mut cardwright(TODAY, "", long_turn)));
+        self.add("a game with 170 questions in one turn, s", seconds(&mut cardwright("", long_turn)));
         for game in ["card-g", "set"] {
             self.add(format!("start-up to the first prompt, {game}, ms"), milliseconds_to_first_prompt(game));
         }
@@ -206,21 +191,16 @@ impl Measures {
 }
 
 fn main() {
-    let peers = Peers {
-        first_release: peers::first_release(),
-        python: peers::python_with_open_spiel(),
-        native: peers::native_card_g(),
-    };
+    let peers = Peers { python: peers::python_with_open_spiel(), native: peers::native_card_g() };
     let (mut measures, thousand_types) = (Measures::default(), thousand_types());
     // The measures take turns, so that a busy moment on the machine touches all of them.
     for _ in 0..ROUNDS {
         measures.add_games(&peers);
         measures.add_the_rest(&thousand_types);
     }
-    for (pack, game, games, _) in GAMES {
+    for (pack, game, games) in GAMES {
         for games in [games, 5 * games] {
-            let run =
-                &mut cardwright(TODAY, pack, &format!("simulate {game} --seed 1 --jobs 1 --games {games}"));
+            let run = &mut cardwright(pack, &format!("simulate {game} --seed 1 --jobs 1 --games {games}"));
             measures.add(format!("{pack}, peak memory in {games} games, MB"), peak_memory(run));
         }
     }

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const FIRST_RELEASE: &str = "6fe648d";
-
 pub fn scratch() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR"))
 }
@@ -17,7 +15,7 @@ pub fn source(file: &str) -> PathBuf {
     repository().join("tests/bench").join(file)
 }
 
-pub fn output(command: &mut Command) -> Option<String> {
+fn output(command: &mut Command) -> Option<String> {
     let output = command.output().ok().filter(|output| output.status.success())?;
     String::from_utf8(output.stdout).ok()
 }
@@ -42,17 +40,4 @@ pub fn native_card_g() -> Option<PathBuf> {
     let binary = scratch().join(format!("native{}", std::env::consts::EXE_SUFFIX));
     output(Command::new("rustc").arg("-O").arg(source("native_cardg.rs")).arg("-o").arg(&binary))
         .map(|_| binary)
-}
-
-/// Built once, from this repository's history.
-pub fn first_release() -> Option<PathBuf> {
-    let root = scratch().join("first-release");
-    let binary = root.join(format!("bin/cardwright{}", std::env::consts::EXE_SUFFIX));
-    if !binary.exists() {
-        eprintln!("building the first release, {FIRST_RELEASE}");
-        let url = format!("file://{}", repository().display());
-        let install = ["install", "--locked", "--git", &url, "--rev", FIRST_RELEASE, "--root"];
-        output(Command::new(env!("CARGO")).args(install).arg(&root))?;
-    }
-    Some(binary)
 }
