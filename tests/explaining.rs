@@ -180,6 +180,36 @@ fn cards_that_score_only_together_are_one_part() {
 }
 
 #[test]
+fn a_card_with_a_hook_is_worth_what_it_shows() {
+    let parts = |types: &[&str]| {
+        let cards = [
+            ("ape", "", ""),
+            (
+                "herd",
+                "",
+                "fn modify_power(card, target, value) { if target == card { board(card.owner).len / 3 } }",
+            ),
+            (
+                "toll",
+                "",
+                "fn modify_power(card, target, value) { if target.owner != card.owner { value - 1 } }",
+            ),
+            ("flag", "", "fn modify_power(card, target, value) { if target != card { value + 2 } }"),
+        ];
+        let rules = format!(
+            "fn setup() {{ for type in {types:?} {{ put(type, board(north())); }} }}
+             fn turn(seat) {{ choose(seat, [1, 2], \"Wait\"); }} fn is_over() {{ false }}
+             fn score(seat) {{ sum(board(seat), \"power\") }}"
+        );
+        let rules = Rules::load(&lab_with("", &rules, &cards), "lab", &Default::default()).unwrap();
+        let parts = rules.start(0).unwrap().explain_score(0, 0).unwrap().details;
+        Vec::from_iter(parts.into_iter().map(|part| part.text.replace(" in north's board", "")))
+    };
+    assert_eq!(parts(&["herd", "ape", "ape"]), ["+1 for herd"]);
+    assert_eq!(parts(&["toll", "ape", "flag"]), ["+2 for toll", "+2 for ape"]);
+}
+
+#[test]
 fn a_change_by_the_rules_is_told_with_the_note_before_it() {
     let told = why_score(
         "fn setup() { let me = north(); me.bonus = 5; note(\"north is caught out\"); me.bonus -= 2; }",

@@ -4,8 +4,9 @@
 //! Without the two Oxen it comes to 4, and with only them 8 more than with no card at all. The two agree, so the Oxen are
 //! worth 8. Cards for which the two differ, such as those of a set, are worth something only together, and are one part.
 //!
-//! The hidden cards go first, and whatever they were worth is one part. Auras go after the cards that they change, so
-//! that each of those is worth what it shows. Values go last. What is left then, the rules give for nothing.
+//! The hidden cards go first, and whatever they were worth is one part. A card should be worth what it shows, so it goes
+//! before those that its figure depends on: one that counts other cards before those, and they before the auras that
+//! change them. Values go last. What is left then, the rules give for nothing.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -15,6 +16,7 @@ use crate::base::value::{Stored, StringId, Value};
 use crate::base::wording::{plural, series};
 use crate::observe::reason::Reason;
 use crate::play::ledger::{Ledger, Read};
+use crate::play::machine::Machine;
 use crate::state::State;
 
 /// Each takes two runs of `score`, and a copy of the position. More are not told apart.
@@ -82,8 +84,9 @@ impl Explainer<'_, '_> {
         self.redrawn.unmetered(|machine| machine.score(of)).ok()
     }
 
-    /// The plain cards, the auras and the values, in the order in which they are taken away.
-    fn terms(&mut self, reads: &IndexSet<Read>, zones: &IndexSet<ZoneId>) -> [Vec<Term>; 3] {
+    /// In the order in which they are taken away: the cards whose hooks change only their own share, the plain cards, the
+    /// auras and the values.
+    fn terms(&mut self, reads: &IndexSet<Read>, zones: &IndexSet<ZoneId>) -> [Vec<Term>; 4] {
         let (rules, mut groups) = (self.rules, [IndexMap::<_, Vec<CardId>>::new(), IndexMap::new()]);
         for zone in rules.zone_ids() {
             for card in self.redrawn.cx.state.zone(zone).to_vec() {
@@ -106,6 +109,9 @@ impl Explainer<'_, '_> {
             groups.sort_by(|one, _, other, _| (one.1, &one.0).cmp(&(other.1, &other.0)));
             Vec::from_iter(groups.into_iter().map(|((label, _), cards)| Term::Cards(label, cards)))
         });
+        let are_few = auras.len() <= MAX_TRIED;
+        let (own, auras) =
+            auras.into_iter().partition(|term| are_few && self.changes_only_itself(term, reads));
         let values = reads.iter().filter_map(|read| match *read {
             Read::Stored(target @ (Value::Seat(_) | Value::Game), name)
             | Read::Current(target @ (Value::Seat(_) | Value::Game), name) => Some((target, name)),
@@ -114,6 +120,7 @@ impl Explainer<'_, '_> {
         let values =
             values.filter(|&(target, name)| self.redrawn.cx.is_known(self.ledger.reader, target, name));
         [
+            own,
             plain,
             auras,
             IndexSet::<_>::from_iter(values)
@@ -121,6 +128,31 @@ impl Explainer<'_, '_> {
                 .map(|(target, name)| Term::Value(target, name))
                 .collect(),
         ]
+    }
+
+    /// Whether the score reads a figure of these cards, and all the others that it reads are the same without them.
+    fn changes_only_itself(&mut self, term: &Term, reads: &IndexSet<Read>) -> bool {
+        let Term::Cards(_, cards) = term else { return false };
+        let (own, others): (Vec<_>, Vec<_>) = reads
+            .iter()
+            .filter_map(
+                |read| if let Read::Current(target, name) = *read { Some((target, name)) } else { None },
+            )
+            .partition(|(target, _)| matches!(target, Value::Card(card) if cards.contains(card)));
+        if own.is_empty() {
+            return false;
+        }
+        let figures = |machine: &mut Machine| {
+            Vec::from_iter(others.iter().map(|&(target, name)| {
+                let stored = machine.cx.stored_plain(target, name)?;
+                Some(machine.current_or_stored(target, name, stored))
+            }))
+        };
+        let (position, with) = (self.redrawn.cx.state.clone(), figures(self.redrawn));
+        self.take_away(term);
+        let without = figures(self.redrawn);
+        self.redrawn.cx.state.copy_from(&position);
+        with == without
     }
 
     fn take_away(&mut self, term: &Term) {
