@@ -108,6 +108,28 @@ inBrowser(
 );
 
 inBrowser(
+  "on a phone a card with no text opens like the rest, and a hand that is partly known shows its backs",
+  { ...shipped, ...phone },
+  async (page, project) => {
+    const hand = [
+      ["ash_hound", "flint_hare"],
+      ["fen_drake", "ash_hound", "ash_hound"],
+    ];
+    layOut(project, "wildmarch", { hand }, "me.wells = 5; reveal(first(hand(foe)), me);");
+    await project.table("wildmarch", 3, ["rush"]);
+    await settled(page);
+    const theirs = page.locator("[data-zone='rival.hand'] .card");
+    assert.deepEqual(
+      await theirs.evaluateAll((cards) => cards.map((card) => card.dataset.label ?? card.ariaLabel)),
+      ["A hidden card ×2", "Fen Drake"],
+    );
+    await page.locator(".own .option[data-label='Ash Hound']").first().tap();
+    await page.locator("#choose").waitFor();
+    assert.equal(await page.locator("[data-zone='player.field'] .card").count(), 0);
+  },
+);
+
+inBrowser(
   "cards turn, lie under others and face each other, and a block is two clicks",
   shipped,
   async (page, project) => {
@@ -149,6 +171,7 @@ inBrowser(
     );
     assert.match(await page.getAttribute(".mine .is-turned", "aria-label"), /^Mud\. tapped/);
     await page.click(".mine [data-label=Elk]");
+    assert.ok(await page.isDisabled("#confirm"), "half a pair cannot be confirmed");
     await page.click(".theirs [data-label=Ox]");
     await shoot(page, "block");
     assert.deepEqual(
@@ -161,6 +184,32 @@ inBrowser(
     await page.locator("#last-move", { hasText: /Elk blocks Ox.*rival's Ox is buried/ }).waitFor();
   },
 );
+
+inBrowser("a blocker's marks and a dead card's effect can be read", shipped, async (page, project) => {
+  // Here the cards are large enough to be as in print.
+  await page.setViewportSize({ width: 1280, height: 900 });
+  const cards = { field: [["fuse_bearer"], ["gale_heron"]], lands: [["old_grove"], []] };
+  layOut(project, "cinderveil", { ...cards, hand: [["sudden_bloom"], []] });
+  project.write(
+    "scripts/cinderveil/players/wall.rhai",
+    `fn answer(seat, prompt, options) { if prompt == "Block how?" { [options[0]] } else { options[options.len - 1] } }`,
+  );
+  await project.table("cinderveil", 1, ["wall"]);
+  const passUntil = async (goal) => {
+    while ((await settled(page)) && !(await goal.count())) await page.locator(".word.option").last().click();
+  };
+  await passUntil(page.locator("#prompt", { hasText: "Attack with which?" }));
+  await page.click(".mine [data-label='Fuse Bearer']");
+  await page.click("#confirm");
+  const mark = page.locator(".tile-face .marks > span", { hasText: "blocking Fuse Bearer" });
+  await passUntil(mark);
+  await shoot(page, "blocked");
+  assert.ok(await mark.isVisible());
+  await passUntil(page.locator("#prompt", { hasText: "Choose a target" }));
+  await shoot(page, "trigger");
+  assert.match(await page.textContent("#pending li"), /^Fuse Bearer .*: When this dies, it deals 1/);
+  assert.deepEqual(await shortcomings(page), []);
+});
 
 for (const [name, settings] of [
   ["desktop", { viewport: { width: 1280, height: 800 } }],

@@ -27,10 +27,14 @@ export function recap({ log, news }) {
 }
 
 /** The latest first, since on a stack that is the next to happen. A click reads its card. @param {Screen} screen */
-export function pendingEffects({ pending }) {
-  return pending
-    .toReversed()
-    .map(({ label, controller, card }) => make("li", { "data-card": card }, `${label} (${controller})`));
+export function pendingEffects({ pending, zones }) {
+  const inPiles = zones.flatMap(({ stacked, cards }) => (stacked ? cards : []));
+  return pending.toReversed().map(({ label, controller, card }, at) => {
+    // A card that has gone to a pile cannot be read on the table.
+    const gone = at === 0 ? inPiles.find((other) => other?.id === card) : undefined;
+    const text = gone?.face.about.map(({ text }) => text).join("");
+    return make("li", { "data-card": card }, `${label} (${controller})${text ? `: ${text}` : ""}`);
+  });
 }
 
 /** The prompt, after the card that it is about. @param {Table} table */

@@ -9,6 +9,8 @@ import { make } from "./dom.js";
 const SVG = "http://www.w3.org/2000/svg";
 /** Hebrew, Arabic and their neighbours. */
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+/** A template shrinks a card's marks to fit, and more letters than this are then too small to read on a table. */
+const MAX_PRINTED_MARKS = 20;
 
 let drawn = 0;
 
@@ -96,6 +98,7 @@ export function face(card) {
     "has-symbol": has_symbol,
     "has-art": crop !== null,
     "is-wide": shape > 1,
+    "has-long-marks": unshown.length === 0 && marks.join(" · ").length > MAX_PRINTED_MARKS,
   };
   const classes = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? [kind] : []));
   const element = make(

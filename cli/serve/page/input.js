@@ -7,6 +7,7 @@ import { moveFocus } from "./keys.js";
 import { zoneName } from "./zones.js";
 
 /** @import { Table } from "./table.js" */
+/** @import { Card } from "./types.js" */
 
 const DOUBLE_CLICK_PX = 16;
 /** A Backspace this soon after one that cleared a selection does not undo. */
@@ -94,7 +95,12 @@ export class Input {
     // A finger cannot hover, so it reads a card in the hand or on offer before it picks it. A target it has seen already.
     const home = screen.zones.find(({ cards }) => card && cards.includes(card));
     const isInPlay = home?.owner && home.visible === "all" && !home.stacked;
-    const isUnread = this.isTouched && event.detail > 0 && card?.face.about.length && !isInPlay;
+    // Where cards have text, one with none opens too, or the same tap would read one card and play the next.
+    const hasText = (/** @type {Card | null} */ other) => Boolean(other?.face.about.length);
+    const isToRead =
+      card &&
+      (hasText(card) || (!card.face.is_picture && screen.zones.some(({ cards }) => cards.some(hasText))));
+    const isUnread = this.isTouched && event.detail > 0 && isToRead && !isInPlay;
     if (opens !== undefined) {
       const zone = screen.zones[Number(opens)];
       showZone(

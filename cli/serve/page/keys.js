@@ -30,7 +30,9 @@ export function assignKeys(buttons, options) {
     if (!code) continue;
     keys.set(code, button);
     const name = (code.startsWith("Key") && layout?.get(code)) || code.slice(-1);
-    if (name !== button.textContent) button.append(make("kbd", { "aria-hidden": "true" }, name));
+    // A button that reads "3" needs no second 3. A card's rank does not look like a key.
+    if (name !== button.textContent || button.matches(".card"))
+      button.append(make("kbd", { "aria-hidden": "true" }, name));
   }
   return keys;
 }

@@ -76,10 +76,12 @@ export class Selection {
     return min < max || this.isPairing || (max > 1 && smallest_group === null);
   }
 
+  /** Half a pair is not, or confirming would drop it unseen. */
   get isComplete() {
     const [{ question }, count] = [this, this.picks.length];
     return (
       question !== null &&
+      this.held === null &&
       count >= question.min &&
       count <= question.max &&
       (count === 0 || count >= (question.smallest_group ?? 0))

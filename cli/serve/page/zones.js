@@ -80,11 +80,14 @@ export class Zones {
     if (options.length > 0 && (zone.stacked || zone.visible !== "all")) return once(options);
     if (this.isPile(zone))
       return once(zone.stacked ? cards.slice(-1) : [cards.includes(null) ? cards[0] : null]);
-    if (zone.visible !== "all")
-      return once([
-        ...cards.filter((card) => !card).slice(0, tight.matches ? 0 : MAX_BACKS),
-        ...cards.filter(Boolean),
-      ]);
+    if (zone.visible !== "all") {
+      const [hidden, known] = [cards.filter((card) => !card), once(cards.filter(Boolean))];
+      if (!tight.matches) return [...once(hidden.slice(0, MAX_BACKS)), ...known];
+      // With no back beside them, the known cards would look like the whole hand.
+      return hidden.length > 0 && known.length > 0
+        ? [{ card: null, copies: hidden.length }, ...known]
+        : known;
+    }
     if (
       zone.keep_places ||
       zone.empty_piles ||
