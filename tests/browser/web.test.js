@@ -167,3 +167,24 @@ for (const [failure, script] of [
     assert.match(await page.textContent("#ending"), /you 3/);
   });
 }
+
+inBrowser("a game starts without waiting for the gallery's pictures", shipped, async (page, project) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    window.paths = [];
+    Worker.prototype.postMessage = function (message) {
+      window.paths.push(message.path ?? "");
+      post.call(this, message);
+    };
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector(".gallery .card")) return;
+      observer.disconnect();
+      document.querySelector("#start").click();
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await exported(page, project, "card-g");
+  await settled(page);
+  const paths = await page.evaluate(() => window.paths);
+  const before = paths.slice(0, paths.indexOf("tables")).filter((path) => path.startsWith("art/"));
+  assert.ok(paths.includes("tables") && before.length <= 1, paths.join());
+});

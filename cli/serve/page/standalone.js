@@ -108,6 +108,15 @@ function call(path, request) {
 
 /** Each picture's address, or the wait for it. @type {Map<string, string | Promise<string>>} */
 const pictures = new Map();
+/** @type {Promise<unknown>} */
+let lastPicture = Promise.resolve();
+
+/** Pictures join the engine's queue one at a time, so that a move never waits for a gallery. @param {string} path */
+function drawn(path) {
+  const picture = lastPicture.then(() => call(path, {}));
+  lastPicture = picture.catch(() => {});
+  return picture;
+}
 
 /** @param {string} address a `data:` address, which is too long to repeat in the style of every card */
 function shortened(address) {
@@ -121,7 +130,7 @@ setBackend({
   setPicture(element, key, variant) {
     if (variant === "colour-blind" && !document.body.classList.contains("colour-blind")) return;
     const path = `art/${key}/${variant}`;
-    const known = pictures.get(path) ?? call(path, {}).then(shortened);
+    const known = pictures.get(path) ?? drawn(path).then(shortened);
     pictures.set(path, known);
     const show = (/** @type {string} */ address) => {
       pictures.set(path, address);
